@@ -1,16 +1,32 @@
 """What a call costs at run time, against the idiom that it replaces."""
 
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from itertools import repeat
+from typing import TypeVar
 
 from swarm_types import Swarm, SwarmList, common_class, each
 
 from .measure import Loop, Row, function, ratio, statement
 from .sea import Fish, FishList, Herring
 
+E = TypeVar("E")
+
+_CALLS = {
+    "m()": "xs.trivial()",
+    "m(a)": "xs.aimed(1)",
+    "m(a=a)": "xs.aimed(target=1)",
+    "m(a, b)": "xs.timed(1, 2)",
+    "m(a, b=b)": "xs.timed(1, delay=2)",
+    "m(a=a, b=b)": "xs.timed(target=1, delay=2)",
+}
+
 
 class School(SwarmList[Fish]): ...
+
+
+class Shoal(deque[E], Swarm[E]): ...
 
 
 def _compiled_trivial(fishes: list[Fish], count: int) -> None:
@@ -29,21 +45,26 @@ def _compiled_total(fishes: list[Fish], count: int) -> None:
 
 
 def _on(items: object, code: str) -> Loop:
-    names = {"Fish": Fish, "Swarm": Swarm, "each": each, "common_class": common_class}
+    used = Fish, FishList, Swarm, SwarmList, each, common_class
+    names = {thing.__name__: thing for thing in used}
     return statement(code, xs=items, fish=Fish(), **names)
 
 
 def rows() -> Iterator[Row]:
     fishes = [Fish() if index % 2 else Herring() for index in range(1000)]
-    owner, view, old = SwarmList[Fish](fishes), Swarm[Fish](fishes), FishList(fishes)
+    swarm_list, view, old = SwarmList[Fish](fishes), Swarm[Fish](fishes), FishList(fishes)
 
     def against_subclass(what: str, swarm: object, code: str, target: float | None) -> Row:
         return Row(what, "a list subclass", ratio(_on(swarm, code), _on(old, code)), target)
 
-    yield against_subclass("swarm_list.m()", owner, "xs.trivial()", 3)
-    yield against_subclass("view.m()", view, "xs.trivial()", 4.5)
-    yield against_subclass("swarm_list.m(argument)", owner, "xs.aimed(1)", None)
-    yield against_subclass("m() on a user's subclass", School(fishes), "xs.trivial()", None)
+    for name, swarm, target in [
+        ("swarm_list", swarm_list, 3),
+        ("view", view, 3),
+        ("school", School(fishes), 3.5),
+        ("generic_container", Shoal[Fish](fishes), 7),
+    ]:
+        for call, code in _CALLS.items():
+            yield against_subclass(f"{name}.{call}", swarm, code, target)
 
     helper = _on(fishes, "Fish.static_trivial(xs)")
     viewed = _on(fishes, "Swarm[Fish](xs).trivial()")
@@ -54,7 +75,7 @@ def rows() -> Iterator[Row]:
 
     helper = _on(fishes, "Fish.static_total(xs)")
     for what, loop in {
-        "swarm_list.m()": _on(owner, "xs.total()"),
+        "swarm_list.m()": _on(swarm_list, "xs.total()"),
         "view.m()": _on(view, "xs.total()"),
         "Swarm[Fish](xs).m()": _on(fishes, "Swarm[Fish](xs).total()"),
         "compiled xs.m()": function(partial(_compiled_total, fishes)),
@@ -62,11 +83,16 @@ def rows() -> Iterator[Row]:
         yield Row(f"{what}, summing 1,000", "a static helper", ratio(loop, helper), 1.05)
 
     appends = "xs.append(fish); " * 100 + "xs.clear()"
-    figure = ratio(_on(SwarmList[Fish](), appends), _on(FishList(), appends))
-    yield Row("append on SwarmList", "a list subclass", figure, 1.1)
-    yield against_subclass("len of SwarmList", owner, "len(xs)", 1.1)
-    yield against_subclass("iteration of SwarmList", owner, "for _ in xs: pass", 1.1)
-    yield against_subclass("swarm_list[0]", owner, "xs[0]", None)
+    for name, empty in ("SwarmList", SwarmList[Fish]()), ("School", School()):
+        figure = ratio(_on(empty, appends), _on(FishList(), appends))
+        yield Row(f"append on {name}", "a list subclass", figure, 1.1)
+    yield against_subclass("len of SwarmList", swarm_list, "len(xs)", 1.1)
+    yield against_subclass("iteration of SwarmList", swarm_list, "for _ in xs: pass", 1.1)
+    yield against_subclass("swarm_list[0]", swarm_list, "xs[0]", None)
+    figure = ratio(_on(fishes[:10], "SwarmList(xs, of=Fish)"), _on(fishes[:10], "FishList(xs)"))
+    yield Row("SwarmList(xs, of=cls), 10 elements", "making a list subclass", figure, 8)
+    figure = ratio(_on(swarm_list, "xs[:10]"), _on(old, "FishList(xs[:10])"))
+    yield Row("swarm_list[:10]", "wrapping a slice in one", figure, 4)
 
     figure = ratio(_on(fishes, "each(xs).swim()"), _on(fishes, "[x.swim() for x in xs]"))
     yield Row("each(xs).m(), 1,000 elements", "a comprehension", figure, 2.5)

@@ -22,6 +22,10 @@ class Fish:
 
     @group
     @classmethod
+    def timed(cls, school: Group[Self], target: int, delay: int) -> None: ...
+
+    @group
+    @classmethod
     def total(cls, school: Group[Self]) -> int:
         return sum(fish.weight for fish in school)
 
@@ -40,3 +44,5 @@ class FishList(list[Fish]):
     def trivial(self) -> None: ...
 
     def aimed(self, target: int) -> None: ...
+
+    def timed(self, target: int, delay: int) -> None: ...

@@ -1,5 +1,6 @@
 """Group methods: written in the element's class, called on any collection of its instances."""
 
+from . import _integrations  # noqa: F401
 from ._collections import SwarmList, SwarmSet
 from ._each import each
 from ._element import ElementTypeError, common_class

@@ -2,52 +2,100 @@
 
 import sys
 from collections.abc import Callable
+from functools import cached_property, partial
 from inspect import signature
 from operator import getitem
-from types import GenericAlias, ModuleType
-from typing import Any, cast
-from weakref import WeakKeyDictionary, WeakValueDictionary, finalize
+from types import GenericAlias, ModuleType, new_class
+from typing import Any
+from weakref import WeakValueDictionary, finalize
 
-from ._declared import declared_by
-from ._element import element_class
+from ._declared import declared_by, is_left_to_class
+from ._element import ElementTypeError, element_class
+
+constructors: dict[type, Callable[["Alias"], Callable[..., Any]]] = {}
+"""For each of our own classes, what returns the function that a call of its alias runs."""
 
 
 class Alias(GenericAlias):
-    """Unlike typing's aliases, it gives a new swarm its element type before `__init__` runs."""
+    """Unlike typing's aliases, it gives a new swarm its element type before `__init__` runs.
+
+    Its own attributes start with `_swarm_`, as any other name is read from the class.
+    """
 
     __slots__ = ("__call__", "__dict__")
 
-    # Both are settled on first use: in an annotation, any argument is fine.
-    __element__: type
     __call__: Callable[..., Any]
+    __origin__: Any
 
     # GenericAlias would send even our own attributes to the class.
     __getattribute__ = object.__getattribute__
 
     def __init__(self, origin: Any, arguments: Any) -> None:
-        self.__call__ = self.__first_call__
+        self.__call__ = self._swarm_first_call
+        self._swarm_binders: dict[object, Callable[[object], Any]] = {}
 
-    def __first_call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        self.__call__ = self.__maker__(self)
+    @cached_property
+    def _swarm_element(self) -> type:
+        """Settled on first use: in an annotation, any argument is fine."""
+        return element_class(declared_by(self))
+
+    @cached_property
+    def _swarm_class(self) -> Any:
+        """What a user would write as `class School(SwarmList[Fish])`, for all to share."""
+        if (plainest := subscript(self.__origin__, self._swarm_element)) is not self:
+            return plainest._swarm_class
+        name = f"{self.__origin__.__name__}[{self._swarm_element.__name__}]"
+        body = {"__slots__": (), "__orig_class__": self, "__module__": "swarm_types"}
+        return new_class(name, (self,), exec_body=lambda namespace: namespace.update(body))
+
+    def _swarm_first_call(self, /, *args: Any, **kwargs: Any) -> Any:
+        ours = constructors.get(self.__origin__)
+        self.__call__ = ours(self) if ours else partial(_construct, self)
         return self(*args, **kwargs)
 
     def __getattr__(self, name: str) -> Any:
-        if name == "__element__":
-            self.__element__ = element_class(declared_by(self))
-            return self.__element__
         if name == "__signature__":
-            return signature(cast(type, self.__origin__))
+            return signature(self.__origin__)
         return GenericAlias.__getattribute__(self, name)
 
     def __getitem__(self, arguments: Any) -> Any:
-        return subscript(self.__origin__, _unpack(super().__getitem__(arguments).__args__))
+        return subscript(self.__origin__, super().__getitem__(arguments).__args__)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return getitem, (self.__origin__, _unpack(self.__args__))
+        arguments = self.__args__[0] if len(self.__args__) == 1 else self.__args__
+        return getitem, (self.__origin__, arguments)
 
 
-def _unpack(arguments: tuple[Any, ...]) -> Any:
-    return arguments[0] if len(arguments) == 1 else arguments
+def _construct(alias: Alias, /, *args: Any, **kwargs: Any) -> Any:
+    """Run `alias(...)` as `type.__call__` does, but set `__orig_class__` before `__init__`."""
+    cls = alias.__origin__
+    if hasattr(cls, "__element_type__") and is_left_to_class(cls, declared_by(alias)):
+        return cls(*args, **kwargs)
+    alias._swarm_element  # noqa: B018  # Raises if it is not a class.
+    if type(cls).__call__ is not type.__call__:
+        swarm = cls(*args, **kwargs)
+        set_alias(swarm, alias)
+        return swarm
+    swarm = cls.__new__(cls, *args, **kwargs)
+    if isinstance(swarm, cls):
+        set_alias(swarm, alias)
+        type(swarm).__init__(swarm, *args, **kwargs)
+    return swarm
+
+
+def set_alias(swarm: object, alias: object) -> None:
+    try:
+        object.__setattr__(swarm, "__orig_class__", alias)  # Also on a frozen class.
+    except AttributeError:
+        name = type(swarm).__name__
+        raise ElementTypeError(
+            f'{name} has no room for its element type: add "__orig_class__" to its __slots__, '
+            f"or fix the type in its bases, as in class {name}(Swarm[Fish])"
+        ) from None
+
+
+def typed_twice(alias: object) -> ElementTypeError:
+    return ElementTypeError(f"the element type is given twice, in {alias!r} and in of=: remove one")
 
 
 # By id, as a key must not keep a class alive; the alias does, so ids stay valid.
@@ -55,8 +103,7 @@ _aliases: WeakValueDictionary[tuple[int, int], Alias] = WeakValueDictionary()
 
 _lasting: dict[type, dict[type, Alias]] = {}
 """Our own classes' aliases for each class that a module holds, which outlives every swarm."""
-_releases: WeakKeyDictionary[ModuleType, dict[tuple[type, str], Callable[[], object]]]
-_releases = WeakKeyDictionary()
+_releases: dict[tuple[type, str, str], Callable[[], object]] = {}
 
 
 def subscript(origin: Any, arguments: Any) -> Any:
@@ -70,8 +117,8 @@ def subscript(origin: Any, arguments: Any) -> Any:
     key = id(origin), id(arguments)
     alias = _aliases.get(key)
     if alias is None:
-        alias = _aliases[key] = Alias(origin, arguments)
-    if origin.__module__ == "swarm_types":
+        alias = _aliases.setdefault(key, Alias(origin, arguments))
+    if origin.__module__.partition(".")[0] == "swarm_types":
         _keep(origin, arguments, alias)
     return alias
 
@@ -81,8 +128,8 @@ def _keep(origin: type, element: type, alias: Alias) -> None:
     module = sys.modules.get(element.__module__)
     is_held = getattr(module, "__dict__", {}).get(element.__name__) is element
     if is_held and isinstance(module, ModuleType) and type(element).__eq__ is type.__eq__:
-        releases, kept = _releases.setdefault(module, {}), _lasting.setdefault(origin, {})
-        if release := releases.get((origin, element.__name__)):
+        kept = _lasting.setdefault(origin, {})
+        if release := _releases.get(place := (origin, element.__module__, element.__name__)):
             release()
         kept[element] = alias
-        releases[origin, element.__name__] = finalize(module, kept.pop, element, None)
+        _releases[place] = finalize(module, kept.pop, element, None)

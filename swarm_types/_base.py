@@ -4,7 +4,6 @@ pyright picks the last of several definitions only when it imports the name, hen
 """
 
 from collections.abc import Collection, Iterator
-from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Final, Generic, Protocol, Self, TypeVar, overload
 
 E_co = TypeVar("E_co", covariant=True)
@@ -52,7 +51,4 @@ elif TYPE_CHECKING:
     class Base(_Storage[E_co], _View[E_co], GroupMethods[E_co]): ...
 
 else:
-
-    class Base:
-        __slots__ = ()
-        __class_getitem__ = classmethod(GenericAlias)
+    from ._dispatch import GroupMethods as Base  # noqa: F401

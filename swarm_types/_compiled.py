@@ -5,13 +5,13 @@ import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from functools import reduce
 from importlib import import_module
 from types import MethodType
 from typing import Any, get_origin
 
 from . import _lookup
 from ._element import ElementTypeError
+from ._forwarder import Binder, skipped
 from ._swarm import Swarm
 
 _NONE: Any = object()
@@ -28,11 +28,6 @@ class Site:
     is passed at each call instead.
     """
 
-    __slots__ = (
-        "_attribute", "_globals", "_is_property", "_module", "_name", "_qualname",
-        "element", "plain",
-    )  # fmt: skip
-
     element: type
     _attribute: str
     _is_property: bool
@@ -45,6 +40,7 @@ class Site:
         self.plain: frozenset[type] = frozenset()
         """Classes of receivers for which compiled code may call the element's method itself."""
 
+    @skipped
     def bind(self, receiver: object, element: type | None = None) -> Any:
         """Return `receiver.name`: its own attribute, or else the group method."""
         if type(receiver) in self.plain:
@@ -55,24 +51,23 @@ class Site:
         if own is not _NONE:
             return own
         element = self._element() if element is None else element
-        found = _lookup.lookup(element, name)
-        if found is None:
-            return _lookup.bind(element, name, receiver)  # For its error.
+        found = _lookup.lookup(element, name, receiver)
         if not (self.plain or found.function):  # An extension may yet be overridden by another.
             self._attribute, self._is_property = found.attribute, found.is_property
             self.plain = frozenset(cls for cls in _BUILTINS if not hasattr(cls, name))
-        method = found.method(element)
-        return method(receiver) if found.is_property else MethodType(method, receiver)
+        return Binder(element, found).__get__(receiver)
 
+    @skipped
     def unbound(self, receiver: object, element: type | None = None) -> Callable[..., Any]:
         """Return what runs `receiver.name(...)` when it is called as `(receiver, ...)`."""
         bound = self.bind(receiver, element)
         if type(bound) is MethodType and bound.__self__ is receiver:
             return bound.__func__
-        return lambda _, /, *args, **kwargs: bound(*args, **kwargs)
+        return skipped(lambda _, /, *args, **kwargs: bound(*args, **kwargs))
 
+    @skipped
     def _own(self, swarm: object) -> Any:
-        """Return what a swarm answers. The error of a group property that fails is an answer."""
+        """Return the attribute of `swarm`, if it has one. An error inside a property is raised."""
         try:
             return getattr(swarm, self._name)
         except AttributeError as error:
@@ -87,9 +82,9 @@ class Site:
         if not hasattr(self, "element"):
             first, *nested = self._qualname.split(".")
             namespace = _namespace(self._module, self._globals) if self._module else self._globals
-            found = reduce(
-                lambda outer, name: getattr(outer, name, None), nested, namespace.get(first)
-            )
+            found = namespace.get(first)
+            for name in nested:
+                found = getattr(found, name, None)
             found = get_origin(found) or found
             if not isinstance(found, type):
                 raise ElementTypeError(
@@ -100,12 +95,12 @@ class Site:
             self.element = found
         return self.element
 
-    def __getstate__(self) -> tuple[None, dict[str, object]]:
+    def __getstate__(self) -> dict[str, object]:
         """cloudpickle sends a script's function with the globals that it names, and no others."""
         state: dict[str, object] = {"_globals": {}, "plain": frozenset()}
         with suppress(ElementTypeError):
             state["element"] = self._element()
-        return None, state | {"_name": self._name, "_module": "", "_qualname": self._qualname}
+        return state | {"_name": self._name, "_module": "", "_qualname": self._qualname}
 
 
 def _namespace(module: str, caller: dict[str, Any]) -> dict[str, Any]:

@@ -1,9 +1,40 @@
-"""The element type that a swarm class declares, through its bases and its type arguments."""
+"""The element type that a swarm declares: through its alias, its bases, or `__element_type__`."""
 
 from types import GenericAlias
 from typing import Any, Generic, Protocol, TypeVar, TypeVarTuple, get_args, get_origin
 
 from ._element import ElementTypeError, element_class
+
+
+def element_or_none(swarm: Any) -> type[Any] | None:
+    alias: Any = getattr(swarm, "__orig_class__", None)
+    if alias is not None and (known := getattr(alias, "_swarm_element", None)):
+        return known  # type: ignore[no-any-return]
+    declared = written_element(swarm, alias or type(swarm))
+    return None if declared is None else element_class(declared)
+
+
+def element_or_error(swarm: object) -> type[Any]:
+    element = element_or_none(swarm)
+    if element is None:
+        name = type(swarm).__name__
+        raise ElementTypeError(
+            f"this {name} was made without an element type, so it has no group methods: "
+            f"write {name}[Fish](...) where it is made, or view it with Swarm[Fish](items)"
+        )
+    return element
+
+
+def written_element(owner: Any, source: Any) -> Any:
+    """Return the element type in `source`, a class or alias, or else ask `owner` for it."""
+    declared = declared_by(source)
+    return owner.__element_type__() if is_left_to_class(source, declared) else declared
+
+
+def is_left_to_class(cls: Any, declared: object) -> bool:
+    """Tell if `cls` names its element type in a method, as it must if it comes before that."""
+    is_unnamed = declared is None or isinstance(declared, str)
+    return is_unnamed and hasattr(get_origin(cls) or cls, "__element_type__")
 
 
 def declare(cls: Any) -> None:
@@ -14,6 +45,15 @@ def declare(cls: Any) -> None:
     swarms = [_with_defaults(base) for base in bases if hasattr(base, "__declared__")]
     declared = [found for found in map(declared_by, swarms) if found is not None]
     cls.__declared__ = _most_specific(cls, declared) if declared else None
+
+
+def fixed_element(cls: Any) -> type | None:
+    """Return the element type that the bases of `cls` name, if they name a class."""
+    declared = getattr(cls, "__declared__", None)
+    try:
+        return None if declared is None else element_class(declared)
+    except ElementTypeError:  # A type variable, or a name in quotes.
+        return None
 
 
 def _with_defaults(base: Any) -> Any:
@@ -29,7 +69,7 @@ def _has_default(parameter: Any) -> bool:
 def _most_specific(cls: type, declared: list[Any]) -> Any:
     if all(other == declared[0] for other in declared):
         return declared[0]
-    classes = [element_class(each) for each in declared if not isinstance(each, TypeVar)]
+    classes = [element_class(one) for one in declared if not isinstance(one, TypeVar)]
     for candidate in classes:
         if set(classes) <= set(candidate.__mro__):
             return candidate
@@ -60,4 +100,4 @@ def declared_by(source: Any) -> Any:
     if isinstance(declared, TypeVar):
         return given.get(declared, declared)
     free = () if isinstance(declared, type) else getattr(declared, "__parameters__", ())
-    return declared[tuple(given.get(each, each) for each in free)] if free else declared
+    return declared[tuple(given.get(one, one) for one in free)] if free else declared

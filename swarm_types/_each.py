@@ -9,18 +9,18 @@ E_co = TypeVar("E_co", covariant=True)
 class Each(Generic[E_co]):
     """Stands for all the elements at once. The mypy plugin gives each method its exact type."""
 
-    __slots__ = ("__items__",)
+    __slots__ = ("__items",)
 
     def __init__(self, items: Iterable[E_co]) -> None:
-        self.__items__ = items
+        self.__items = items
 
     def __getattr__(self, name: str) -> Callable[..., list[Any]]:
         if name.startswith("__"):
             raise AttributeError(f"each() does not pass on {name!r}: write a comprehension")
-        return _Method(self.__items__, name)
+        return _Method(self.__items, name)
 
     def __repr__(self) -> str:
-        return f"each({self.__items__!r})"
+        return f"each({self.__items!r})"
 
 
 class _Method:

@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Callable
 from inspect import unwrap
-from types import FrameType
 from typing import Any, Never, Protocol, TypeVar
 
-from . import _lookup, _typed
-from ._group import check_name, takes_positional
+from . import _dispatch, _lookup
+from ._group import check_name, check_parameters
+from ._lookup import Definition
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -35,24 +35,25 @@ def extend(
             f"@extend takes the class of the elements, not {cls!r}: write it as in @extend(Decimal)"
         )
     overridden = None if overrides is None else _overridden(cls, overrides)
+    if overridden and property is None:
+        property = overridden.is_property
 
     def register(function: F) -> F:
         _check_function(function)
-        is_wrapper = "<locals>" in function.__qualname__ and _is_module_body(sys._getframe(1))
-        if is_wrapper and name is None and overridden is None:
+        is_at_top_level = sys._getframe(1).f_code.co_name == "<module>"
+        if is_at_top_level and "<locals>" in function.__qualname__ and not (name or overridden):
             raise TypeError(
                 f"@extend got {function.__qualname__}, which has lost the extension's name: "
                 "use functools.wraps in the decorator below it, or pass name="
             )
-        new = _lookup.Definition(
+        new = Definition(
             name=name or (overridden.name if overridden else function.__name__),
             attribute=function.__name__,
-            is_property=bool(
-                overridden and overridden.is_property if property is None else property
-            ),
+            is_property=bool(property),
             label=f"{function.__module__}.{function.__qualname__}",
             family=overridden.family if overridden else _identity(function),
             function=function,
+            module_run=getattr(sys.modules.get(function.__module__), "__spec__", None),
         )
         check_name(new.name if name is None else name, "@extend")
         if overridden and new.name != overridden.name:
@@ -60,10 +61,9 @@ def extend(
                 f"{new.label} must keep name={overridden.name!r} from {overridden.label}"
             )
         with _lookup.lock:
-            outdated = [old for old in _lookup.own(cls, new.name) if _is_outdated(old, function)]
+            outdated = [old for old in _lookup.own(cls, new.name) if _is_outdated(old, new)]
             _lookup.define(cls, new, replaces=outdated)
-            _loads[_identity(function)] = _load(function)
-            _typed.refresh(cls, new.name)
+            _dispatch.renew_name(cls, new.name)
         return function
 
     return register
@@ -77,18 +77,10 @@ def _check_function(function: Callable[..., Any]) -> None:
             f"@extend marks a plain function, not {function!r}: "
             "write it above a def, or use @group in the class"
         )
-    if not takes_positional(function, 1):
-        raise TypeError(
-            f"extension {function.__qualname__} has no parameter for its collection: "
-            f"write def {function.__name__}(items, ...)"
-        )
+    check_parameters(function, "extension", "items")
 
 
-def _is_module_body(frame: FrameType) -> bool:
-    return frame.f_code.co_name == "<module>"
-
-
-def _overridden(cls: type, overrides: Callable[..., Any]) -> _lookup.Definition:
+def _overridden(cls: type, overrides: Callable[..., Any]) -> Definition:
     wanted = _identity(overrides) if hasattr(overrides, "__qualname__") else None
     candidates = [
         old
@@ -112,17 +104,9 @@ def _identity(function: Callable[..., Any]) -> tuple[str, str]:
     return namespace.get("__file__") or function.__module__, function.__qualname__
 
 
-_loads: dict[tuple[str, str], object] = {}
-"""The load of its module that last defined each extension."""
-
-
-def _load(function: Callable[..., Any]) -> object:
-    return getattr(sys.modules.get(function.__module__), "__spec__", None)
-
-
-def _is_outdated(old: _lookup.Definition, function: Callable[..., Any]) -> bool:
-    """Tell if `old` is `function` as an earlier run of its module defined it, under any name."""
-    if old.function is None:
+def _is_outdated(old: Definition, new: Definition) -> bool:
+    """Tell if `old` is `new` as an earlier run of its module defined it, under any name."""
+    if not (old.function and new.function):
         return False
-    was, now = _identity(old.function), _identity(function)
-    return was == now or (was[0] == now[0] and _loads[was] is not _load(function))
+    was, now = _identity(old.function), _identity(new.function)
+    return was == now or (was[0] == now[0] and old.module_run is not new.module_run)

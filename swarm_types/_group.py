@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection
 from functools import partial
 from inspect import CO_VARARGS, unwrap
-from keyword import iskeyword
-from typing import TYPE_CHECKING, Any, Protocol, Self, TypeAlias, cast
+from typing import Any, Protocol, TypeAlias, cast
 
 from typing_extensions import TypeVar
 
-from . import _lookup
+from . import _dispatch, _lookup
+from ._lookup import Definition
 
 E = TypeVar("E")
 
@@ -18,11 +18,6 @@ if MYPY:
 else:
     # pyright rejects an override that takes Collection[Self], and lets this union pass.
     Group: TypeAlias = Collection[E] | Any
-
-if TYPE_CHECKING:
-    _ClassMethod = classmethod[Any, ..., Any]
-else:
-    _ClassMethod = classmethod
 
 
 class Decorator(Protocol):
@@ -44,12 +39,19 @@ def group(method: M = _NO_METHOD, /, *, name: str | None = None, property: bool 
     """
     if name is not None:
         check_name(name, "@group")
-    marked: Any
     if method is _NO_METHOD:
-        marked = partial(group, name=name, property=property)
-    else:
-        marked = GroupMethod(_function_of(method), name, property)
-    return marked  # type: ignore[no-any-return]
+        return cast(M, partial(group, name=name, property=property))
+    marked = GroupMethod(_function_of(method))
+    marked.name, marked.is_property = name, property
+    vars(marked).update(vars(method))
+    # Its class may never call __set_name__, so the next lookup must search for it.
+    if (spelled := name or str(getattr(marked, "__name__", ""))).isidentifier():
+        check_name(spelled, "@group")
+        _dispatch.add_name(spelled)
+    with _lookup.lock:
+        _lookup.unclaimed.add(marked)
+        _lookup.inherited.clear()
+    return cast(M, marked)
 
 
 def _function_of(method: object) -> Callable[..., Any]:
@@ -70,22 +72,21 @@ def _function_of(method: object) -> Callable[..., Any]:
             f"@group marks a method, not a {type(function).__name__} object: "
             "for a property, write @group(property=True), then @classmethod"
         )
-    if not takes_positional(function, 2):
-        raise TypeError(
-            f"group method {function.__qualname__} has no parameter for its collection: "
-            f"write def {function.__name__}(cls, items, ...)"
-        )
+    check_parameters(function, "group method", "cls", "items")
     return function
 
 
-def takes_positional(function: Callable[..., Any], count: int) -> bool:
-    """Tell if `function` may take `count` positional arguments, as far as its code shows."""
+def check_parameters(function: Callable[..., Any], kind: str, *wanted: str) -> None:
     code = getattr(unwrap(function), "__code__", None)
-    return code is None or code.co_argcount >= count or bool(code.co_flags & CO_VARARGS)
+    if code and code.co_argcount < len(wanted) and not code.co_flags & CO_VARARGS:
+        raise TypeError(
+            f"{kind} {function.__qualname__} has no parameter for its collection: "
+            f"write def {function.__name__}({', '.join(wanted)}, ...)"
+        )
 
 
-def check_name(name: object, decorator: str) -> None:
-    if not (isinstance(name, str) and name.isidentifier()) or iskeyword(name):
+def check_name(name: str, decorator: str) -> None:
+    if not _lookup.is_identifier(name):
         raise TypeError(f'{decorator} cannot be called as {name!r}: pass one like name="total"')
     if name.startswith("__"):
         raise TypeError(
@@ -94,22 +95,13 @@ def check_name(name: object, decorator: str) -> None:
         )
 
 
-class GroupMethod(_ClassMethod):
+class GroupMethod(classmethod):  # type: ignore[type-arg]
     """What `@group` leaves in a class: still a classmethod, or pydantic takes it for a field."""
 
-    def __new__(cls, function: Callable[..., Any], name: str | None, is_property: bool) -> Self:
-        return super().__new__(cls, function)  # type: ignore[call-arg]  # As Python 3.15 needs.
+    __slots__ = ("__weakref__", "is_property", "name")
 
-    def __init__(self, function: Callable[..., Any], name: str | None, is_property: bool) -> None:
-        super().__init__(function)
-        self.name = name
-        self.is_property = is_property
-        spelled = name or str(getattr(function, "__name__", ""))
-        if spelled.isidentifier():
-            check_name(spelled, "@group")
-        with _lookup.lock:
-            _lookup.unplaced.add(self)
-            _lookup.known_names.add(spelled)
+    name: str | None
+    is_property: bool
 
     def __set_name__(self, owner: type, attribute: str) -> None:
         name = self.name or attribute
@@ -123,14 +115,11 @@ class GroupMethod(_ClassMethod):
                     f"{label} must keep name={old.name or attribute!r} "
                     f"from {base.__name__}.{attribute}"
                 )
-        with _lookup.lock:
-            _lookup.unplaced.discard(self)
-            _lookup.define(
-                owner, _lookup.Definition(name, attribute, self.is_property, label, attribute)
-            )
+        _lookup.unclaimed.discard(self)
+        _lookup.define(owner, Definition(name, attribute, self.is_property, label, attribute))
+        _dispatch.add_name(name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # For cloudpickle, which sends a class that has no importable name by value.
-        return partial(group, name=self.name, property=self.is_property), (
-            classmethod(self.__func__),
-        )
+        mark = partial(group, name=self.name, property=self.is_property)
+        return mark, (classmethod(self.__func__),)

@@ -1,12 +1,13 @@
 """Which group method a name means for an element type.
 
-`swarm_types_mypy.lookup` is the same lookup over mypy's classes.
+`swarm_types_mypy.model.lookup` is the same lookup over mypy's classes.
 """
 
 from _thread import RLock
 from collections.abc import Callable, Sequence
+from inspect import getattr_static
 from itertools import pairwise
-from types import MethodType
+from keyword import iskeyword
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -22,6 +23,8 @@ class Definition(NamedTuple):
     """Equal for a definition and its overrides."""
     function: Callable[..., Any] | None = None
     """An extension's function. A method is bound anew at each call, so that patches count."""
+    module_run: object = None
+    """For an extension, what tells one run of its module from another."""
 
     def method(self, element: type) -> Callable[..., Any]:
         """Return what to call with the receiver as its first argument."""
@@ -31,13 +34,10 @@ class Definition(NamedTuple):
 Table = dict[str, list[Definition]]
 
 lock = RLock()
-known_names: set[str] = set()
-"""Every name that some class has a group method for."""
-unplaced: WeakSet[Any] = WeakSet()
-"""What `@group` has made and no class has yet claimed through `__set_name__`."""
-
+unclaimed: WeakSet[Any] = WeakSet()
+"""What `@group` has made, and no class has yet claimed through `__set_name__`."""
 _own: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
-_inherited: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
+inherited: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
 
 
 def own(cls: type, name: str) -> list[Definition]:
@@ -59,79 +59,61 @@ def define(cls: type, new: Definition, replaces: Sequence[Definition] = ()) -> N
                 f"{kept[0].label} and {new.label}: remove one"
             )
         _own.setdefault(cls, {})[new.name] = [new, *kept]
-        known_names.add(new.name)
-        for heir in heirs(cls):
-            _inherited.pop(heir, None)
-
-
-def heirs(cls: type) -> set[type]:
-    """Return `cls` and every class below it."""
-    found, pending = {cls}, [cls]
-    while pending:
-        below: set[type] = set(type.__subclasses__(pending.pop())) - found
-        found |= below
-        pending += below
-    return found
+        inherited.clear()
 
 
 def definitions(element: type) -> Table:
     """Return each name's definitions along the MRO of `element`, the nearest first."""
-    table = _inherited.get(element)
+    table = inherited.get(element)
     if table is None:
         with lock:
             table = {}
             for base in element.__mro__:
-                _claim_unplaced(base)
+                if unclaimed:
+                    _find_unclaimed(base)
                 for name, found in _own.get(base, {}).items():
                     table.setdefault(name, []).extend(found)
-            _inherited[element] = table
+            for found in table.values():
+                _share_attributes(getattr_static(element, found[0].attribute, None))
+            inherited[element] = table
     return table
 
 
-def _claim_unplaced(cls: type) -> None:
+def _find_unclaimed(cls: type) -> None:
     # NamedTuple before 3.13, class decorators and cloudpickle all fill a class by setattr().
-    if not unplaced:
-        return
     namespace = dict(vars(cls))
     if issubclass(cls, tuple):
-        for method in unplaced:
+        for method in unclaimed:
             attribute = method.__name__
             home = (cls.__module__, f"{cls.__qualname__}.{attribute}")
             is_patched = not isinstance(namespace.get(attribute, method), classmethod)
             if is_patched and (method.__module__, method.__qualname__) == home:
                 namespace[attribute] = method
     for attribute, value in namespace.items():
-        if issubclass(type(value), classmethod) and value in unplaced:
+        if issubclass(type(value), classmethod) and value in unclaimed:
             value.__set_name__(cls, attribute)
 
 
-def is_own(container: type, name: str) -> bool:
-    """Tell if `container` gives its instances `name`. hasattr() would ask its metaclass too."""
-    return any(name in vars(base) for base in container.__mro__)
+def _share_attributes(method: Any) -> None:
+    # In a class body, `purge.alters_data = True` lands on the classmethod, where nobody reads it.
+    if issubclass(type(method), classmethod) and hasattr(method.__func__, "__dict__"):
+        marks = {key: value for key, value in vars(method).items() if not key.startswith("__")}
+        vars(method.__func__).update(marks)
 
 
-def lookup(element: type, name: str) -> Definition | None:
-    """Return the definition that `name` means for `element`. A clash is a `TypeError`."""
+def lookup(element: type, name: str, receiver: object) -> Definition:
+    """Return the definition that `receiver.name` means for `element`. A clash is a `TypeError`."""
     found = definitions(element).get(name)
     if not found:
-        return None
-    for new, old in pairwise(found) if len(found) > 1 else ():
-        _check_family(element, old, new)
-    return found[0]
-
-
-def bind(element: type, name: str, receiver: object) -> Any:
-    """Return what `receiver.name` is for a receiver whose element type is `element`."""
-    definition = lookup(element, name)
-    if definition is None:
         raise AttributeError(
             f"{type(receiver).__name__!r} object has no attribute {name!r}, and its element "
             f"type {element.__name__} has no group method of that name",
             name=name,
             obj=receiver,
         )
-    method = definition.method(element)
-    return method(receiver) if definition.is_property else MethodType(method, receiver)
+    for new, old in pairwise(found):
+        _check_family(element, old, new)
+    return found[0]
 
 
 def _check_family(element: type, old: Definition, new: Definition) -> None:
@@ -144,3 +126,7 @@ def _check_family(element: type, old: Definition, new: Definition) -> None:
         )
     if old.is_property != new.is_property:
         raise TypeError(f"{new.label} must keep property={old.is_property} from {old.label}")
+
+
+def is_identifier(name: object) -> bool:
+    return isinstance(name, str) and name.isidentifier() and not iskeyword(name)

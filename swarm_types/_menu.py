@@ -8,6 +8,8 @@ from inspect import Parameter, Signature
 from types import ClassMethodDescriptorType, FunctionType, MethodType
 from typing import Any, Literal, NamedTuple
 
+from typing_extensions import Format
+
 from . import _lookup
 from ._each import each
 from ._swarm import Swarm, element_type
@@ -15,6 +17,8 @@ from ._swarm import Swarm, element_type
 Kind = Literal["group method", "group property", "method", "property"]
 
 _NOT_ON_INSTANCES = classmethod, staticmethod, ClassMethodDescriptorType, partial
+# An annotation may name what only mypy imports.
+_UNEVALUATED: Any = {"annotation_format": Format.FORWARDREF} if sys.version_info >= (3, 14) else {}
 
 
 class MenuItem(NamedTuple):
@@ -43,7 +47,8 @@ def menu(swarm: Swarm[object], /) -> list[MenuItem]:
 def _group_items(swarm: Swarm[object]) -> Iterator[MenuItem]:
     element = element_type(swarm)
     for name in _lookup.definitions(element):
-        if not name.startswith("_") and (definition := _lookup.lookup(element, name)):
+        if not name.startswith("_"):
+            definition = _lookup.lookup(element, name, swarm)
             kind: Kind = "group property" if definition.is_property else "group method"
             method = definition.method(element)
             yield _item(name, _Message(kind, method), MethodType(method, swarm))
@@ -125,12 +130,7 @@ def _read(swarm: Swarm[object], name: str) -> list[Any]:
 
 def _signature(function: Callable[..., Any]) -> Signature:
     """Return the signature of `function` without its receiver."""
-    bound = MethodType(function, object())
     try:
-        if sys.version_info >= (3, 14):  # An annotation may name what only mypy imports.
-            from annotationlib import Format
-
-            return inspect.signature(bound, annotation_format=Format.FORWARDREF)
-        return inspect.signature(bound)
+        return inspect.signature(MethodType(function, object()), **_UNEVALUATED)
     except ValueError:  # Some methods written in C state none.
         return inspect.signature(lambda *args, **kwargs: None)

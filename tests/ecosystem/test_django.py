@@ -9,7 +9,7 @@ from django.db import connection, models
 from django.template import Context, Engine
 from django.test.utils import CaptureQueriesContext
 
-from swarm_types import Swarm, each, element_type, group, menu
+from swarm_types import Swarm, SwarmList, each, element_type, group, menu
 
 settings.configure(
     DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
@@ -38,6 +38,14 @@ class Fish(models.Model):
     @classmethod
     def total_weight(cls, school):
         return sum(fish.weight for fish in school)
+
+    @group
+    @classmethod
+    def purge(cls, school):
+        for fish in school:
+            fish.delete()
+
+    purge.alters_data = True
 
     @group
     @classmethod
@@ -90,6 +98,19 @@ def test_template_and_menu_see_the_group_methods(queries):
     assert template.render(Context({"school": school})) == "6 Fish 3"
     assert {"grams", "save", "total_weight"} <= {item.name for item in menu(school)}
     assert len(queries) == 1
+
+
+class School(SwarmList[Fish]): ...
+
+
+@pytest.mark.parametrize("make", [Swarm[Fish], SwarmList[Fish], School, lambda rows: rows])
+def test_template_does_not_call_a_method_that_alters_data(queries, make):
+    school = make(Fish.swarms.all())
+    template = Engine(string_if_invalid="refused").from_string("{{ school.purge }}")
+    assert [template.render(Context({"school": school})) for _ in range(2)] == ["refused"] * 2
+    assert Fish.objects.count() == 3
+    school.purge()
+    assert Fish.objects.count() == 0
 
 
 def test_query_set_class_may_itself_be_a_swarm_of_its_model(queries):

@@ -120,7 +120,6 @@ def test_missing_or_conflicting_element_type(action, message):
         (SwarmList, "SwarmList"),
         (SwarmSet, "SwarmSet"),
         (Shoal, "Shoal"),
-        (lambda: type(SwarmList[Fish]())([]), "SwarmList"),
         (lambda: Shoal[Fish]().copy(), "Shoal"),
     ],
 )

@@ -135,13 +135,24 @@ def test_property_needs_no_parentheses(carrier):
 
 
 @carriers
-@pytest.mark.parametrize("name", ["taunt", "swarm_atack"])
-def test_missing_method_names_the_element_type(carrier, name):
+def test_method_of_another_element_type_is_missing_with_the_reason(carrier):
     swarm = carrier[Fish]([])
-    assert not hasattr(swarm, name)
-    with pytest.raises(AttributeError, match=f"has no attribute '{name}'") as caught:
-        getattr(swarm, name)
-    assert "Fish" in str(caught.value)
+    assert not hasattr(swarm, "taunt")
+    with pytest.raises(AttributeError) as caught:
+        swarm.taunt()
+    assert str(caught.value) == (
+        f"{type(swarm).__name__!r} object has no attribute 'taunt', "
+        "and its element type Fish has no group method of that name"
+    )
+
+
+@carriers
+def test_misspelt_name_gets_the_error_of_python_itself(carrier):
+    swarm = carrier[Fish]([])
+    with pytest.raises(AttributeError) as caught:
+        swarm.ecco()
+    assert str(caught.value) == f"{type(swarm).__name__!r} object has no attribute 'ecco'"
+    assert (caught.value.obj, "echo" in dir(swarm)) == (swarm, True)  # For "Did you mean".
 
 
 @carriers
@@ -342,6 +353,12 @@ class Box(Generic[E]): ...
 @carriers
 def test_declared_type_stands_for_a_class(carrier, declared, cls):
     assert element_type(carrier[declared]([])) is cls
+
+
+@pytest.mark.parametrize("carrier", [SwarmList, SwarmSet])
+def test_class_of_a_swarm_makes_another_of_its_element_type(carrier):
+    cls = type(carrier[Herring]())
+    assert (cls([]).who(), cls([], of=Cod).who()) == (HERRINGS, ("Fish", Cod))
 
 
 def test_generic_alias_takes_its_argument_later():

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType, TracebackType
 
 from swarm_types import Swarm
-from swarm_types._lookup import known_names
+from swarm_types._dispatch import known_names
 
 from .folders import source_folders
 from .importer import Finder, Loader, imported_files

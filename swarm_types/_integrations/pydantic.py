@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, Self, TypeVar, get_args
 
-from ._alias import subscript
-from ._collections import SwarmList
-from ._containers import element_or_none, written_element
-from ._element import ElementTypeError, element_class
-from ._owner import Owner, rebuilt
-from ._swarm import Swarm
+from .._alias import subscript
+from .._collections import BuiltinSwarm, SwarmList, rebuilt
+from .._declared import element_or_none, written_element
+from .._element import ElementTypeError, element_class
+from .._swarm import Swarm
 
 
 def core_schema(cls: Any, source: Any, handler: Any) -> Any:
@@ -60,7 +59,7 @@ class _Field:
         given = self.builtin(value)
         items = validate_items(given)
         if self._is_fit(value):
-            if isinstance(value, Owner) and isinstance(value, self.builtin):
+            if isinstance(value, BuiltinSwarm) and isinstance(value, self.builtin):
                 return rebuilt(value, items)  # A copy, as pydantic makes of a list.
             if Counter(map(id, given)) == Counter(map(id, items)):
                 return value  # Only its class knows how to copy it.
@@ -90,3 +89,6 @@ class _Field:
     def dump(self, value: Any, dump_items: Callable[[object], Any]) -> Any:
         # In a union, pydantic offers each member's serializer values of the other members too.
         return dump_items(self.builtin(value) if isinstance(value, Swarm) else value)
+
+
+Swarm.__get_pydantic_core_schema__ = classmethod(core_schema)  # type: ignore[attr-defined]

@@ -1,0 +1,123 @@
+"""The one route from a swarm to a group method.
+
+Every class of swarms gets a private last base, and group methods are found there. So Python's own
+lookup lets any attribute of the container win. At its first use, a name is looked up on the swarm's
+element type. Its forwarder is kept in that last base, if all swarms of the class have one element
+type, or else in the swarm's alias.
+"""
+
+from collections.abc import Callable
+from typing import Any
+from weakref import WeakSet
+
+from typing_extensions import Format, get_annotations
+
+from . import _lookup
+from ._alias import Alias, set_alias, subscript
+from ._declared import element_or_error, element_or_none, fixed_element
+from ._forwarder import forwarder, skipped
+
+known_names: set[str] = set()
+"""Every name that some class has a group method for."""
+_uniform: WeakSet[type] = WeakSet()
+"""The classes whose swarms all have one element type. Their last bases list its names."""
+
+
+class _Unlisted(type):
+    """Keeps a class's attributes from `dir`, `help` and the `isinstance` of a protocol."""
+
+    __dict__ = property(lambda cls: {"__slots__": ()})  # type: ignore[misc]
+
+
+Fallback: Any = _Unlisted("Fallback", (), {"__slots__": ()})
+"""What every swarm is asked for last. It has all the known names."""
+
+
+class GroupMethods(type("Placeholder", (), {"__slots__": ()})):  # type: ignore[misc]
+    """The base of `Swarm` and of every last base."""
+
+    __slots__ = ()
+    __orig_class__ = None
+    __class_getitem__: Any = classmethod(subscript)
+
+
+# A declared base would pass its metaclass on to users' classes, which may have their own.
+GroupMethods.__bases__ = (Fallback,)
+
+
+def connect(cls: type) -> None:
+    """Give a new class of swarms its last base, and move those of its bases behind that one."""
+    # A decorator such as dataclass(slots=True) makes a class anew, with the last base of the old.
+    declared = [base for base in cls.__bases__ if base.__module__ != __name__]
+    inherited = tuple(base.__bases__[-1] for base in declared if issubclass(base, GroupMethods))
+    element = fixed_element(cls)
+    with _lookup.lock:
+        names = {name: _Name(name) for name in (_lookup.definitions(element) if element else ())}
+        cls.__bases__ = (*declared, type("GroupMethods", inherited, {"__slots__": (), **names}))
+        if element:
+            _uniform.add(cls)
+
+
+def set_own_alias(swarm: object, alias: object) -> None:
+    """Give `swarm` an element type of its own, which may be below that of its class."""
+    set_alias(swarm, alias)
+    if type(swarm) in _uniform and fixed_element(type(swarm)) is not element_or_none(swarm):
+        with _lookup.lock:
+            for cls in _uniform.intersection(type(swarm).__mro__):
+                _uniform.remove(cls)
+                for name in known_names & vars(cls.__bases__[-1]).keys():
+                    delattr(cls.__bases__[-1], name)
+
+
+def add_name(name: str) -> None:
+    if name not in known_names:
+        setattr(Fallback, name, _Name(name))
+        known_names.add(name)
+
+
+def renew_name(extended: type, name: str) -> None:
+    """Drop the forwarders for `name`, as an extension has changed its meaning for `extended`."""
+    known_names.discard(name)
+    add_name(name)
+    for cls in list(_uniform):
+        if extended in (fixed_element(cls) or object).__mro__:
+            setattr(cls.__bases__[-1], name, _Name(name))
+
+
+class _Name:
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    @skipped
+    def __get__(self, swarm: Any, cls: Any = None) -> Any:
+        try:
+            bind = swarm.__orig_class__._swarm_binders[self]
+        except (AttributeError, KeyError):
+            bind = None
+        if bind:
+            return bind(swarm)
+        return self._on_class(cls) if swarm is None else self._binder(swarm)(swarm)
+
+    def _binder(self, swarm: Any) -> Callable[[object], Any]:
+        """Return, and keep, what gives the attribute for any swarm of this one's element type."""
+        if hasattr(type(swarm), "__getattr__") and not element_or_none(swarm):
+            raise AttributeError(self._name)  # Python then asks that method.
+        element, last_base = element_or_error(swarm), type(swarm).__bases__[-1]
+        alias = getattr(swarm, "__orig_class__", None)
+        keeper: Alias = alias if type(alias) is Alias else subscript(GroupMethods, element)
+        with _lookup.lock:
+            if self not in keeper._swarm_binders:
+                found = forwarder(element, _lookup.lookup(element, self._name, swarm))
+                if vars(last_base).get(self._name) is self:
+                    setattr(last_base, self._name, found)
+                    return found.__get__
+                keeper._swarm_binders[self] = found.__get__
+            return keeper._swarm_binders[self]
+
+    def _on_class(self, cls: type) -> Any:
+        element, name = fixed_element(cls), self._name
+        # dataclasses and pydantic would take the method for the default of a field.
+        is_field = (name in get_annotations(base, format=Format.FORWARDREF) for base in cls.__mro__)
+        if element and name in _lookup.definitions(element) and not any(is_field):
+            return forwarder(element, _lookup.lookup(element, name, cls)).__get__(None, cls)
+        return object.__getattribute__(cls, name)  # Only the metaclass is left to ask.

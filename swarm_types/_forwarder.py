@@ -1,0 +1,100 @@
+"""The class attribute that passes a call on a swarm to the method of its element type.
+
+Python calls a plain function much faster than any other descriptor, and `*args` costs more than
+the call itself. So a forwarder is written for the method's own parameters. Each has one slot for
+a position and one for its name, so that a mock records the arguments as they were passed:
+
+    def forward(_swarm, _0=_absent, /, target=_absent):
+        ...
+        if target is _absent:
+            return _element.attack(_swarm, _0)  # Read at each call, so that a patch counts.
+"""
+
+import inspect
+from collections.abc import Callable, Iterator
+from functools import update_wrapper
+from types import CodeType, FunctionType, MethodType
+from typing import Any, TypeVar
+
+from ._lookup import Definition, is_identifier
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# `warnings` and `logging` skip a frame whose file name has both "importlib" and "_bootstrap".
+_SKIPPED_FILE = "<swarm_types call, skipped like importlib._bootstrap>"
+_SUSPENDING = inspect.CO_COROUTINE | inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
+_MOST_PARAMETERS = 4  # Each one more doubles the number of branches.
+
+
+def skipped(function: F) -> F:
+    """Mark a function that runs between a caller and its method: `stacklevel=` passes over it."""
+    function.__code__ = function.__code__.replace(co_filename=_SKIPPED_FILE)
+    return function
+
+
+class Binder:
+    """Serves what a function cannot pass for: a property, coroutine, generator or patch."""
+
+    def __init__(self, element: type, definition: Definition) -> None:
+        self._element = element
+        self._definition = definition
+
+    @skipped
+    def __get__(self, receiver: object, owner: object = None) -> Any:
+        method = self._definition.method(self._element)
+        if receiver is None:
+            return method
+        return method(receiver) if self._definition.is_property else MethodType(method, receiver)
+
+
+def forwarder(element: type, definition: Definition) -> FunctionType | Binder:
+    method = definition.method(element)
+    function = method.__func__ if isinstance(method, MethodType) else method
+    is_plain = isinstance(function, FunctionType) and not function.__code__.co_flags & _SUSPENDING
+    # A patch has other parameters and attributes, which must not outlast it.
+    homes = (f"{base.__qualname__}.{definition.attribute}" for base in element.__mro__)
+    is_real = is_plain and (definition.function or function.__qualname__ in homes)
+    if definition.is_property or not (is_real and is_identifier(definition.attribute)):
+        return Binder(element, definition)
+    callee = "_extension" if definition.function else f"_element.{definition.attribute}"
+    source = _source(callee, function.__code__, bound=1 if function is method else 2)
+    names: dict[str, Any] = {"_element": element, "_extension": method, "_absent": object()}
+    exec(compile("\n".join(source), _SKIPPED_FILE, "exec"), names)
+    forward: FunctionType = names.pop("forward")
+    update_wrapper(forward, method)
+    forward.__name__ = definition.name  # A bound method is pickled by this name.
+    return forward
+
+
+def _source(callee: str, code: CodeType, bound: int) -> Iterator[str]:
+    """Yield the lines of the forwarder to `code`, whose first `bound` parameters are given."""
+    slots = [f"_{index}" for index in range(code.co_argcount - bound)]
+    by_either = code.co_varnames[max(bound, code.co_posonlyargcount) : code.co_argcount]
+    by_name = code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
+    is_variadic = code.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
+    are_usable = all(is_identifier(name) and name[0] != "_" for name in by_either + by_name)
+    if is_variadic or len(slots) + len(by_name) > _MOST_PARAMETERS or not are_usable:
+        yield f"def forward(_swarm, /, *args, **named): return {callee}(_swarm, *args, **named)"
+        return
+    parameters = [*slots, "/", *by_either, *(["*", *by_name] if by_name else [])]
+    written = [name if name in ("/", "*") else f"{name}=_absent" for name in parameters]
+    yield f"def forward(_swarm, {', '.join(written)}):"
+    for count in range(len(slots), -1, -1):
+        arguments = {name: f"{name}={name}" for name in by_either + by_name}
+        if count == len(slots):  # These can only hold surplus arguments, for the method to refuse.
+            arguments |= {name: name for name in by_either}
+        if count:
+            yield f" if {slots[count - 1]} is not _absent:"
+        call = f"{callee}({', '.join(['_swarm', *slots[:count]])}"
+        yield from _branches(call, arguments, indent="  " if count else " ")
+
+
+def _branches(call: str, arguments: dict[str, str], indent: str) -> Iterator[str]:
+    """Yield the lines that end `call` with those of `arguments` whose slot has a value."""
+    if not arguments:
+        yield f"{indent}return {call})"
+        return
+    (slot, argument), *others = arguments.items()
+    yield f"{indent}if {slot} is _absent:"
+    yield from _branches(call, dict(others), f"{indent} ")
+    yield from _branches(f"{call}, {argument}", dict(others), indent)

@@ -1,0 +1,26 @@
+"""A swarm as the collection of a SQLAlchemy relationship."""
+
+from typing import Never
+
+from .._collections import unshared_attributes
+from .._dispatch import Fallback
+from .._subclasses import is_ours
+
+
+class _RefusesSharedClass:
+    """SQLAlchemy reads this attribute of a collection class before it rewrites its methods."""
+
+    def __get__(self, swarm: object, cls: type) -> Never:
+        if swarm is not None or not is_ours(cls):
+            raise AttributeError("_sa_instrumented")
+        name = cls.__name__.partition("[")[0]
+        raise TypeError(
+            f"SQLAlchemy changes its collection class, and other swarms share {name}: "
+            f"write class School({name}[Fish]), and relationship(collection_class=School)"
+        )
+
+
+Fallback._sa_instrumented = _RefusesSharedClass()
+
+# The link to the parent row. A slice that had it would edit the row.
+unshared_attributes.add("_sa_adapter")
