@@ -99,7 +99,7 @@ class Copy:
 
     def migrate(self, *options: str) -> str:
         paths = [*self.project.checked, *(each.name for each in self.folder.glob("tests"))]
-        return self.run("swarm_types_mypy.tools", "migrate", *paths, *options, statuses=(0,))
+        return self.run("swarm_types_tools", "migrate", *paths, *options, statuses=(0,))
 
     def enable_plugin(self) -> None:
         path, table = self.folder / "pyproject.toml", "[tool.mypy]\n"

@@ -69,7 +69,7 @@ def fetch(project: Project, folder: Path) -> None:
 
 
 def scan(project: Project, folder: Path) -> list[Finding]:
-    command = sys.executable, "-P", "-m", "swarm_types_mypy.tools", "scan", "--format=json"
+    command = sys.executable, "-P", "-m", "swarm_types_tools", "scan", "--format=json"
     start = time.perf_counter()
     done = subprocess.run(
         [*command, project.scanned], cwd=folder, stdout=subprocess.PIPE, check=False

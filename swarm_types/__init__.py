@@ -9,7 +9,7 @@ from ._group import Group, group
 from ._menu import menu
 from ._swarm import Swarm, element_type
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "ElementTypeError",

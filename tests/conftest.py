@@ -12,6 +12,14 @@ import pytest
 CONFIG = '[tool.mypy]\nplugins = ["swarm_types.mypy"]\n'
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that runs commands in a project is slow, as is one that downloads."""
+    for item in items:
+        if "library_cache" in getattr(item, "fixturenames", ()) or "downloads" in item.keywords:
+            item.add_marker("slow")
+
+
 class Project:
     def __init__(self, root):
         self.root = root

@@ -1,1 +1,1 @@
-"""The mypy plugin behind `swarm_types.mypy`, and the command line. All of it is private."""
+"""The mypy plugin behind `swarm_types.mypy`. `plugin.py` is the way in; all of it is private."""

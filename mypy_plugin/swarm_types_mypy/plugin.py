@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mypy import nodes, types
+from mypy.errorcodes import ATTR_DEFINED, UNION_ATTR
 from mypy.options import Options
 from mypy.plugin import (
     AttributeContext,
@@ -14,22 +15,26 @@ from mypy.plugin import (
     ReportConfigContext,
 )
 
-from . import codes, fullnames, internals  # noqa: F401  # Settings may name the codes.
+from . import codes, fullnames  # noqa: F401  # Settings may name the codes.
+from .internals.build import Build
 
 if TYPE_CHECKING:
-    from .plain import PlainCalls
     from .session import Session
+    from .uses.listener import Listener
 
 
 class SwarmPlugin(Plugin):
     """The first plugin to return a hook wins it, so these getters claim only what is ours."""
 
-    def __init__(self, options: Options, plain_calls: "PlainCalls | None" = None) -> None:
+    def __init__(
+        self, options: Options, listener: "Listener | None" = None, *, is_needed: bool = False
+    ) -> None:
+        """With `is_needed`, there is a session even if no module imports the package."""
         super().__init__(options)
-        self._plain_calls = plain_calls
+        self._listener = listener
         # A worker of a parallel build is not told which modules there are.
-        self._is_needed = options.num_workers > 0 or options.fine_grained_incremental
-        self._build: internals.Build | None = None
+        self._is_needed = is_needed or options.num_workers > 0 or options.fine_grained_incremental
+        self._build: Build | None = None
         self._session: Session | None = None
 
     def report_config_data(self, ctx: ReportConfigContext) -> object:
@@ -43,23 +48,26 @@ class SwarmPlugin(Plugin):
     def set_modules(self, modules: dict[str, nodes.MypyFile]) -> None:
         super().set_modules(modules)
         if self._build and self._build.modules is modules:
-            self._started().begin_update()
+            self.session.begin_update()
         elif self._is_needed:
-            self._build, self._session = internals.Build(modules), None
-            self._build.recheck_cached(lambda message: self._started().hints.is_outdated(message))
+            self._build, self._session = Build(modules), None
+            self._build.recheck_cached(
+                (ATTR_DEFINED, UNION_ATTR), lambda *cached: self.session.hints.are_outdated(*cached)
+            )
 
-    def _started(self) -> "Session":
+    @property
+    def session(self) -> "Session":
         if self._session is None:
             from .session import Session
 
             assert self._build
-            self._session = Session(self._build, self._plain_calls)
+            self._session = Session(self._build, self._listener)
         return self._session
 
     def get_type_analyze_hook(self, fullname: str) -> None:
         # mypy asks this for `__name__`, before the body of each module.
         if fullname == "builtins.str" and self._build:
-            self._started().begin_module()
+            self.session.begin_module()
 
     def get_attribute_hook(self, fullname: str) -> Callable[[AttributeContext], types.Type] | None:
         return self._session.attribute_hook(fullname) if self._session else None

@@ -6,12 +6,17 @@ from functools import partial
 from mypy import nodes, types
 from mypy.plugin import AttributeContext, FunctionContext, MethodContext, MethodSigContext
 
-from . import constructors, fullnames, internals, lookup, signatures
-from .collect import Collector
-from .hints import Hints
-from .members import Members
-from .plain import PlainCalls
-from .registry import Registry
+from . import fullnames
+from .definitions import signatures
+from .definitions.collect import Collector
+from .internals import planting
+from .internals.build import Build
+from .model import lookup
+from .model.registry import Registry
+from .uses import construction
+from .uses.hints import Hints
+from .uses.listener import Listener
+from .uses.members import Members
 
 _DEFINITION_CHECKS = {
     fullnames.GROUP: signatures.check_group,
@@ -21,15 +26,16 @@ _DEFINITION_CHECKS = {
 
 
 class Session:
-    def __init__(self, build: internals.Build, plain_calls: PlainCalls | None) -> None:
+    def __init__(self, build: Build, listener: Listener | None) -> None:
         self._build = build
         self.hints = Hints(build)
         self._hints_planted = False
-        self._registry = Registry(build.modules, build)
-        self._members = Members(self._registry, self.hints, plain_calls or PlainCalls())
+        self._users = build.importers(fullnames.PACKAGE)
+        self.registry = Registry(build.modules, build)
+        self._members = Members(self.registry, self.hints, listener or Listener())
 
     def begin_update(self) -> None:
-        self._registry.is_update = self._build.is_daemon
+        self.registry.is_update = self._build.is_daemon
         self.hints.forget()
         self._hints_planted = False
 
@@ -38,23 +44,24 @@ class Session:
         if tree is None:
             return
         self._members.forget()
-        self._registry.load_cached()
+        self.registry.load_cached()
         if not self._hints_planted:
             self._hints_planted = True
-            self._registry.plant(self.hints.index())
-        if fullnames.PACKAGE in self._registry.modules:
-            collector = Collector(self._registry, tree)
+            self.registry.plant(self.hints.index())
+        is_user = self._users is None or tree.fullname in self._users
+        if is_user and fullnames.PACKAGE in self.registry.modules:
+            collector = Collector(self.registry, tree)
             self._build.after_analysis(
                 collector.collect, collector.collect_extensions, collector.check
             )
 
     def attribute_hook(self, fullname: str) -> Callable[[AttributeContext], types.Type] | None:
         owner, _, name = fullname.rpartition(".")
-        if owner == internals.MISSING_OWNER:
+        if owner == planting.MISSING_OWNER:
             return partial(self._members.missing, name)
         if owner == fullnames.EACH and not name.startswith("__"):
             return partial(self._members.each, name)
-        if name in self._registry.attributes and self._group_method(owner, name):
+        if name in self.registry.attributes and self._group_method(owner, name):
             return partial(self._members.on_element, name)
         return None
 
@@ -62,25 +69,25 @@ class Session:
         self, fullname: str
     ) -> Callable[[MethodSigContext], types.FunctionLike] | None:
         owner, _, name = fullname.rpartition(".")
-        if name in self._registry.attributes and isinstance(
+        if name in self.registry.attributes and isinstance(
             self._group_method(owner, name), nodes.OverloadedFuncDef
         ):
             return partial(self._members.overload_on_element, name)
         return None
 
     def function_hook(self, fullname: str) -> Callable[[FunctionContext], types.Type] | None:
-        if fullname in self._registry.swarms:
-            return partial(constructors.check_construction, self._registry)
+        if fullname in self.registry.swarms:
+            return partial(construction.check_construction, self.registry)
         return self.method_hook(fullname)
 
     def method_hook(
         self, fullname: str
     ) -> Callable[[FunctionContext | MethodContext], types.Type] | None:
         check = _DEFINITION_CHECKS.get(fullname)
-        return partial(check, self._registry) if check else None
+        return partial(check, self.registry) if check else None
 
     def _group_method(self, owner: str, attribute: str) -> nodes.SymbolNode | None:
         """Return the attribute of the class `owner`, if it is or overrides a group method."""
-        cls = self._registry.find_class(owner)
-        symbol = cls and lookup.by_attribute(self._registry, cls, attribute) and cls.get(attribute)
+        cls = self.registry.find_class(owner)
+        symbol = cls and lookup.by_attribute(self.registry, cls, attribute) and cls.get(attribute)
         return symbol.node if symbol else None

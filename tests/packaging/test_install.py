@@ -15,7 +15,7 @@ GAME = [
     "Shark defeated with -9900 hitpoints.",
     "20 herrings taunt their victim.",
 ]
-PACKAGED = "pyproject.toml", "README.md", "swarm_types", "mypy_plugin", "stubs"
+PACKAGED = "pyproject.toml", "README.md", "swarm_types", "mypy_plugin", "swarm_types_tools", "stubs"
 
 
 def run(*command, cwd=None):
@@ -86,7 +86,7 @@ def test_runtime_installs_and_runs_without_mypy(source, checkout, project, tmp_p
 def test_wheel_claims_only_its_own_top_level_names(source):
     names = zipfile.ZipFile(next(source.glob("dist/*.whl"))).namelist()
     packages = {name.partition("/")[0] for name in names if ".dist-info/" not in name}
-    assert packages == {"swarm_types", "swarm_types_mypy", "swarm_groups"}
+    assert packages == {"swarm_types", "swarm_types_mypy", "swarm_types_tools", "swarm_groups"}
     assert {f"{package}/py.typed" for package in packages} <= set(names)
 
 

@@ -88,9 +88,9 @@ def test_a_seed_always_gives_the_same_program():
 
 def broken_copy(folder, module, right, wrong):
     """Copy the package of `module` into `folder`, with the code `right` replaced."""
-    package, name = module.split(".")
+    package, _, name = module.partition(".")
     shutil.copytree(find_spec(package).submodule_search_locations[0], folder / package)
-    path = folder / package / f"{name}.py"
+    path = folder / package / f"{name.replace('.', '/')}.py"
     text = path.read_text(encoding="utf-8")
     assert text.count(right) == 1, f"{module} has changed: write this fault anew"
     path.write_text(text.replace(right, wrong), encoding="utf-8")
@@ -112,7 +112,7 @@ RUNTIME_FAULTS = {
         {"python", "compiled", "promise"},
     ),
     "binds on the first base": (
-        ("_lookup", "getattr(element, self", "getattr(element.__base__, self"),
+        ("_forwarder", '"_element": element,', '"_element": element.__base__,'),
         {"python", "compiled", "promise"},
     ),
     "lets two families share a name": (
@@ -130,23 +130,23 @@ RUNTIME_FAULTS = {
 }
 PLUGIN_FAULTS = {
     "takes the farthest definition": (
-        ("calls", "definition = found[0]", "definition = found[-1]"),
+        ("uses.calls", "definition = found[0]", "definition = found[-1]"),
         {"mypy"},
     ),
     "skips the bases": (
-        ("lookup", "element.mro\n        for found", "element.mro[:1]\n        for found"),
+        ("model.lookup", "element.mro\n        for found", "element.mro[:1]\n        for found"),
         {"mypy"},
     ),
     "sees extensions that are not imported": (
-        ("lookup", "found.module in imported and ", ""),
+        ("model.lookup", "found.module in imported and ", ""),
         {"mypy", "promise"},
     ),
     "takes a union for its first member": (
-        ("elements", "for instance in instances])", "for instance in instances[:1]])"),
+        ("model.elements", "for instance in instances])", "for instance in instances[:1]])"),
         {"mypy"},
     ),
     "takes every collection for a swarm": (
-        ("calls", "is_plain = not elements.is_swarm(instance)", "is_plain = False"),
+        ("uses.calls", "is_plain = not elements.is_swarm(instance)", "is_plain = False"),
         {"mypy", "promise"},
     ),
 }

@@ -15,6 +15,7 @@ import pytest
 import swarm_types
 
 COMMAND = Path(sys.executable).with_name("swarm-types")
+OURS = "swarm_types", "swarm_types_mypy", "swarm_types_tools"
 LONG = {
     "run": ["sea.py"],
     "build": ["sea.py", "--out", "out"],
@@ -47,8 +48,8 @@ def test_help_and_version_import_no_command_and_no_extra(project, arguments):
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert not {name.partition(".")[0] for name in loaded} & {"mypy", "libcst", "pytest"}
-    ours = {name.rpartition(".")[2] for name in loaded if name.startswith("swarm_types_mypy.")}
-    assert ours == {"tools", "cli", "trouble"}
+    ours = {name.rpartition(".")[2] for name in loaded if name.startswith("swarm_types_")}
+    assert ours == {"swarm_types_tools", "cli", "extras", "trouble"}
 
 
 @pytest.mark.parametrize(
@@ -56,13 +57,14 @@ def test_help_and_version_import_no_command_and_no_extra(project, arguments):
     [
         *((each, [], "mypy", "mypy") for each in LONG if each != "migrate"),
         ("migrate", [], "mypy", "migrate"),
+        ("run", ["mypy"], "filelock", "mypy"),
         ("migrate", ["mypy"], "libcst", "migrate"),
     ],
 )
 def test_command_names_the_extra_that_it_lacks(
     project, tmp_path, command, installed, missing, extra
 ):
-    for name in "swarm_types", "swarm_types_mypy", "typing_extensions", *installed:
+    for name in *OURS, "typing_extensions", *installed:
         origin = Path(find_spec(name).origin)
         target = origin.parent if origin.stem.startswith("__init__") else origin
         (tmp_path / target.name).symlink_to(target)

@@ -39,7 +39,7 @@ class Batch:
         messages = self.check()
         # The compiler refuses a program with errors.
         self._write("ignored", messages)
-        self._python("ignored", "-m", "swarm_types_mypy.tools", "build", "--out", "../built", ".")
+        self._python("ignored", "-m", "swarm_types_tools", "build", "--out", "../built", ".")
         return Answers(messages, self.run(SOURCE), self.run(BUILT))
 
     def check(self, product=None):

@@ -1,0 +1,1 @@
+"""Collecting and checking `@group`, `@extend` and subclasses of `Swarm`."""

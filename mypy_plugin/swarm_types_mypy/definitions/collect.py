@@ -1,0 +1,108 @@
+"""One pass over a module that mypy has analysed: what it defines, and whether that is sound."""
+
+from mypy import nodes, types
+
+from .. import codes, fullnames
+from ..internals.build import Report
+from ..internals.symbols import settle_type
+from ..model import lookup, records, syntax
+from ..model.records import Definition, Record
+from ..model.registry import Registry
+from . import decorators, families, swarm_classes
+
+
+class Collector:
+    def __init__(self, registry: Registry, tree: nodes.MypyFile) -> None:
+        self._registry = registry
+        self._tree = tree
+        self._classes: list[nodes.ClassDef] = []
+        self._extensions: list[tuple[syntax.Function, syntax.Scope]] = []
+        self._placed: list[tuple[Definition, nodes.Context]] = []
+        self._record = Record([], [], [], [], [])
+
+    def collect(self, report: Report) -> None:
+        """Record the module's group methods, and those extensions that override none."""
+        for statement, scope in syntax.statements(self._tree):
+            if isinstance(statement, nodes.Decorator | nodes.OverloadedFuncDef):
+                self._function(statement, scope, report)
+            elif isinstance(statement, nodes.ClassDef) and statement.info:
+                self._classes.append(statement)
+                swarm_classes.note_class(statement, self._record)
+            elif isinstance(statement, nodes.AssignmentStmt) and statement.is_alias_def:
+                swarm_classes.note_alias(statement, self._tree, self._record)
+        self.collect_extensions(report, is_last=False)
+
+    def collect_extensions(self, report: Report, is_last: bool = True) -> None:
+        """Record the remaining extensions. One may override another from later in the cycle."""
+        pending, self._extensions = self._extensions, []
+        for function, scope in pending:
+            try:
+                for found in decorators.extension_definitions(
+                    self._earlier, self._tree.fullname, function, scope
+                ):
+                    self._placed.append((found, _line_of(function)))
+            except decorators.Malformed as problem:
+                if is_last:
+                    report(str(problem), _line_of(function), codes.DEFINITION)
+                else:
+                    self._extensions.append((function, scope))
+        if pending or not is_last:
+            found_all = [definition for definition, _ in self._placed]
+            self._registry.replace(self._tree, self._record._replace(definitions=found_all))
+
+    def check(self, report: Report) -> None:
+        """Check the module's definitions against their bases', and its classes as wholes."""
+        registry, imported = self._registry, lookup.imported_modules(self._tree)
+        classes = {node.info.fullname: node.info for node in self._classes}
+        needs = [f"{module}.{records.SYMBOL}" for module in imported]
+        for why, statement in families.clashes_between_imports(registry, self._tree):
+            report(why, statement, codes.DEFINITION)
+        for new, context in self._placed:
+            owner = classes.get(new.owner) or registry.find_class(new.owner)
+            if owner:
+                needs += lookup.dependencies(owner) if new.is_extension else ()
+                if problem := families.clash_at_definition(registry, new, owner, imported):
+                    report(problem, context, codes.DEFINITION)
+        for node in self._classes:
+            needs += lookup.dependencies(node.info) if registry.build.tracks_targets else ()
+            problems = [
+                *families.clashes_between_bases(registry, node.info, imported),
+                *swarm_classes.problems(node),
+            ]
+            for problem in problems:
+                report(problem, node, codes.DEFINITION)
+        registry.build.link(set(needs), [self._tree.fullname])
+
+    def _function(self, function: syntax.Function, scope: syntax.Scope, report: Report) -> None:
+        parts = syntax.parts(function)
+        used = {
+            syntax.decorator_name(decorator)
+            for part in parts
+            for decorator in part.original_decorators
+        }
+        if fullnames.EXTEND in used:
+            self._extensions.append((function, scope))
+        elif fullnames.GROUP in used:
+            try:
+                found = decorators.group_definition(self._tree.fullname, function, scope)
+                self._placed.append((found, _line_of(function)))
+            except decorators.Malformed as problem:
+                report(str(problem), _line_of(function), codes.DEFINITION)
+        else:
+            return
+        # mypy learns a decorated type when it checks the def: too late for an import cycle.
+        if isinstance(function, nodes.Decorator) and len(function.decorators) == 1:
+            signature = function.func.type
+            if isinstance(signature, types.CallableType):
+                settle_type(function, signature)
+
+    def _earlier(self, fullname: str) -> list[Definition]:
+        module = fullname.rpartition(".")[0]
+        own = [definition for definition, _ in self._placed]
+        known = own if module == self._tree.fullname else self._registry.record(module).definitions
+        return [old for old in known if old.is_extension and old.fullname == fullname]
+
+
+def _line_of(function: syntax.Function) -> nodes.Context:
+    """Return the `def` that a `type: ignore` for `function` goes on."""
+    return syntax.parts(function)[-1].func

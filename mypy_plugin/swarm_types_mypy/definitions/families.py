@@ -1,0 +1,81 @@
+"""Where two definitions of one name meet: at a definition, in a class, or through imports."""
+
+from collections.abc import Iterator
+
+from mypy import nodes
+
+from ..model import lookup
+from ..model.records import Definition
+from ..model.registry import Registry
+
+
+def clash_at_definition(
+    registry: Registry, new: Definition, owner: nodes.TypeInfo, imported: set[str]
+) -> str | None:
+    """Say why `new` does not go with a definition that its module can see."""
+    for old in [] if new.is_extension else lookup.by_attribute(registry, owner, new.attribute):
+        if old.name != new.name:
+            return f'"{new.label}" must keep name="{old.name}" from "{old.label}"'
+    found = lookup.definitions(registry, owner, new.name, imported)
+    # Two in one module and class clash at the second, as they do at run time.
+    twins = [old for old in found if (old.owner, old.module) == (new.owner, new.module)]
+    if len(twins) > 1:
+        twins.sort(key=registry.record(new.module).definitions.index)
+    skipped = twins[twins.index(new) :] if new in twins else []
+    above = lookup.clash(registry, owner, [new, *(old for old in found if old not in skipped)])
+    return above or _clash_below(registry, new, imported - {new.module})
+
+
+def _clash_below(registry: Registry, new: Definition, modules: set[str]) -> str | None:
+    """Say why `new`, if an extension, does not go with what `modules` define for a subclass."""
+    for old in registry.named(new.name) if new.is_extension else ():
+        cls = registry.find_class(old.owner) if old.module in modules else None
+        if cls and cls.has_base(new.owner) and (why := lookup.clash(registry, cls, [old, new])):
+            return why
+    return None
+
+
+def clashes_between_imports(
+    registry: Registry, tree: nodes.MypyFile
+) -> Iterator[tuple[str, nodes.Context]]:
+    """Yield each clash that `tree` brings about, with the import that completes it."""
+    before: set[str] = set()
+    earlier: list[Definition] = []
+    for statement, modules in lookup.running_imports(tree) if registry.extensions else ():
+        for module in sorted(modules - before - {tree.fullname}):
+            defined = registry.record(module).definitions
+            names = {new.name for new in defined}
+            added = [new for new in defined if new.is_extension]
+            found = [_clash_below(registry, new, before) for new in added]
+            found += [_clash_below(registry, old, {module}) for old in earlier if old.name in names]
+            if why := next(filter(None, found), None):
+                yield why, statement
+            before.add(module)
+            earlier += added
+
+
+def clashes_between_bases(
+    registry: Registry, cls: nodes.TypeInfo, imported: set[str]
+) -> Iterator[str]:
+    if len(cls.bases) < 2:
+        return
+    for name in lookup.names(registry, cls):
+        found = lookup.definitions(registry, cls, name, imported)
+        if found and not registry.own(cls).get(name):
+            why = lookup.clash(registry, cls, found) or _shadowed(cls, found[0])
+            yield from [why] if why else ()
+
+
+def _shadowed(cls: nodes.TypeInfo, method: Definition) -> str | None:
+    """Say which mixin of `cls` puts something that needs an instance in the place of `method`."""
+    mixin = None if method.is_extension else cls.get_containing_type_info(method.attribute)
+    if mixin is None or mixin.has_base(method.owner):  # mypy itself checks an override.
+        return None
+    node = mixin.names[method.attribute].node
+    function = node.func if isinstance(node, nodes.Decorator) else node
+    if isinstance(function, nodes.FuncBase) and (function.is_class or function.is_static):
+        return None
+    return (
+        f'"{mixin.name}.{method.attribute}" hides the group method "{method.label}" in '
+        f'"{cls.name}"; make it a classmethod, or rename one'
+    )

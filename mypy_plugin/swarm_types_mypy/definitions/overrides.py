@@ -1,0 +1,131 @@
+"""Whether an extension can stand in for those that it overrides. mypy checks only methods."""
+
+from typing import NamedTuple
+
+from mypy import nodes, types
+from mypy.subtypes import is_subtype
+from mypy.typevars import fill_typevars_with_any
+
+from ..internals.checker import Checker
+from ..model import binding, elements, lookup, records
+from ..model.records import Definition
+from ..model.registry import Registry
+
+Signatures = list[types.CallableType]
+
+
+class Overrides(NamedTuple):
+    """Compares the extensions that the module being checked can see."""
+
+    registry: Registry
+    chk: Checker
+    context: nodes.Context
+
+    def problem_of_definition(
+        self, owner: nodes.TypeInfo, new: Definition, signatures: Signatures
+    ) -> str | None:
+        """Say which extension above or below the override `new` does not go with it."""
+        if not (new.overrides and signatures):
+            return None
+        seen = self._depend_on(lookup.imported_modules(self.chk.tree) | self._homes(new))
+        for old in lookup.definitions(self.registry, owner, new.name, seen):
+            if self._are_related(new, old) and not self._serves(owner, signatures, self._of(old)):
+                return (
+                    f'Signature of "{new.label}" incompatible with "{old.label}", '
+                    "which it overrides"
+                )
+        for low in self.registry.named(new.name):
+            is_due = low.module in seen and self._are_related(low, new) and not self._saw(low, new)
+            cls = self.registry.find_class(low.owner) if is_due else None
+            if cls is None:
+                continue
+            instance = fill_typevars_with_any(cls)
+            self.registry.build.depend(self.chk, lookup.dependencies(cls), [instance])
+            if cls.has_base(new.owner) and not self._serves(cls, self._of(low), signatures):
+                return (
+                    f'Signature of "{new.label}" incompatible with "{low.label}", '
+                    f'which overrides it for "{cls.name}"'
+                )
+        return None
+
+    def problem_of_element(self, cls: nodes.TypeInfo) -> str | None:
+        """Say which two overrides meet only in `cls` or in this module, and do not go together."""
+        registry = self.registry
+        if not (registry.extensions or registry.build.tracks_targets):
+            return None
+        imported = self._depend_on(lookup.imported_modules(self.chk.tree))
+        if not registry.extensions:  # The daemon comes back if one of those modules gets any.
+            return None
+        for name in lookup.names(registry, cls):
+            offered = lookup.definitions(registry, cls, name, imported)
+            if not any(found.overrides for found in offered):
+                continue
+            homes = self._depend_on({home for found in offered for home in self._homes(found)})
+            new, *others = lookup.definitions(registry, cls, name, imported | homes)
+            owner = next(base for base in cls.mro if base.fullname == new.owner)
+            for old in others:
+                has_met = owner.has_base(old.owner) and (self._saw(new, old) or self._saw(old, new))
+                if has_met or not self._are_related(new, old):
+                    continue
+                if not self._serves(cls, self._of(new), self._of(old)):
+                    fix = f'override "{name}" for "{cls.name}"'
+                    if owner is cls:
+                        fix = "make it take every call that the other takes"
+                    return (
+                        f'For "{cls.name}", "{new.label}" runs in place of "{old.label}", '
+                        f"with which it is incompatible; {fix}"
+                    )
+        return None
+
+    def _depend_on(self, modules: set[str]) -> set[str]:
+        self.registry.build.depend_on_symbol(self.chk, modules, records.SYMBOL)
+        return modules
+
+    def _homes(self, extension: Definition) -> set[str]:
+        """Return the module of `extension`, and that of what it names in `overrides=`."""
+        named = self.registry.extensions.get(extension.overrides or "")
+        return {extension.module, named.module} if named else {extension.module}
+
+    def _saw(self, checked: Definition, other: Definition) -> bool:
+        """Tell if `other` was surely in sight when the definition `checked` was checked."""
+        return other.module in self._homes(checked)
+
+    def _are_related(self, one: Definition, other: Definition) -> bool:
+        families = {lookup.family(self.registry, side) for side in (one, other)}
+        return one.is_extension and one.owner != other.owner and len(families) == 1
+
+    def _of(self, extension: Definition) -> Signatures:
+        function = binding.function_type(self.chk, extension, self.context)
+        self.registry.build.depend(self.chk, [extension.fullname], [function])
+        return binding.signatures(self.chk, function, self.context)
+
+    def _serves(self, cls: nodes.TypeInfo, new: Signatures, above: Signatures) -> bool:
+        """Tell if `new` takes every call on a collection of `cls` that resolves to `above`."""
+        instance = fill_typevars_with_any(cls)
+        for old in above if new else ():
+            taken = elements.members_of(_first(old)) if old.arg_types else []
+            for container in filter(None, map(elements.instance_of, taken)):
+                # Whatever container the old one takes now holds only the subclass.
+                element = elements.element_of(self.chk, container)
+                arguments = [
+                    instance if argument == element else argument for argument in container.args
+                ]
+                receiver = container.copy_modified(args=arguments)
+                expected = binding.bind(old, receiver)
+                bound = [binding.bind(signature, receiver) for signature in new]
+                if expected is None:  # An invariant container: each takes only its own class's.
+                    expected = binding.bind(old, container)
+                    bound = [
+                        binding.bind(signature, _first(signature))
+                        for signature in new
+                        if signature.arg_types
+                    ]
+                if expected and not any(
+                    signature and is_subtype(signature, expected) for signature in bound
+                ):
+                    return False
+        return True
+
+
+def _first(signature: types.CallableType) -> types.Type:
+    return binding.to_bounds(signature.arg_types[0])

@@ -1,0 +1,115 @@
+"""The checks of a definition that need types: its collection parameter, and an override's fit."""
+
+from itertools import chain
+
+from mypy import nodes, types
+from mypy.plugin import FunctionContext, MethodContext
+from mypy.subtypes import is_subtype
+from mypy.typevars import fill_typevars_with_any
+
+from .. import codes, fullnames
+from ..internals.checker import Checker
+from ..model import binding, elements, syntax
+from ..model.records import Definition
+from ..model.registry import Registry
+from .overrides import Overrides
+
+Context = FunctionContext | MethodContext
+
+
+def check_group(registry: Registry, ctx: Context) -> types.Type:
+    """Check the signature that an `@group` is applied to."""
+    chk, signature = Checker(ctx.api), _decorated(ctx)
+    owner = chk.class_body()
+    if owner and signature and (found := registry.method(owner, _name(signature))):
+        _check(chk, found, owner, signature, first=1, context=signature.definition or ctx.context)
+    return ctx.default_return_type
+
+
+def check_extension(registry: Registry, ctx: Context) -> types.Type:
+    """Check what an `@extend` is applied to, which another decorator may have made an object."""
+    # Older mypy names only the function, not the decorator that it applies.
+    at = ctx.context
+    for call in syntax.uses(at, fullnames.EXTEND) if isinstance(at, nodes.Decorator) else [at]:
+        if isinstance(call, nodes.CallExpr) and call.args and ctx.arg_types[0]:
+            _check_extension(registry, ctx, call)
+    return ctx.default_return_type
+
+
+def _check_extension(registry: Registry, ctx: Context, call: nodes.CallExpr) -> None:
+    chk = Checker(ctx.api)
+    owner, signature = syntax.named_class(call.args[0]), _decorated(ctx)
+    function = _function_under(chk.tree, call, signature)
+    found = function and registry.extensions.get(function.fullname)
+    if not (owner and function and found):
+        return
+    if signature:
+        _check(chk, found, owner, signature, first=0, context=function)
+    signatures = binding.signatures(chk, types.get_proper_type(ctx.arg_types[0][0]), function)
+    overrides = Overrides(registry, chk, function)
+    if problem := overrides.problem_of_definition(owner, found, signatures):
+        chk.fail(problem, function, code=codes.DEFINITION)
+
+
+def _function_under(
+    tree: nodes.MypyFile, decorator: nodes.Context, signature: types.CallableType | None
+) -> nodes.FuncDef | None:
+    named = tree.names.get(_name(signature)) if signature else None
+    for symbol in chain([named] if named else [], tree.names.values()):
+        if isinstance(symbol.node, syntax.Function):
+            for part in syntax.parts(symbol.node):
+                if decorator in part.original_decorators:
+                    return part.func
+    return None
+
+
+def _decorated(ctx: Context) -> types.CallableType | None:
+    given = types.get_proper_type(ctx.arg_types[0][0]) if ctx.arg_types[0] else None
+    return given if isinstance(given, types.CallableType) else None
+
+
+def _name(signature: types.CallableType) -> str:
+    return (signature.name or "").partition(" ")[0]
+
+
+def _check(
+    chk: Checker,
+    definition: Definition,
+    owner: nodes.TypeInfo,
+    signature: types.CallableType,
+    first: int,
+    context: nodes.Context,
+) -> None:
+    """Check `signature`, whose parameter number `first` takes the collection."""
+    context = context.func if isinstance(context, nodes.Decorator) else context
+    subject = f'Group method "{definition.name}" of "{owner.name}"'
+    if len(signature.arg_types) <= first:
+        return
+    parameter = signature.arg_types[first]
+    if not any(
+        _takes(chk, member, owner) for member in elements.members_of(binding.to_bounds(parameter))
+    ):
+        wanted = f"Collection[{owner.name}]" if definition.is_extension else "Group[Self]"
+        chk.fail(
+            f'{subject} must take a collection of "{owner.name}" first, '
+            f'not {chk.format(parameter)}; annotate it as "{wanted}"',
+            context,
+            code=codes.DEFINITION,
+        )
+    if definition.is_property and any(
+        kind.is_required() for kind in signature.arg_kinds[first + 1 :]
+    ):
+        chk.fail(
+            f"{subject} is a property, so it cannot need arguments; remove property=True",
+            context,
+            code=codes.DEFINITION,
+        )
+
+
+def _takes(chk: Checker, parameter: types.ProperType, owner: nodes.TypeInfo) -> bool:
+    """Tell if some collection of `owner` fits `parameter`."""
+    instance = fill_typevars_with_any(owner)
+    element = elements.element_of(chk, parameter)
+    if element is not None:
+        return is_subtype(instance, element)
+    return is_subtype(chk.instance("builtins.list", instance), parameter)

@@ -1,0 +1,13 @@
+"""Every use of mypy that mypy does not offer to plugins. All are probed as this package loads.
+
+No other package imports mypy's checker, analyzer, build or errors, or holds one of their objects.
+"""
+
+from .probe import PLUGIN_NEEDS, probe, refusing
+
+probe(PLUGIN_NEEDS)
+with refusing():
+    from . import messages, planting
+
+    planting.try_out()
+    messages.try_out()

@@ -1,0 +1,148 @@
+"""The build that the plugin runs in: its graph of modules, its analysis, its cache and daemon."""
+
+import gc
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress, repeat
+from operator import is_
+from typing import TYPE_CHECKING
+
+from mypy import nodes, types
+from mypy.build import State
+from mypy.errorcodes import ErrorCode
+from mypy.server.deps import get_type_triggers
+from mypy.server.trigger import make_trigger
+
+from .messages import Message, message_of
+
+if TYPE_CHECKING:
+    from .checker import Checker
+
+Report = Callable[[str, nodes.Context, ErrorCode], None]
+
+
+def _graph(modules: dict[str, nodes.MypyFile]) -> dict[str, State]:
+    """Find the build's graph of modules. mypy is compiled, so there is no stack frame to ask."""
+    for generation in (0, None):  # In a warm run it is young, and there are few such objects.
+        objects = gc.get_objects(generation)
+        for found in compress(objects, map(is_, map(type, objects), repeat(dict))):
+            if type(root := found.get("builtins")) is State and root.manager.modules is modules:
+                return found  # type: ignore[no-any-return]
+    raise LookupError("swarm-types cannot find mypy's graph of modules")
+
+
+class Build:
+    def __init__(self, modules: dict[str, nodes.MypyFile]) -> None:
+        self.modules = modules
+        self._states = _graph(modules).copy()
+        self._manager = self._states["builtins"].manager
+        self._analyzer = self._manager.semantic_analyzer
+        self._scheduled: tuple[object, set[str]] = None, set()
+        options = self._manager.options
+        self.is_daemon = options.fine_grained_incremental
+        self.tracks_targets = options.fine_grained_incremental or options.cache_fine_grained
+
+    def importers(self, module: str) -> set[str] | None:
+        """Return `module` and all that import it, however indirectly; `None` if that may change."""
+        if self.tracks_targets or self._manager.options.num_workers:
+            return None
+        direct = defaultdict(list)
+        for state in self._states.values():
+            for imported in state.dependencies_set:
+                direct[imported].append(state.id)
+        found, pending = {module}, [module]
+        while pending:
+            new = set(direct[pending.pop()]) - found
+            found |= new
+            pending += new
+        return found
+
+    def starting_module(self) -> nodes.MypyFile | None:
+        """Return the module under semantic analysis, once for each analysis of its top level."""
+        analyzer = self._analyzer
+        patches = getattr(analyzer, "patches", None)  # It is set when the analysis starts.
+        if patches is None or analyzer.recurse_into_functions:
+            return None
+        if patches is not self._scheduled[0]:
+            self._scheduled = patches, set()
+        if analyzer.cur_mod_id in self._scheduled[1]:
+            return None
+        self._scheduled[1].add(analyzer.cur_mod_id)
+        return None if analyzer.is_typeshed_stub_file else analyzer.cur_mod_node
+
+    def after_analysis(self, *steps: Callable[[Report], None]) -> None:
+        """Run `steps` for the current module once its import cycle is analysed, before checking.
+
+        A step has run for every module of the cycle before the next step runs for any.
+        """
+        analyzer = self._analyzer
+        tree, options = analyzer.cur_mod_node, analyzer.options
+
+        def report(message: str, context: nodes.Context, code: ErrorCode) -> None:
+            analyzer.fail(message, context, serious=True, code=code)
+
+        for priority, step in enumerate(steps, start=100):
+
+            def run(step: Callable[[Report], None] = step) -> None:
+                with analyzer.file_context(tree, options):
+                    step(report)
+
+            analyzer.schedule_patch(priority, run)
+
+    def sources(self, importing: str | None = None) -> Iterator[tuple[str, bytes]]:
+        """Yield the build's modules and their text; only the importers of a module, if given."""
+        manager = self._manager
+        paths = {state.id: state.path for state in self._states.values()}
+        imports = {state.id: state.dependencies_set for state in self._states.values()}
+        if self.is_daemon:
+            paths |= {name: tree.path for name, tree in manager.modules.items()}
+            imports |= manager.import_map
+        for name, path in sorted(paths.items()):
+            is_wanted = importing is None or importing in imports.get(name, ())
+            if is_wanted and (source := self._read(path)):
+                yield name, source
+
+    def _read(self, path: str | None) -> bytes:
+        files = self._manager.fscache
+        return files.read(path) if path and files.isfile(path) else b""
+
+    def is_deleted(self, module: str) -> bool:
+        """Tell if the daemon has dropped `module`, of which no hook is told."""
+        return self.is_daemon and module not in self._manager.modules
+
+    def recheck_cached(
+        self, codes: Iterable[ErrorCode], are_outdated: Callable[[list[Message], bytes], bool]
+    ) -> None:
+        """Check a module again if its cached messages with these `codes` are outdated.
+
+        `are_outdated` gets those messages and the module's text.
+        """
+        wanted = {code.code for code in codes}
+        for state in self._states.values():
+            found = [one for one in map(message_of, state.error_lines) if one.code in wanted]
+            if found and are_outdated(found, self._read(state.path)):
+                state.dep_hashes["builtins"] = b""
+
+    def link(self, names: Iterable[str], targets: Iterable[str]) -> None:
+        """Have the daemon check `targets` again when the definition of one of `names` changes."""
+        if self.tracks_targets:
+            targets = list(targets)
+            for name in names:
+                self._manager.fg_deps.setdefault(make_trigger(name), set()).update(targets)
+
+    def depend(self, chk: "Checker", names: list[str], used: Sequence[types.Type]) -> None:
+        """Make the code being checked depend on `names` and on the types `used`."""
+        chk.depend_on(used)
+        if self.tracks_targets:
+            triggers = [trigger for typ in used for trigger in get_type_triggers(typ, False)]
+            self.link([*names, *(trigger[1:-1] for trigger in triggers)], [chk.target()])
+
+    def depend_on_symbol(self, chk: "Checker", modules: set[str], symbol: str) -> None:
+        """Make the code being checked depend on `symbol` in `modules`, imported or not."""
+        chk.depend_on([], modules)
+        self.depend(chk, [f"{module}.{symbol}" for module in modules], [])
+
+    def targets_of(self, module: str) -> list[str]:
+        """Return the parts of `module` that the daemon checks one by one."""
+        tree = self._manager.modules.get(module)
+        return [module, *(name for name, *_ in tree.local_definitions())] if tree else []

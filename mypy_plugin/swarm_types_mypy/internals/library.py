@@ -1,0 +1,144 @@
+"""mypy as a library, which the commands need and mypy offers only as a whole command line."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from mypy import nodes
+from mypy.options import Options
+from mypy.plugin import Plugin
+
+from .messages import Message, message_of
+from .probe import COMMAND_NEEDS, probe
+
+probe(COMMAND_NEEDS)
+
+# ruff: noqa: E402  # The probe must come first.
+from mypy import build
+from mypy.errors import CompileError
+from mypy.find_sources import InvalidSourceList, create_source_list
+from mypy.fscache import FileSystemCache
+from mypy.main import process_options
+from mypy.modulefinder import BuildSource, get_search_dirs
+from mypy.server.subexpr import get_subexpressions
+from mypy.util import FancyFormatter, count_stats
+
+Source = BuildSource
+"""A module for mypy to check: its `path`, its `module` name, and perhaps its `text`."""
+Files = FileSystemCache
+"""Where mypy reads files. A subclass may override `read`."""
+
+
+class Refused(Exception):
+    """mypy does not take the configuration or the paths."""
+
+
+class Stopped(Exception):
+    """mypy has stopped early, as it does at a syntax error. `lines` are what it said last."""
+
+    def __init__(self, lines: list[str]) -> None:
+        super().__init__(lines)
+        self.lines = lines
+
+
+def configuration(module: str | None) -> tuple[list[Source], Options]:
+    """Return the source of `module`, if there is one, and the options of the current folder."""
+    try:
+        # Without a target, mypy would look for the `files` of its configuration.
+        sources, options = process_options(["-m", module or "builtins"], stdout=sys.stderr)
+    except SystemExit:
+        raise Refused("mypy refuses its configuration, as it says above") from None
+    return sources if module else [], options
+
+
+def sources_in(paths: Sequence[str], options: Options) -> list[Source]:
+    try:
+        return create_source_list(paths, options, allow_empty_dir=True)
+    except InvalidSourceList as error:
+        raise Refused(str(error)) from None
+
+
+def copy_of(options: Options) -> Options:
+    """Return a copy of `options`. Both work out each module's settings anew."""
+    copy = options.apply_changes({})
+    copy._per_module_cache = options._per_module_cache = None
+    return copy
+
+
+def settle_installed_folders(options: Options) -> None:
+    """Have mypy take the present `sys.path` for where packages are installed, from now on."""
+    get_search_dirs.cache_clear()
+    get_search_dirs(options.python_executable)
+
+
+def expressions_in(tree: nodes.MypyFile) -> list[nodes.Expression]:
+    return get_subexpressions(tree)
+
+
+def summary(lines: list[str], checked: int, is_stopped: bool) -> str:
+    """Return the line that mypy's command prints after `lines`: `Found 1 error in 1 file...`."""
+    errors, _, files = count_stats(lines)
+    formatter = FancyFormatter(sys.stderr, sys.stderr, False)
+    return formatter.format_error(errors, files, checked, blockers=is_stopped, use_color=False)
+
+
+class Module(NamedTuple):
+    name: str
+    path: str | None
+    imports: set[str]
+
+
+class Result:
+    """A run of mypy that has reached its end."""
+
+    def __init__(self, result: build.BuildResult, reported: list[str]) -> None:
+        self._result = result
+        self._reported = reported
+        self.trees = result.files
+        self.modules = [
+            Module(state.id, state.path, state.dependencies_set) for state in result.graph.values()
+        ]
+        paths = result.manager.search_paths
+        self.search_path = [*paths.mypy_path, *paths.package_path]
+
+    def messages(self) -> Iterator[tuple[str, list[Message]]]:
+        """Yield each file that has messages, with them, in the order that mypy prints."""
+        manager = self._result.manager
+        states = self._result.graph.values()
+        by_path = {manager.errors.simplify_path(state.xpath): state for state in states}
+        for state in filter(None, map(by_path.get, dict.fromkeys(self._reported))):
+            is_checked = state.id in manager.rechecked_modules
+            rows = manager.errors.file_messages(state.xpath) if is_checked else state.error_lines
+            yield state.xpath, list(map(message_of, rows))
+
+    def printed(self, path: str, messages: Iterable[Message]) -> list[str]:
+        """Return the lines that mypy prints for these `messages` of one file."""
+        rows = [message.row for message in messages]
+        return self._result.manager.errors.format_messages(path, rows) if rows else []
+
+
+def run(
+    sources: list[Source],
+    options: Options,
+    plugin: Plugin,
+    files: Files,
+    on_file: Callable[[str], None],
+) -> Result:
+    """Run mypy, and tell `on_file` of each file that it has finished."""
+    reported: list[str] = []
+    last: list[str] = []
+
+    def take(path: str | None, lines: list[str], is_serious: bool) -> None:
+        if path:
+            on_file(path)
+            reported.extend([path] if lines else [])
+        last[:] = lines or last
+
+    sys.setrecursionlimit(2**14)  # As mypy's own command does.
+    try:
+        result = build.build(
+            sources, options, flush_errors=take, fscache=files, extra_plugins=[plugin]
+        )
+    except CompileError:
+        raise Stopped(last) from None
+    return Result(result, reported)

@@ -1,0 +1,41 @@
+"""mypy's messages as data, from the tuples that it caches."""
+
+from typing import Any, NamedTuple
+
+from mypy.errorcodes import ATTR_DEFINED
+from mypy.errors import Errors
+from mypy.options import Options
+
+
+class Message(NamedTuple):
+    path: str | None
+    line: int
+    severity: str
+    text: str
+    code: str | None
+    row: Any
+    """What mypy needs to print it."""
+
+    @property
+    def is_error(self) -> bool:
+        return self.severity == "error"
+
+
+def message_of(row: Any) -> Message:
+    path, line, *_, severity, text, code = row
+    return Message(path, line, severity, text, code, row)
+
+
+def scratch_errors(path: str, module: str | None, options: Options) -> Errors:
+    """Return a collector of messages that no `type: ignore` applies to, and that nobody prints."""
+    errors = Errors(options)
+    errors.set_file(path, module, options=options)
+    return errors
+
+
+def try_out() -> None:
+    errors = scratch_errors("probe.py", "probe", Options())
+    errors.report(7, 1, "text", code=ATTR_DEFINED)
+    (row,) = errors.file_messages("probe.py")
+    if message_of(row)[:-1] != ("probe.py", 7, "error", "text", ATTR_DEFINED.code):
+        raise TypeError("it keeps its messages in another form")

@@ -1,0 +1,87 @@
+"""The private parts of mypy that this package uses, and the check that this mypy has them.
+
+Each table goes from a class or module to its attributes. A test holds the tables to the code.
+"""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import reduce
+from importlib import import_module
+from types import FunctionType
+
+from mypy.version import __version__ as mypy_version
+
+from swarm_types import __version__
+
+PLUGIN_NEEDS = {
+    "build:BuildManager": "fg_deps fscache import_map modules options semantic_analyzer",
+    "build:State": "dep_hashes dependencies_set error_lines id manager path",
+    "checker:TypeChecker": """
+        _type_maps analyze_iterable_item_type_without_expression errors expr_checker fail
+        local_type_map module_refs modules msg named_generic_type named_type note options path
+        scope tree tscope warn_deprecated""",
+    "checker_shared:CheckerScope": "active_class stack top_level_function",
+    "checkexpr:ExpressionChecker": "accept analyze_ref_expr type_overrides",
+    "checkmember": "analyze_member_access",
+    "errors:ErrorInfo": "message",
+    "errors:Errors": "_watchers error_info_map file file_messages report set_file",
+    "errors:ErrorWatcher": "_filter _filtered has_new_errors",
+    "fscache:FileSystemCache": "isfile read",
+    "messages:MessageBuilder": "are_type_names_disabled filter_errors",
+    "nodes:Var": "_fullname is_ready",
+    "scope:Scope": "current_target",
+    "semanal:SemanticAnalyzer": """
+        cur_mod_id cur_mod_node fail file_context is_typeshed_stub_file options patches
+        recurse_into_functions schedule_patch""",
+    "fastparse": "parse",
+    "server.deps": "get_type_triggers",
+    "server.trigger": "make_trigger",
+}
+
+COMMAND_NEEDS = {
+    "build": "build",
+    "build:BuildManager": "errors rechecked_modules search_paths",
+    "build:BuildResult": "files graph manager",
+    "build:State": "xpath",
+    "errors": "CompileError",
+    "errors:Errors": "format_messages simplify_path",
+    "find_sources": "InvalidSourceList create_source_list",
+    "main": "process_options",
+    "modulefinder": "BuildSource get_search_dirs.cache_clear",
+    "modulefinder:SearchPaths": "mypy_path package_path",
+    "options:Options": "_per_module_cache apply_changes",
+    "server.subexpr": "get_subexpressions",
+    "util": "count_stats",
+    "util:FancyFormatter": "format_error",
+}
+
+
+def probe(needs: Mapping[str, str]) -> None:
+    with refusing():
+        for place, names in needs.items():
+            module, _, cls = place.partition(":")
+            owner = import_module(f"mypy.{module}")
+            for name in names.split():
+                if not _has(getattr(owner, cls) if cls else owner, name):
+                    raise AttributeError(f"it lacks mypy.{place.replace(':', '.')}.{name}")
+
+
+def _has(owner: object, dotted: str) -> bool:
+    if reduce(lambda found, name: getattr(found, name, None), dotted.split("."), owner):
+        return True
+    # Unless mypy is compiled, an instance's attributes show only in the methods that use them.
+    methods = [value for value in vars(owner).values() if isinstance(value, FunctionType)]
+    return isinstance(owner, type) and any(dotted in one.__code__.co_names for one in methods)
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """Turn a failed probe into an `ImportError`, which mypy prints as one line."""
+    try:
+        yield
+    except (ImportError, AttributeError, TypeError, ValueError) as error:
+        raise ImportError(
+            f"swarm-types {__version__} needs mypy 1.20.2 to 2.5, and this is {mypy_version}: "
+            f'{error}; install the extra "mypy" of swarm-types to get one',
+            name="mypy",
+        ) from error

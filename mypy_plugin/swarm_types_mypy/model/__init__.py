@@ -1,0 +1,1 @@
+"""What the plugin knows: the definitions of each module, the lookup, and element types."""

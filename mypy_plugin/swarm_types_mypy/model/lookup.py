@@ -1,0 +1,105 @@
+"""Which group method a name means for an element type.
+
+`swarm_types._lookup` is the same lookup over classes.
+"""
+
+from collections.abc import Container, Iterator
+from itertools import accumulate, pairwise
+
+from mypy import nodes
+from mypy.util import correct_relative_import
+
+from . import records
+from .records import Definition
+from .registry import Registry
+
+
+def definitions(
+    registry: Registry, element: nodes.TypeInfo, name: str, imported: Container[str]
+) -> list[Definition]:
+    """Return the definitions of `name` along the MRO of `element`, the nearest first.
+
+    An extension counts if its module is `imported`.
+    """
+    return [
+        found
+        for base in element.mro
+        for found in registry.own(base).get(name, ())
+        if not found.is_extension or (found.module in imported and found.module in registry.modules)
+    ]
+
+
+def names(registry: Registry, element: nodes.TypeInfo) -> list[str]:
+    """Return, sorted, the names that have a definition along the MRO of `element`."""
+    return sorted({name for base in element.mro for name in registry.own(base)})
+
+
+def clash(registry: Registry, element: nodes.TypeInfo, found: list[Definition]) -> str | None:
+    """Say why `found`, the definitions of one name for `element`, are not one family."""
+    for new, old in pairwise(found):
+        both_extend = old.is_extension and new.is_extension
+        if family(registry, old) != family(registry, new):
+            fix = "overrides= or another name=" if both_extend else "another name="
+            return (
+                f'Group method "{new.name}" of "{element.name}" has two unrelated definitions, '
+                f'"{old.label}" and "{new.label}"; give one {fix}'
+            )
+        if both_extend and old.owner == new.owner:
+            return (
+                f'Group method "{new.name}" of "{records.short(new.owner)}" has two overrides, '
+                f'"{old.label}" and "{new.label}"; remove one'
+            )
+        if old.is_property != new.is_property:
+            return f'"{new.label}" must keep property={old.is_property} from "{old.label}"'
+    return None
+
+
+def family(registry: Registry, definition: Definition) -> str:
+    """Return what is equal for a definition and its overrides."""
+    if not definition.is_extension:
+        return definition.attribute
+    seen = {definition.fullname}
+    while (above := registry.extensions.get(definition.overrides or "")) is not None:
+        if above.fullname in seen:
+            break
+        seen.add(above.fullname)
+        definition = above
+    return definition.fullname
+
+
+def by_attribute(registry: Registry, cls: nodes.TypeInfo, attribute: str) -> list[Definition]:
+    """Return the `@group` definitions along the MRO of `cls` that are written `def attribute`."""
+    return [found for base in cls.mro if (found := registry.method(base, attribute)) is not None]
+
+
+def imported_modules(tree: nodes.MypyFile, lines: range = range(0)) -> set[str]:
+    """Return the modules that have run once `tree` has, and its function that spans `lines`."""
+    return {tree.fullname}.union(*(modules for _, modules in running_imports(tree, lines)))
+
+
+def running_imports(
+    tree: nodes.MypyFile, lines: range = range(0)
+) -> Iterator[tuple[nodes.ImportBase, set[str]]]:
+    """Yield the imports behind `imported_modules`, each with the modules that it may name."""
+    for statement in tree.imports:
+        runs = not (statement.is_mypy_only or statement.is_unreachable)
+        if not (runs and (statement.is_top_level or statement.line in lines)):
+            continue
+        if isinstance(statement, nodes.Import):
+            paths = [dotted.split(".") for dotted, _ in statement.ids]
+            yield statement, {name for path in paths for name in accumulate(path, "{}.{}".format)}
+        elif isinstance(statement, nodes.ImportFrom | nodes.ImportAll):
+            module, _ = correct_relative_import(
+                tree.fullname, statement.relative, statement.id, tree.is_package_init_file()
+            )
+            imported = statement.names if isinstance(statement, nodes.ImportFrom) else []
+            yield statement, {module, *(f"{module}.{name}" for name, _ in imported)}
+
+
+def dependencies(element: nodes.TypeInfo) -> list[str]:
+    """Return the names on which every lookup for `element` depends."""
+    return [
+        name
+        for base in element.mro
+        for name in (base.fullname, f"{base.module_name}.{records.SYMBOL}")
+    ]

@@ -1,0 +1,115 @@
+"""The records of all loaded modules, indexed for lookup and for the plugin's hooks."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+
+from mypy import nodes, types
+from mypy.lookup import lookup_fully_qualified
+
+from .. import fullnames
+from ..internals import planting
+from ..internals.build import Build
+from . import records
+from .records import Definition, Record
+
+_NOTHING = Record([], [], [], [], [])
+
+
+class Registry:
+    def __init__(self, modules: dict[str, nodes.MypyFile], build: Build) -> None:
+        self.modules = modules
+        self.build = build
+        self.is_update = False
+        """Whether the daemon has built the program once already."""
+        self._records: dict[str, Record] = {}
+        self._own: dict[str, dict[str, list[Definition]]] = {}
+        self._methods: dict[str, Definition] = {}
+        self._named: dict[str, dict[Definition, None]] = {}
+        self._seen = 0
+        self.extensions: dict[str, Definition] = {}
+        # These only grow: a stale entry costs one lookup that finds nothing.
+        self.attributes: set[str] = set()
+        self.swarms = {fullnames.SWARM, fullnames.SWARM_LIST, fullnames.SWARM_SET}
+
+    def own(self, cls: nodes.TypeInfo) -> dict[str, list[Definition]]:
+        """Return the definitions on `cls` itself, by name, from whichever module."""
+        return self._own.get(cls.fullname, {})
+
+    def method(self, cls: nodes.TypeInfo, attribute: str) -> Definition | None:
+        """Return the group method that `cls` itself writes as `def attribute`."""
+        return self._methods.get(f"{cls.fullname}.{attribute}")
+
+    def named(self, name: str) -> list[Definition]:
+        """Return the definitions of `name` on any class."""
+        return sorted(
+            self._named.get(name, ()),
+            key=lambda definition: (definition.fullname, definition.owner),
+        )
+
+    def record(self, module: str) -> Record:
+        return self._records.get(module) or _NOTHING
+
+    def find_class(self, fullname: str) -> nodes.TypeInfo | None:
+        symbol = lookup_fully_qualified(fullname, self.modules)
+        return symbol.node if symbol and isinstance(symbol.node, nodes.TypeInfo) else None
+
+    def load_cached(self) -> None:
+        """Take in the modules that mypy has loaded from its cache since the last call."""
+        new = len(self.modules) - (0 if self.is_update else self._seen)
+        self._seen = len(self.modules)
+        for tree in islice(reversed(self.modules.values()), max(new, 0)):
+            if tree.fullname not in self._records and (record := records.read(tree)):
+                self._index(tree.fullname, record)
+
+    def replace(self, tree: nodes.MypyFile, record: Record) -> None:
+        """Take in, and store, the record of a module that mypy has just analysed."""
+        module = tree.fullname
+        before = self.record(module).definitions
+        for old in before:
+            self._own[old.owner][old.name].remove(old)
+            self._named[old.name].pop(old, None)
+            (self.extensions if old.is_extension else self._methods).pop(old.fullname, None)
+        self._index(module, record)
+        text = self._builtin("str")
+        records.write(tree, record, types.Instance(text, []))
+        changed = {definition.name for definition in set(before) ^ set(record.definitions)}
+        if self.is_update and changed:
+            self._recheck_mentions(module, changed)
+
+    def plant(self, names: Iterable[str]) -> None:
+        root, carrier = self._builtin("object"), self._builtin("tuple")
+        for name in names:
+            planting.plant(root, name, carrier)
+
+    def _index(self, module: str, record: Record) -> None:
+        self._records[module] = record
+        for new in record.definitions:
+            found = self._own.setdefault(new.owner, {}).setdefault(new.name, [])
+            found.append(new)
+            found.sort(
+                key=lambda definition: definition.fullname
+            )  # Whatever order modules load in.
+            self._named.setdefault(new.name, {})[new] = None
+            if new.is_extension:
+                self.extensions[new.fullname] = new
+            else:
+                self._methods[new.fullname] = new
+                self.attributes.add(new.attribute)
+        self.swarms.update(record.swarms)
+        self.plant(new.name for new in record.definitions)
+
+    def _recheck_mentions(self, module: str, names: set[str]) -> None:
+        # A use of a name that was not planted never reached us, and the daemon keeps no
+        # dependencies on attributes of builtins. Only the text tells where such uses are.
+        mention = re.compile(b"|".join(re.escape(name.encode()) for name in names))
+        for user, source in self.build.sources():
+            if mention.search(source) or not all(map(str.isascii, names)):
+                tree = self.modules.get(user)
+                if tree and not tree.is_stub:
+                    self.build.link([f"{module}.{records.SYMBOL}"], self.build.targets_of(user))
+
+    def _builtin(self, name: str) -> nodes.TypeInfo:
+        found = self.find_class(f"builtins.{name}")
+        assert found
+        return found

@@ -1,0 +1,1 @@
+"""Checking what uses group methods: calls, the making of swarms, and `each`."""

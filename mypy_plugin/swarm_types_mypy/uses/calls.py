@@ -1,0 +1,233 @@
+"""`receiver.name`, where the receiver's class has no `name` and some class has a group method."""
+
+from dataclasses import dataclass, field
+
+from mypy import nodes, types
+from mypy.errorcodes import ErrorCode
+from mypy.messages import format_type_distinctly
+from mypy.subtypes import is_subtype
+from mypy.typevars import fill_typevars_with_any
+
+from .. import codes, fullnames
+from ..internals.checker import Checker
+from ..model import binding, elements, lookup, records
+from ..model.records import Definition
+from ..model.registry import Registry
+
+ERROR = types.AnyType(types.TypeOfAny.from_error)
+
+
+@dataclass(slots=True)
+class GroupCall:
+    """What a name means on a receiver of one type."""
+
+    type: types.Type
+    error: tuple[str, ErrorCode] | None = None
+    definition: Definition | None = None
+    element: types.Type = ERROR
+    """What `Self` means in the method, so perhaps a type variable."""
+    cls: nodes.TypeInfo | None = None
+    is_plain: bool = False
+    needs: list[str] = field(default_factory=list)
+    """The definitions that the answer rests on."""
+    uses: list[types.Type] = field(default_factory=list)
+    """The types that it rests on."""
+
+
+def is_opaque(instance: types.Instance, name: str) -> bool:
+    """Tell if `instance` answers `name` itself, in a way that its class does not list."""
+    if instance.extra_attrs and name in instance.extra_attrs.attrs:
+        return True
+    if elements.is_swarm(instance):
+        return False
+    getters = map(instance.type.get_containing_type_info, ("__getattr__", "__getattribute__"))
+    has_getter = any(owner and owner.fullname != "builtins.object" for owner in getters)
+    return has_getter or instance.type.fallback_to_any
+
+
+class Resolver:
+    """Resolves group calls at one place in a module."""
+
+    def __init__(
+        self, registry: Registry, chk: Checker, imported: set[str], context: nodes.Context
+    ) -> None:
+        self._registry = registry
+        self._chk = chk
+        self._imported = imported
+        self._context = context
+
+    def resolve(self, name: str, receiver: types.Type, whole: types.Type) -> GroupCall | None:
+        """Resolve `name` on `receiver`, which is the type `whole` or an item of that union."""
+        instance = elements.instance_of(receiver)
+        if instance is None or is_opaque(instance, name):
+            return None
+        element = self._element_with(name, receiver)
+        if element is None:
+            is_element = self._definitions(instance, name)
+            return self._error(one_element(name, instance), codes.INSTANCE) if is_element else None
+        is_plain = not elements.is_swarm(instance)
+        if is_plain:
+            # One place in the source is compiled for one element type.
+            others = self._plain_elements(name, whole)
+            element = types.UnionType.make_union(others) if len(others) > 1 else element
+        classes = elements.element_classes(self._chk, element)
+        found = self._definitions(classes[0], name) if len(classes) == 1 else []
+        if not found:
+            return self._error(
+                f'Group method "{name}" needs one element class, and '
+                f"{self._format(element)} has no single most specific base that defines it; "
+                "narrow the receiver, or declare it with one class",
+                codes.ELEMENT,
+            )
+        self_type = elements.self_type(element, classes[0])
+        is_variable = isinstance(types.get_proper_type(self_type), types.TypeVarType)
+        if is_plain and is_variable and not class_parameter(self._chk, self_type):
+            self_type = classes[0]  # The call is compiled for the bound, which `cls` then is.
+        call = self._bind(found, receiver, self_type, classes[0].type)
+        call.is_plain = is_plain
+        call.error = call.error or self._unservable(call, instance)
+        return call
+
+    def _element_with(self, name: str, receiver: types.Type) -> types.Type | None:
+        """Return the element type of `receiver`, if it has a group method `name`."""
+        element = elements.element_of(self._chk, receiver)
+        classes = elements.element_classes(self._chk, element) if element else []
+        return element if any(self._definitions(cls, name) for cls in classes) else None
+
+    def _plain_elements(self, name: str, whole: types.Type) -> list[types.Type]:
+        whole = types.get_proper_type(whole)
+        items = elements.members_of(
+            whole.upper_bound if isinstance(whole, types.TypeVarType) else whole
+        )
+        found = [
+            self._element_with(name, item)
+            for item in (items if len(items) > 1 else ())
+            if (instance := elements.instance_of(item))
+            and not (elements.is_swarm(instance) or instance.type.get(name))
+            and not is_opaque(instance, name)
+        ]
+        return list(dict.fromkeys(filter(None, found)))
+
+    def _definitions(self, cls: types.Instance, name: str) -> list[Definition]:
+        return lookup.definitions(self._registry, cls.type, name, self._imported)
+
+    def _bind(
+        self,
+        found: list[Definition],
+        receiver: types.Type,
+        element: types.Type,
+        cls: nodes.TypeInfo,
+    ) -> GroupCall:
+        definition = found[0]
+        method = binding.unbound_type(self._chk, definition, element, self._context)
+        call = GroupCall(method, None, definition, element, cls, uses=[method, element])
+        call.needs = lookup.dependencies(cls)
+        call.needs += [f"{base.fullname}.{definition.attribute}" for base in cls.mro]
+        call.needs += [definition.fullname, f"{definition.module}.{records.SYMBOL}"]
+        if clash := lookup.clash(self._registry, cls, found):
+            call.type, call.error = ERROR, (clash, codes.DEFINITION)
+        elif not isinstance(method, types.AnyType):
+            overloads = binding.signatures(self._chk, method, self._context)
+            bound = [fit for signature in overloads if (fit := binding.bind(signature, receiver))]
+            if bound:
+                call.type = binding.member_type(bound, definition.is_property)
+            else:
+                call.type, call.error = ERROR, self._unfit(call, overloads, receiver)
+        return call
+
+    def _unfit(
+        self, call: GroupCall, overloads: list[types.CallableType], receiver: types.Type
+    ) -> tuple[str, ErrorCode]:
+        wanted = binding.wanted_receiver(overloads)
+        if wanted is None:
+            return f"{subject(call)} has no parameter for its collection", codes.DEFINITION
+        needs, got = format_type_distinctly(wanted, receiver, options=self._chk.options)
+        return f"{subject(call)} needs a {needs}, not {got}", codes.CONTAINER
+
+    def _unservable(
+        self, call: GroupCall, receiver: types.Instance
+    ) -> tuple[str, ErrorCode] | None:
+        """Say why a well-typed call might not run the method that it resolves to."""
+        definition, cls = call.definition, call.cls
+        assert definition and cls
+        if hider := self._hider(definition.name, receiver):
+            direct = (
+                definition.label
+                if definition.is_extension
+                else f"{cls.name}.{definition.attribute}"
+            )
+            return (
+                f'{subject(call)} is hidden by "{hider.name}.{definition.name}" if this '
+                f"{self._format(receiver)} is a {hider.name}; "
+                f"call {direct}(items), or give it another name=",
+                codes.CONTAINER,
+            )
+        is_abstract = not definition.is_extension and definition.attribute in abstract_names(cls)
+        if call.is_plain and is_abstract and not class_parameter(self._chk, call.element):
+            return (
+                f"{subject(call)} is abstract, and a plain collection runs the method of its "
+                f'declared element type; declare a concrete one, or take a "Swarm[{cls.name}]"',
+                codes.ELEMENT,
+            )
+        return None
+
+    def _hider(self, name: str, receiver: types.Instance) -> nodes.TypeInfo | None:
+        """Return a builtin container that has `name`, and that `receiver` may be at run time."""
+        if receiver.type.fullname == fullnames.SWARM:
+            candidates = _CONTAINERS[:2]
+        elif elements.is_virtual(receiver.type):
+            candidates = _CONTAINERS
+        else:
+            return None
+        for cls in filter(None, map(self._registry.find_class, candidates)):
+            if cls.get(name) and (
+                elements.is_swarm(receiver) or is_subtype(fill_typevars_with_any(cls), receiver)
+            ):
+                return cls
+        return None
+
+    def _error(self, message: str, code: ErrorCode) -> GroupCall:
+        return GroupCall(ERROR, (message, code))
+
+    def _format(self, typ: types.Type) -> str:
+        return self._chk.format(typ)
+
+
+_CONTAINERS: tuple[str, ...] = (
+    "builtins.list",
+    "builtins.set",
+    "builtins.dict",
+    "collections.deque",
+    "typing.Generator",
+)
+
+
+def subject(call: GroupCall) -> str:
+    assert call.definition and call.cls
+    return f'Group method "{call.definition.name}" of "{call.cls.name}"'
+
+
+def one_element(name: str, instance: types.Instance) -> str:
+    cls = instance.type.name
+    return (
+        f'Group method "{name}" needs a collection, not one "{cls}"; '
+        f"call it on one, as in Swarm[{cls}]([item]).{name}"
+    )
+
+
+def abstract_names(cls: nodes.TypeInfo) -> set[str]:
+    return {name for name, _ in cls.abstract_attributes}
+
+
+def class_parameter(chk: Checker, element: types.Type) -> nodes.Var | None:
+    """Return the enclosing classmethod's `cls`, if that is the class of `element`."""
+    element = types.get_proper_type(element)
+    if not isinstance(element, types.TypeVarType):
+        return None
+    for function in reversed(chk.scopes()):
+        if isinstance(function, nodes.FuncDef) and function.is_class and function.arguments:
+            first = function.arguments[0].variable
+            declared = types.get_proper_type(first.type)
+            is_same = isinstance(declared, types.TypeType) and declared.item == element
+            return first if is_same or element.id.is_self() else None
+    return None

@@ -1,0 +1,1 @@
+"""What helps a project to take up group methods: `scan` and `migrate`."""

@@ -1,0 +1,1 @@
+"""The compiler: `frontend` finds the call sites, and the rest rewrites and loads them."""

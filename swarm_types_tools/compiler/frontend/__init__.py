@@ -1,0 +1,1 @@
+"""The part of the compiler that runs in the process of mypy."""

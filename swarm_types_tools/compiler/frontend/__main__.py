@@ -1,0 +1,48 @@
+"""The front end's process: it reads a request, and writes the plan or why there is none."""
+
+import gc
+import marshal
+import os
+import sys
+from contextlib import suppress
+from typing import Any, NoReturn
+
+from ...extras import load
+from ...trouble import Rejected, Trouble
+from ..plan import Request
+
+
+def serve(request: Request, descriptor: int) -> NoReturn:
+    try:
+        os.dup2(2, 1)  # Other plugins may print.
+        answer = _answer(request)
+        with os.fdopen(descriptor, "wb") as pipe:
+            marshal.dump(answer, pipe)
+    except (KeyboardInterrupt, BrokenPipeError, SystemExit):
+        pass  # Nobody waits for the answer, or mypy has said why there is none.
+    except BaseException as error:
+        sys.excepthook(type(error), error, error.__traceback__)
+    finally:
+        with suppress(Exception):
+            sys.stdout.flush()
+        os._exit(0)  # As mypy does: to free its objects one by one takes long.
+
+
+def _answer(request: Request) -> tuple[str, Any]:
+    gc.set_threshold(200_000, 30, 30)  # As mypy does, but only after its imports.
+    try:
+        check = load(f"{__package__}.check")  # Only now, as the asking process imports this file.
+        gc.freeze()  # What the imports made is no garbage, and the plugin need not search it.
+        plan = check.plan_sites(request)
+    except Rejected as rejected:
+        return "rejected", (str(rejected), rejected.status)
+    except Trouble as trouble:
+        return "trouble", str(trouble)
+    return "plan", {
+        path: (known, list(map(tuple, sites)), errors)
+        for path, (known, sites, errors) in plan.items()
+    }
+
+
+if __name__ == "__main__":
+    serve(Request(*marshal.load(sys.stdin.buffer)), os.dup(1))

@@ -1,0 +1,1 @@
+"""What tells editors, and checkers that load no plugin, of group methods."""

@@ -1,0 +1,96 @@
+"""The stub's classes. `Swarm` inherits `GroupMethods`; the others serve its attributes."""
+
+from collections.abc import Iterator
+from textwrap import indent
+
+from . import definitions
+from .annotations import Annotations
+from .imports import Imports
+from .members import Member
+from .names import Names
+
+
+def source(members: list[Member], imports: Imports) -> str:
+    return _Stub(members, imports).source()
+
+
+class _Stub:
+    def __init__(self, members: list[Member], imports: Imports) -> None:
+        self._members = members
+        self._imports = imports
+        # In the body of GroupMethods, a group method named `list` would hide the builtin.
+        self._names = Names(["GroupMethods", *(member.name for member in members)])
+        self._classes: list[str] = []
+
+    def source(self) -> str:
+        body: list[str] = []
+        hidden: list[str] = []
+        for member in self._members:
+            if member.is_contested:
+                # As an attribute, it would make a container's own one a faulty override.
+                hidden += self._getattr(member)
+            elif member.properties:
+                body.append(self._descriptor(member))
+            else:
+                body += self._overloads(list(self._methods(member, member.name, "{}")))
+        self._add_class(f"GroupMethods({self._generic('E_co')})", body + self._overloads(hidden))
+        return "\n\n".join(["\n".join(["", *self._names.declarations()]), *self._classes]) + "\n"
+
+    def _methods(self, member: Member, name: str, self_form: str) -> Iterator[str]:
+        for signature in member.methods:
+            annotations = Annotations(self._names, self._imports)
+            self_type = self_form.format(definitions.receiver(annotations, signature))
+            yield definitions.method(annotations, name, self_type, signature)
+
+    def _descriptor(self, member: Member) -> str:
+        """Return an attribute whose type depends on the receiver: a property has no overloads."""
+        name, top = self._names.fresh(f"_{member.name}"), self._names.imported("builtins", "object")
+        getters = [
+            f"def __get__(self, swarm: {receiver}, owner: {top} = ..., /) -> {result}: ..."
+            for receiver, result in self._values(member)
+        ]
+        self._add_class(name, self._overloads(getters))
+        # The most general class comes last, and its text is the likeliest to hold for all.
+        texts = [
+            signature.docstring
+            for signature in member.methods + member.properties
+            if signature.docstring
+        ]
+        return "\n".join([f"{member.name}: {name}", *map(definitions.docstring, texts[-1:])])
+
+    def _getattr(self, member: Member) -> Iterator[str]:
+        name = f'{self._names.imported("typing", "Literal")}["{member.name}"]'
+        for receiver, result in self._values(member):
+            yield f"def __getattr__(self: {receiver}, name: {name}) -> {result}: ..."
+
+    def _values(self, member: Member) -> Iterator[tuple[str, str]]:
+        """Yield each type of receiver, with the type that `receiver.name` then has."""
+        for signature in member.properties:
+            annotations = Annotations(self._names, self._imports)
+            receiver = definitions.receiver(annotations, signature)
+            yield receiver, annotations.text(signature.call.ret_type)
+        if member.methods:
+            name = self._names.fresh(f"_{member.name}_method")
+            calls = self._overloads(list(self._methods(member, "__call__", f"{name}[{{}}]")))
+            self._add_class(f"{name}({self._generic('Receiver_co')})", calls)
+            receiver = self._variable("Receiver", "")
+            yield receiver, f"{name}[{receiver}]"
+
+    def _overloads(self, functions: list[str]) -> list[str]:
+        distinct = list(dict.fromkeys(functions))
+        if len(distinct) < 2:
+            return distinct
+        return [
+            f"@{self._names.imported('typing', 'overload')}\n{function}" for function in distinct
+        ]
+
+    def _variable(self, name: str, arguments: str) -> str:
+        kind = self._names.imported("typing_extensions", "TypeVar")
+        return self._names.variable(kind, name, arguments, unlike=())
+
+    def _generic(self, name: str) -> str:
+        variable = self._variable(name, ", covariant=True")
+        return f"{self._names.imported('typing', 'Generic')}[{variable}]"
+
+    def _add_class(self, head: str, body: list[str]) -> None:
+        self._classes.append(f"class {head}:\n" + indent("\n".join(body or ["..."]), "    "))

@@ -1,0 +1,79 @@
+"""Narrow a group method's first parameter to collections of its own class.
+
+The annotation may be wider, as in an override that takes `Group[Fish]`. Lookup minds the class
+in which a method stands, but in the stub only the type of `self` can tell of it.
+"""
+
+from mypy import nodes, types
+from mypy.expandtype import expand_type
+from mypy.typeops import get_all_type_vars
+from mypy.typevars import fill_typevars, fill_typevars_with_any
+
+from swarm_types_mypy.model import elements
+
+from .imports import Imports
+
+ANY = types.AnyType(types.TypeOfAny.special_form)
+
+
+def for_elements(
+    cls: nodes.TypeInfo,
+    call: types.CallableType,
+    self_type: types.TypeVarType | None,
+    imports: Imports,
+) -> tuple[types.Type | None, types.Type, types.CallableType]:
+    """Return the narrowed receiver of `call`, its element type, and `call` to match.
+
+    The receiver is `None` if the annotation has no element type to narrow, as with `Sized`.
+    """
+    cls = next(filter(imports.find, cls.mro))
+    element: types.Type = fill_typevars(cls)
+    bounded: dict[types.TypeVarId, types.Type] = {}
+    if self_type:
+        element = bounded[self_type.id] = _bounded(self_type, cls)
+    for container in _containers(call):
+        for declared in elements.members_of(_element_of(container) or ANY):
+            if isinstance(declared, types.TypeVarType) and not _is_within(declared, cls, imports):
+                bounded[declared.id] = _bounded(declared, cls)
+    call = expand_type(call, bounded)
+    containers = _containers(call)
+    if not containers or not all(map(_element_of, containers)):
+        return None, element, call
+    # `Self` gets its meaning from the receiver, even if the source does not name it there.
+    is_self_loose = bool(self_type) and not get_all_type_vars(call.arg_types[0])
+    narrowed = []
+    for container in containers:
+        declared_type = _element_of(container)
+        assert declared_type
+        is_kept = _is_within(declared_type, cls, imports) and not is_self_loose
+        if isinstance(container, types.Instance) and not is_kept:
+            arguments = [
+                element if argument == declared_type else argument for argument in container.args
+            ]
+            container = container.copy_modified(args=arguments)
+        narrowed.append(container)
+    return types.UnionType.make_union(narrowed), element, call
+
+
+def _containers(call: types.CallableType) -> list[types.ProperType]:
+    has_receiver = call.arg_kinds and call.arg_kinds[0].is_positional()
+    return elements.members_of(call.arg_types[0]) if has_receiver else []
+
+
+def _element_of(container: types.Type) -> types.Type | None:
+    instance = elements.instance_of(container)
+    return elements.argument_for(instance, "typing.Iterable") if instance else None
+
+
+def _is_within(element: types.Type, cls: nodes.TypeInfo, imports: Imports) -> bool:
+    """Tell if `element`, as the stub can write it, admits only instances of `cls`."""
+    return all(
+        instance and instance.type.has_base(cls.fullname) and imports.find(instance.type)
+        for instance in map(elements.instance_of, elements.members_of(element))
+    )
+
+
+def _bounded(variable: types.TypeVarType, cls: nodes.TypeInfo) -> types.TypeVarType:
+    name = f"Some{cls.name}" if variable.id.is_self() else variable.name
+    unset = types.AnyType(types.TypeOfAny.from_omitted_generics)
+    return types.TypeVarType(name, name, variable.id, [], fill_typevars_with_any(cls), unset)

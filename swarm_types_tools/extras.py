@@ -1,0 +1,28 @@
+"""Loading code that needs an extra, with a message in place of a traceback if that is missing."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
+
+from .trouble import Trouble
+
+_PACKAGES = {"mypy": ["mypy", "filelock"], "migrate": ["mypy", "libcst", "filelock"]}
+
+
+def require(extra: str) -> None:
+    for package in _PACKAGES[extra]:
+        if find_spec(package) is None:
+            raise Trouble(
+                f'this needs {package}; install the extra "{extra}", '
+                f'as in: pip install "path/to/swarm-types[{extra}]"'
+            )
+
+
+def load(module: str) -> ModuleType:
+    """Import `module`, which may bring in the plugin, and so the probe of mypy."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        if error.name != "mypy":
+            raise
+        raise Trouble(str(error)) from None

@@ -1,0 +1,176 @@
+"""`pytest --swarm`."""
+
+import pytest
+
+SEA = """
+    from collections.abc import Sequence
+    from typing import Self
+    from swarm_types import group
+
+    class Fish:
+        @group
+        @classmethod
+        def size(cls, school: Sequence[Self], divisor: int = 1) -> int:
+            return len(school) // divisor
+
+        @group(property=True)
+        @classmethod
+        def kind(cls, school: Sequence[Self]) -> str:
+            return cls.__name__
+
+        def __repr__(self) -> str:
+            return "><>"
+
+    class Herring(Fish): ...
+"""
+
+SHOP = """
+    from .sea import Herring
+    def label(is_full: bool = False) -> str:
+        stock = [Herring()]
+        if is_full:
+            return stock.kind * stock.size()
+        return stock.kind
+"""
+
+CONFTEST = """
+    import pytest
+    from fishery.sea import Fish
+    KIND = [Fish()].kind
+    @pytest.fixture
+    def kind():
+        return KIND
+"""
+
+TEST = """
+    from fishery import sea, shop
+    def test_kinds(kind):
+        herrings = [sea.Herring()]
+        assert (kind, shop.label(), herrings.kind) == ("Fish", "Herring", "Herring")
+"""
+
+
+@pytest.fixture
+def suite(project):
+    """A `src` layout, whose tests have two files of each name and a plugin that mypy cannot see."""
+    plugin = "from fishery.sea import Fish\nassert [Fish()].size() == 1\n"
+    project.write(
+        {
+            "pyproject.toml": """
+                [tool.pytest.ini_options]
+                pythonpath = ["src"]
+                testpaths = ["tests"]
+            """,
+            "src/fishery/__init__.py": "",
+            "src/fishery/sea.py": SEA,
+            "src/fishery/shop.py": SHOP,
+            "src/fishery/plugin.py": plugin,
+            "conftest.py": "pytest_plugins = ['fishery.plugin']\n",
+            "tests/a/conftest.py": CONFTEST,
+            "tests/a/test_a.py": TEST,
+            "tests/b/conftest.py": CONFTEST,
+            "tests/b/test_b.py": TEST,
+            "scratch/test_never_collected.py": "wrong: int = ''\n",
+        }
+    )
+    return project
+
+
+def run_pytest(project, *arguments, **options):
+    """Run pytest with no other plugin than those that `arguments` name."""
+    env = project.env | {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "COLUMNS": "200"}
+    return project.python("-m", "pytest", "-p", "swarm_types", "-q", *arguments, env=env, **options)
+
+
+def summary(done):
+    return done.stdout.splitlines()[-1].partition(" in ")[0] if done.stdout else done.stderr
+
+
+def test_a_suite_runs_compiled_however_pytest_is_asked(suite):
+    for arguments, expected in [
+        ([], "2 passed"),
+        (["--import-mode=importlib", "--assert=plain"], "2 passed"),
+        (["tests/b/test_b.py::test_kinds"], "1 passed"),
+    ]:
+        done = run_pytest(suite, "--swarm", *arguments)
+        assert summary(done) == expected, done.stdout
+
+    cover = "-p", "pytest_cov", "--cov=src", "--cov-branch", "--cov-report=term-missing"
+    done = run_pytest(suite, "--swarm", *cover, "-p", "xdist", "-n", "2")
+    assert summary(done) == "2 passed", done.stdout
+    rows = [line.split() for line in done.stdout.splitlines()]
+    assert ["src/fishery/shop.py", "6", "1", "2", "1", "75%", "5"] in rows
+
+    # pytest caches the bytecode of what it rewrites; none of it may be compiled.
+    done = run_pytest(suite)
+    assert "AttributeError: 'list' object has no attribute 'size'" in done.stdout + done.stderr
+
+
+def test_a_failure_shows_the_call_as_it_was_written(project):
+    test = """
+        import sea
+        school = [sea.Fish()]
+        def test_call():
+            assert school.size(1) == 2
+        def test_property():
+            assert not school.kind, school.size()
+        def test_error():
+            school.size(0)
+    """
+    project.write({"sea.py": SEA, "test_it.py": test})
+    lines = run_pytest(project, "--swarm", "--tb=short").stdout.splitlines()
+    assert [line for line in lines if line.startswith(("E ", "test_it.py:", "sea.py:"))][:-1] == [
+        "test_it.py:4: in test_call",
+        "E   assert 1 == 2",
+        "E    +  where 1 = size(1)",
+        "E    +    where size = [><>].size",
+        "test_it.py:6: in test_property",
+        "E   AssertionError: 1",
+        "E   assert not 'Fish'",
+        "E    +  where 'Fish' = [><>].kind",
+        "test_it.py:8: in test_error",
+        "sea.py:9: in size",
+    ]
+
+
+def test_pdb_stops_at_the_users_line(project):
+    test = "import sea\ndef test_it():\n    school = [sea.Fish()]\n    assert not school.size()\n"
+    project.write({"sea.py": SEA, "test_it.py": test})
+    done = run_pytest(project, "--swarm", "--pdb", input="continue\n")
+    assert f"> {project.root}/test_it.py(4)test_it()\n-> assert not school.size()\n" in done.stdout
+
+
+def test_type_errors_stop_the_run(project):
+    project.write({"test_it.py": "def test_it():\n    wrong: int = ''\n"})
+    done = run_pytest(project, "--swarm")
+    assert (done.stdout, done.returncode) == ("", pytest.ExitCode.USAGE_ERROR)
+    assert done.stderr.strip().splitlines() == [
+        "ERROR: --swarm cannot compile the tests:",
+        'test_it.py:2: error: Incompatible types in assignment (expression has type "str", '
+        'variable has type "int")  [assignment]',
+        "Found 1 error in 1 file (checked 1 source file)",
+    ]
+
+
+def test_a_module_that_a_plugin_imported_first_is_reported(project):
+    early = "import sea\ndef ask() -> str:\n    return [sea.Fish()].kind\n"
+    project.write({"sea.py": SEA, "early.py": early, "test_it.py": "import early\n"})
+    assert (
+        "early was imported before --swarm could compile it, probably by a pytest plugin: "
+        "import it inside that plugin's hooks and fixtures"
+    ) in run_pytest(project, "--swarm", "-p", "early").stdout
+
+
+def test_without_the_flag_the_plugin_does_nothing(project):
+    test = """
+        import sys
+        def test_it():
+            wrong: int = ""
+            assert sorted(name for name in sys.modules if name.startswith(("swarm", "mypy"))) == [
+                "swarm_types_tools", "swarm_types_tools.pytest_plugin"
+            ]
+            assert "swarm" not in str([type(each) for each in sys.meta_path])
+    """
+    project.write({"test_it.py": test})
+    done = run_pytest(project)
+    assert summary(done) == "1 passed", done.stdout

@@ -1,0 +1,50 @@
+"""However calls are nested and laid out, `build` writes the program that `run` runs."""
+
+import ast
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from swarm_types_tools.compiler.plan import Site
+from swarm_types_tools.compiler.rewrite import compile_sites
+from swarm_types_tools.compiler.scopes import end_of
+from swarm_types_tools.compiler.text import to_text
+
+GAPS = st.sampled_from(["", "", " ", "\t", "\n", "\r\n ", " \\\n", " # é.m( )\n"])
+FORMS = st.sampled_from(
+    [
+        "{a}{_}.{_}m{_}({_})",
+        "{a}.m{_}({b})",
+        "{a}.m({b},{_}k={a})",
+        "({a}{_}.m{_}){_}(*{b})",
+        "{a}{_}.m",
+        "{a}.m({b} for x in {a})",
+        "({_}{a}{_})",
+        "[{a}][{b}]",
+        "(lambda:{a})",
+        "(not({a})if[{b}]else{_}({a}))",
+    ]
+)
+ATOMS = st.sampled_from(["xs", "é", "'é'", "f'{xs.m()=}é{é.m!r:{xs.m}}'"])
+EXPRESSIONS = st.recursive(
+    ATOMS,
+    lambda inner: st.builds(
+        lambda form, a, b, gap: form.format(a=a, b=b, _=gap), FORMS, inner, inner, GAPS
+    ),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=200, derandomize=True, deadline=None, database=None)
+@given(EXPRESSIONS)
+def test_the_text_and_the_tree_agree(expression):
+    source = f"import sea\nx = [{expression}, xs.m]\nlast\n".encode()
+    tree = ast.parse(source)
+    sites = [
+        Site(end_of(node), "m", "m", "sea", "Fish")
+        for node in ast.walk(tree)
+        if isinstance(node, ast.Attribute)
+    ]
+    written = ast.parse(to_text(source, "x.py", sites))
+    assert written.body[-1].lineno == tree.body[-1].lineno
+    assert ast.dump(written) == ast.dump(compile_sites(tree, sites))
