@@ -1,8 +1,11 @@
 """`swarm-types build` loses nothing. Data files alone stand for a project here, to spare mypy."""
 
 import os
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -163,3 +166,12 @@ def test_builds_at_once_leave_the_whole_of_one(project):
     assert [each.wait() for each in builds] == [0, 0, 0]
     assert contents(project.root / "dist") in [contents(project.root / top) for top in versions]
     assert sorted(os.listdir(project.root / "dist")) == [LEDGER, f"{LEDGER}.lock", "pkg"]  # noqa: PTH208
+
+
+def test_the_ledger_of_the_first_release_is_read(project):
+    project.write({"pkg/a": "new", "dist/pkg/a": "old"})
+    with closing(sqlite3.connect(project.root / "dist" / LEDGER)) as ledger, ledger:
+        ledger.execute("CREATE TABLE written (path BLOB PRIMARY KEY, digest TEXT)")
+        ledger.execute("INSERT INTO written VALUES (?, ?)", (b"pkg/a", sha256(b"old").hexdigest()))
+    assert build(project) == ("", 0)
+    assert contents(project.root / "dist") == {"pkg": None, "pkg/a": "new"}
