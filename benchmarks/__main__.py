@@ -11,8 +11,11 @@ SECTIONS = {"calls": calls, "rivals": rivals, "footprint": footprint, "checking"
 def main() -> None:
     parser = argparse.ArgumentParser(prog="swarm-types run -m benchmarks")
     parser.add_argument("--only", action="append", choices=SECTIONS, help="may be repeated")
+    sections = parser.parse_args().only or SECTIONS
+    if not calls.is_compiled():
+        parser.exit(2, f"The benchmark measures compiled calls, so start it with: {parser.prog}\n")
     print(f"Python {platform.python_version()}, mypy {mypy_version}, {platform.machine()}")
-    for name in parser.parse_args().only or SECTIONS:
+    for name in sections:
         print(f"\n{name}")
         for row in SECTIONS[name].rows():
             print(f"  {row}", flush=True)

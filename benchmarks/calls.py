@@ -44,6 +44,14 @@ def _compiled_total(fishes: list[Fish], count: int) -> None:
         fishes.total()
 
 
+def is_compiled() -> bool:
+    try:
+        _compiled_trivial([], 1)
+    except AttributeError:
+        return False
+    return True
+
+
 def _on(items: object, code: str) -> Loop:
     used = Fish, FishList, Swarm, SwarmList, each, common_class
     names = {thing.__name__: thing for thing in used}
