@@ -49,9 +49,8 @@ def declare(cls: Any) -> None:
 
 def fixed_element(cls: Any) -> type | None:
     """Return the element type that the bases of `cls` name, if they name a class."""
-    declared = getattr(cls, "__declared__", None)
     try:
-        return None if declared is None else element_class(declared)
+        return None if cls.__declared__ is None else element_class(cls.__declared__)
     except ElementTypeError:  # A type variable, or a name in quotes.
         return None
 

@@ -7,6 +7,7 @@ type, or else in the swarm's alias.
 """
 
 from collections.abc import Callable
+from inspect import ismethod
 from typing import Any
 from weakref import WeakSet
 
@@ -52,10 +53,19 @@ def connect(cls: type) -> None:
     inherited = tuple(base.__bases__[-1] for base in declared if issubclass(base, GroupMethods))
     element = fixed_element(cls)
     with _lookup.lock:
-        names = {name: _Name(name) for name in (_lookup.definitions(element) if element else ())}
-        cls.__bases__ = (*declared, type("GroupMethods", inherited, {"__slots__": (), **names}))
+        body: dict[str, object] = {"__slots__": ()}
         if element:
+            body |= {name: _Name(name) for name in _lookup.definitions(element)}
             _uniform.add(cls)
+        elif ismethod(getattr(cls, "__element_type__", None)):
+            body["__getattr__"] = _look_again
+        cls.__bases__ = (*declared, type("GroupMethods", inherited, body))
+
+
+def _look_again(swarm: object, name: str) -> Any:
+    if not name.startswith("__"):
+        element_or_none(swarm)  # `__element_type__` may import the module that defines `name`.
+    return object.__getattribute__(swarm, name)
 
 
 def set_own_alias(swarm: object, alias: object) -> None:

@@ -6,7 +6,7 @@ from inspect import unwrap
 from typing import Any, Never, Protocol, TypeVar
 
 from . import _dispatch, _lookup
-from ._group import check_name, check_parameters
+from ._group import check_name, check_parameters, renamed
 from ._lookup import Definition
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -35,8 +35,7 @@ def extend(
             f"@extend takes the class of the elements, not {cls!r}: write it as in @extend(Decimal)"
         )
     overridden = None if overrides is None else _overridden(cls, overrides)
-    if overridden and property is None:
-        property = overridden.is_property
+    is_property = overridden.is_property if overridden and property is None else bool(property)
 
     def register(function: F) -> F:
         _check_function(function)
@@ -49,7 +48,7 @@ def extend(
         new = Definition(
             name=name or (overridden.name if overridden else function.__name__),
             attribute=function.__name__,
-            is_property=bool(property),
+            is_property=is_property,
             label=f"{function.__module__}.{function.__qualname__}",
             family=overridden.family if overridden else _identity(function),
             function=function,
@@ -57,9 +56,7 @@ def extend(
         )
         check_name(new.name if name is None else name, "@extend")
         if overridden and new.name != overridden.name:
-            raise TypeError(
-                f"{new.label} must keep name={overridden.name!r} from {overridden.label}"
-            )
+            raise renamed(new.label, overridden.name, overridden.label)
         with _lookup.lock:
             outdated = [old for old in _lookup.own(cls, new.name) if _is_outdated(old, new)]
             _lookup.define(cls, new, replaces=outdated)

@@ -95,6 +95,10 @@ def check_name(name: str, decorator: str) -> None:
         )
 
 
+def renamed(override: str, name: str, overridden: str) -> TypeError:
+    return TypeError(f"{override} must keep name={name!r} from {overridden}")
+
+
 class GroupMethod(classmethod):  # type: ignore[type-arg]
     """What `@group` leaves in a class: still a classmethod, or pydantic takes it for a field."""
 
@@ -111,10 +115,7 @@ class GroupMethod(classmethod):  # type: ignore[type-arg]
         for base in owner.__mro__[1:]:
             old = vars(base).get(attribute)
             if isinstance(old, GroupMethod) and (old.name or attribute) != name:
-                raise TypeError(
-                    f"{label} must keep name={old.name or attribute!r} "
-                    f"from {base.__name__}.{attribute}"
-                )
+                raise renamed(label, old.name or attribute, f"{base.__name__}.{attribute}")
         _lookup.unclaimed.discard(self)
         _lookup.define(owner, Definition(name, attribute, self.is_property, label, attribute))
         _dispatch.add_name(name)

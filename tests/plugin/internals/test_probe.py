@@ -12,7 +12,8 @@ from mypy.server.subexpr import get_subexpressions
 from mypy.version import __version__ as mypy_version
 
 from swarm_types import __version__
-from swarm_types_mypy.internals import probe
+from swarm_types_mypy.internals import messages
+from swarm_types_mypy.internals.probe import COMMAND_NEEDS, PLUGIN_NEEDS, refusing
 
 REFUSAL = f"swarm-types {__version__} needs mypy 1.20.2 to 2.5, and this is {mypy_version}: "
 FIX = '; install the extra "mypy" of swarm-types to get one'
@@ -41,12 +42,10 @@ def test_command_refuses_that_mypy_in_one_line(project, command):
 
 
 def test_mypy_that_keeps_its_messages_in_another_form_is_refused(monkeypatch):
-    from swarm_types_mypy.internals import messages
-
     read = messages.message_of
     monkeypatch.setattr(messages, "message_of", lambda row: read((*row, "one more field")))
     expected = re.escape(f"{REFUSAL}it keeps its messages in another form{FIX}")
-    with pytest.raises(ImportError, match=expected), probe.refusing():
+    with pytest.raises(ImportError, match=expected), refusing():
         messages.try_out()
 
 
@@ -100,7 +99,7 @@ def test_every_private_use_is_in_internals_and_is_probed(tmp_path):
         found.update(private_uses(result.files[source.module], result.types))
     probed = {
         f"mypy.{place.replace(':', '.')}.{name.partition('.')[0]}"
-        for needs in (probe.PLUGIN_NEEDS, probe.COMMAND_NEEDS)
+        for needs in (PLUGIN_NEEDS, COMMAND_NEEDS)
         for place, names in needs.items()
         for name in names.split()
     }

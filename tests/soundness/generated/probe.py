@@ -8,7 +8,7 @@ from types import BuiltinMethodType
 
 
 def is_container_method(method):
-    return isinstance(method, BuiltinMethodType) or method.__qualname__.startswith("Swarm")
+    return isinstance(method, BuiltinMethodType) or "Swarm" in method.__qualname__
 
 
 def outcome(case):

@@ -134,7 +134,7 @@ def test_syntax_error_is_named_and_the_old_file_kept(project):
     project.write({"sea.py": "def broken(:\n", STUB: STALE})
     status, output = stubs(project, ".")
     assert status == 2
-    assert output.startswith("sea.py:1: error: ") and output.endswith("  [syntax]\n")
+    assert output.startswith("sea.py:1: error: ") and "  [syntax]\nFound 1 error" in output
     assert (project.root / STUB).read_bytes() == STALE
 
 
