@@ -35,6 +35,8 @@ def test_mypy_that_lacks_a_private_attribute_is_refused_in_one_line(project):
 
 @pytest.mark.parametrize("command", ["run", "scan", "stubs", "migrate"])
 def test_command_refuses_that_mypy_in_one_line(project, command):
+    if command == "migrate":
+        pytest.importorskip("libcst", reason="the extra test-core leaves it out")
     start = "    from swarm_types_tools.cli import main\n    raise SystemExit(main())\n"
     project.write({"main.py": "", "odd.py": WITHOUT_WATCHERS + start})
     done = project.python("odd.py", command, "main.py")
