@@ -313,5 +313,6 @@ def test_two_runs_at_once_share_the_cache(project):
 def test_a_target_that_does_not_exist_is_named(project):
     message = "swarm-types: error: nowhere.py is not a file; name a script, or a module after -m\n"
     assert outcome(project.swarm_types("run", "nowhere.py")) == ("", message, 2)
-    missing = outcome(project.python("-m", "nowhere"))
-    assert outcome(project.swarm_types("run", "-m", "nowhere")) == missing
+    for done in project.python("-m", "nowhere"), project.swarm_types("run", "-m", "nowhere"):
+        # Each line starts with its interpreter, which has several names.
+        assert (done.returncode, done.stderr.partition(": ")[2]) == (1, "No module named nowhere\n")
