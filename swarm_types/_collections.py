@@ -92,7 +92,8 @@ class SwarmList(BuiltinSwarm[E], list[E]):
             return NotImplemented
         return rebuilt(self, list.__mul__(self, times))
 
-    __rmul__ = __mul__
+    def __rmul__(self, times: SupportsIndex, /) -> Self:
+        return self.__mul__(times)
 
     # Without it, Python would find __mul__ first and rebind the name to a copy.
     def __imul__(self, times: SupportsIndex, /) -> Self:

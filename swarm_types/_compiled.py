@@ -15,7 +15,9 @@ from ._forwarder import Binder, skipped
 from ._swarm import Swarm
 
 _NONE: Any = object()
-_PLAIN: set[type] = {list, tuple, set, frozenset, deque, dict, type({}.keys()), type({}.values())}
+_BUILTINS: frozenset[type] = frozenset(
+    {list, tuple, set, frozenset, deque, dict, type({}.keys()), type({}.values())}
+)
 
 
 class Site:
@@ -52,7 +54,7 @@ class Site:
         found = _lookup.lookup(element, name, receiver)
         if not (self.plain or found.function):  # An extension may yet be overridden by another.
             self._attribute, self._is_property = found.attribute, found.is_property
-            self.plain = frozenset(cls for cls in _PLAIN if not hasattr(cls, name))
+            self.plain = frozenset(cls for cls in _BUILTINS if not hasattr(cls, name))
         return Binder(element, found).__get__(receiver)
 
     @skipped

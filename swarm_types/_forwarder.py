@@ -14,7 +14,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from functools import update_wrapper
 from types import CodeType, FunctionType, MethodType
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from ._lookup import Definition, is_identifier
 
@@ -60,7 +60,8 @@ def forwarder(element: type, definition: Definition) -> FunctionType | Binder:
     source = _source(callee, function.__code__, bound=1 if function is method else 2)
     names: dict[str, Any] = {"_element": element, "_extension": method, "_absent": object()}
     exec(compile("\n".join(source), _SKIPPED_FILE, "exec"), names)
-    forward = cast(FunctionType, update_wrapper(names.pop("forward"), method))
+    forward: FunctionType = names.pop("forward")
+    update_wrapper(forward, method)
     forward.__name__ = definition.name  # A bound method is pickled by this name.
     return forward
 

@@ -138,16 +138,18 @@ def _checked(items: Any, swarm: str) -> Any:
     if isinstance(items, _View):
         return items._swarm_items
     as_list = swarm.replace("Swarm", "SwarmList", 1)
-    kind, given = type(items), type(items).__name__
+    kind = type(items)
     if items is _NO_ITEMS:
         raise TypeError(f"{swarm}() is a view and needs a collection: for a new one, {as_list}()")
     if isinstance(items, str | bytes):
-        raise TypeError(f"{swarm} cannot view a {given}: pass a collection, such as [text]")
+        raise TypeError(f"{swarm} cannot view a {kind.__name__}: pass a collection, such as [text]")
     if not hasattr(kind, "__iter__"):
-        raise TypeError(f"{swarm} views a collection, not one {given}: write {swarm}([item])")
+        raise TypeError(
+            f"{swarm} views a collection, not one {kind.__name__}: write {swarm}([item])"
+        )
     if hasattr(kind, "__next__") or not hasattr(kind, "__len__"):
         raise TypeError(
-            f"{swarm} cannot view a {given}, which may be an iterator that a first call "
+            f"{swarm} cannot view a {kind.__name__}, which may be an iterator that a first call "
             f"would use up: collect it with {as_list}(items)"
         )
     return items

@@ -211,6 +211,14 @@ def test_other_operand_may_take_the_operator_over():
     assert (SwarmList[int]() + Vector(), SwarmList[int]() * Vector()) == ("added", "multiplied")
 
 
+def test_repeating_from_the_left_runs_an_override_of_mul():
+    class School(SwarmList[Fish]):
+        def __mul__(self, times):
+            return f"{times} times"
+
+    assert 2 * School() == "2 times"
+
+
 REMAKES = [
     lambda swarm: swarm[:],
     lambda swarm: swarm * 1,
