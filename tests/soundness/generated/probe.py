@@ -8,7 +8,8 @@ from types import BuiltinMethodType
 
 
 def is_container_method(method):
-    return isinstance(method, BuiltinMethodType) or "Swarm" in method.__qualname__
+    is_ours = method.__qualname__.startswith(("Swarm", "BuiltinSwarm."))
+    return isinstance(method, BuiltinMethodType) or is_ours
 
 
 def outcome(case):

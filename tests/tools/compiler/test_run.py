@@ -315,4 +315,6 @@ def test_a_target_that_does_not_exist_is_named(project):
     assert outcome(project.swarm_types("run", "nowhere.py")) == ("", message, 2)
     for done in project.python("-m", "nowhere"), project.swarm_types("run", "-m", "nowhere"):
         # Each line starts with its interpreter, which has several names.
-        assert (done.returncode, done.stderr.partition(": ")[2]) == (1, "No module named nowhere\n")
+        interpreter, _, line = done.stderr.partition(": ")
+        assert Path(interpreter).samefile(sys.executable)
+        assert (done.stdout, line, done.returncode) == ("", "No module named nowhere\n", 1)

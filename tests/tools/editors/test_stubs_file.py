@@ -134,7 +134,8 @@ def test_syntax_error_is_named_and_the_old_file_kept(project):
     project.write({"sea.py": "def broken(:\n", STUB: STALE})
     status, output = stubs(project, ".")
     assert status == 2
-    assert output.startswith("sea.py:1: error: ") and "  [syntax]\nFound 1 error" in output
+    summary = "Found 1 error in 1 file (errors prevented further checking)"
+    assert output.startswith("sea.py:1: error: ") and output.endswith(f"  [syntax]\n{summary}\n")
     assert (project.root / STUB).read_bytes() == STALE
 
 
