@@ -1,4 +1,7 @@
-"""Group methods: written in the element's class, called on any collection of its instances."""
+"""Group methods: written in the element's class, called on any collection of its instances.
+
+PYTEST_DONT_REWRITE: pytest would warn if this package was imported before it started.
+"""
 
 from . import _integrations  # noqa: F401
 from ._collections import SwarmList, SwarmSet
@@ -9,7 +12,7 @@ from ._group import Group, group
 from ._menu import menu
 from ._swarm import Swarm, element_type
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "ElementTypeError",

@@ -5,7 +5,9 @@ import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
+from operator import attrgetter
 from types import MethodType
 from typing import Any, get_origin
 
@@ -23,12 +25,14 @@ _BUILTINS: frozenset[type] = frozenset(
 class Site:
     """A group method `name`, on receivers whose declared element type is `module.qualname`.
 
-    The class is found at the first call, by which time an import cycle has closed. An empty
-    `module` is the one that makes the site. A class with no such name, `cls` or a local one,
-    is passed at each call instead.
+    The module is found at the first call, by which time an import cycle has closed. The class is
+    read from it at every call, so that a reload counts and a patch ends. An empty `module` is the
+    one that makes the site. A class with no such name, `cls` or a local one, is passed at each
+    call instead.
     """
 
-    element: type
+    home: Any
+    """Has the globals of the module as its attributes."""
     _attribute: str
     _is_property: bool
 
@@ -37,14 +41,20 @@ class Site:
         self._module = module
         self._qualname = qualname
         self._globals = sys._getframe(1).f_globals
+        self._read = attrgetter(f"home.{qualname}")
         self.plain: frozenset[type] = frozenset()
         """Classes of receivers for which compiled code may call the element's method itself."""
+
+    @property
+    def element(self) -> Any:
+        """What code that was built before `home` existed reads instead."""
+        return self._read(self)
 
     @skipped
     def bind(self, receiver: object, element: type | None = None) -> Any:
         """Return `receiver.name`: its own attribute, or else the group method."""
         if type(receiver) in self.plain:
-            method = getattr(self.element if element is None else element, self._attribute)
+            method = getattr(self._read(self) if element is None else element, self._attribute)
             return method(receiver) if self._is_property else MethodType(method, receiver)
         name = self._name
         own = self._own(receiver) if isinstance(receiver, Swarm) else getattr(receiver, name, _NONE)
@@ -56,6 +66,13 @@ class Site:
             self._attribute, self._is_property = found.attribute, found.is_property
             self.plain = frozenset(cls for cls in _BUILTINS if not hasattr(cls, name))
         return Binder(element, found).__get__(receiver)
+
+    @skipped
+    def reference(self, receiver: object, element: type | None = None) -> Any:
+        """Return `receiver.name` for code that does not call it at once, and so may pickle it."""
+        bound = self.bind(receiver, element)
+        is_bound = type(bound) is MethodType and bound.__self__ is receiver
+        return _Reference(bound) if is_bound and not hasattr(receiver, self._name) else bound
 
     @skipped
     def unbound(self, receiver: object, element: type | None = None) -> Callable[..., Any]:
@@ -79,28 +96,67 @@ class Site:
         return _NONE
 
     def _element(self) -> type:
-        if not hasattr(self, "element"):
-            first, *nested = self._qualname.split(".")
+        if not hasattr(self, "home"):
             namespace = _namespace(self._module, self._globals) if self._module else self._globals
-            found = namespace.get(first)
-            for name in nested:
-                found = getattr(found, name, None)
-            found = get_origin(found) or found
-            if not isinstance(found, type):
-                raise ElementTypeError(
-                    f"the element type {self._module or self._globals.get('__name__')}."
-                    f"{self._qualname} of this call is not a class at this point: "
-                    "define it before the call runs, and keep it under that name"
-                )
-            self.element = found
-        return self.element
+            self.home = _Home(namespace)
+        try:
+            found = self._read(self)
+        except AttributeError:
+            found = None
+        if not isinstance(found, type) and not isinstance(found := get_origin(found), type):
+            raise ElementTypeError(
+                f"the element type {self._module or self._globals.get('__name__')}."
+                f"{self._qualname} of this call is not a class at this point: "
+                "define it before the call runs, and keep it under that name"
+            )
+        return found
 
-    def __getstate__(self) -> dict[str, object]:
+    def __getstate__(self) -> tuple[str, str, dict[str, object]]:
         """cloudpickle sends a script's function with the globals that it names, and no others."""
-        state: dict[str, object] = {"_globals": {}, "plain": frozenset()}
+        outermost, names = self._qualname.partition(".")[0], {}
         with suppress(ElementTypeError):
-            state["element"] = self._element()
-        return state | {"_name": self._name, "_module": "", "_qualname": self._qualname}
+            self._element()
+            names[outermost] = getattr(self.home, outermost)
+        return self._name, self._qualname, names
+
+    def __setstate__(self, state: tuple[str, str, dict[str, object]]) -> None:
+        name, qualname, names = state
+        Site.__init__(self, name, "", qualname)
+        self._globals = names
+
+
+class _Home:
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.__dict__ = namespace
+
+
+class _Reference:
+    """Passes for a bound method, which would be pickled as an attribute of its plain receiver."""
+
+    __slots__ = ("__weakref__", "_bound")
+
+    def __init__(self, bound: MethodType) -> None:
+        self._bound = bound
+
+    @skipped
+    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
+        return self._bound(*args, **kwargs)
+
+    def __getattribute__(self, name: str) -> Any:
+        is_own = name in ("_bound", "__reduce_ex__")
+        return object.__getattribute__(self, name) if is_own else getattr(self._bound, name)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return partial, (self._bound.__func__, self._bound.__self__)
+
+    def __eq__(self, other: object) -> bool:
+        return self._bound == getattr(other, "_bound", other)
+
+    def __hash__(self) -> int:
+        return hash(self._bound)
+
+    def __repr__(self) -> str:
+        return repr(self._bound)
 
 
 def _namespace(module: str, caller: dict[str, Any]) -> dict[str, Any]:

@@ -32,13 +32,17 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     run = command("run", "type-check a program, then run it compiled", takes_paths=False)
-    run.usage = "%(prog)s [-h] (SCRIPT | -m MODULE) [ARGUMENT ...]"
+    run.usage = "%(prog)s [-h] [--lenient] (SCRIPT | -m MODULE) [ARGUMENT ...]"
     target = run.add_mutually_exclusive_group(required=True)
     target.add_argument("script", nargs="?", metavar="SCRIPT", help="the file to run")
     target.add_argument("-m", dest="module", help="the module to run, as python -m does")
 
     build = command("build", "type-check code, then write it compiled as plain Python")
     build.add_argument("--out", required=True, metavar="DIR", help="the folder to write to")
+    for compiles in run, build:
+        compiles.add_argument(
+            "--lenient", action="store_true", help="stop only for an error in a group call"
+        )
 
     stubs = command("stubs", "describe group methods to editors, in typings/swarm_groups.pyi")
     stubs.add_argument("--check", action="store_true", help="write nothing; exit 1 if it is stale")
@@ -55,7 +59,8 @@ def _own_count(argv: list[str]) -> int:
     """Return how many of `argv` are ours: after `run`'s target, the rest are the program's."""
     if argv[:1] != ["run"]:
         return len(argv)
-    return 3 if argv[1:2] in (["-m"], ["--"]) else 2
+    target = 2 if argv[1:2] == ["--lenient"] else 1
+    return target + (2 if argv[target : target + 1] in (["-m"], ["--"]) else 1)
 
 
 def main() -> int:

@@ -1,20 +1,32 @@
 """Which files are the project's, as opposed to Python's own and those of installed packages."""
 
 # This runs at every import, and pathlib is several times slower.
-# ruff: noqa: PTH109, PTH114, PTH117, PTH118
+# ruff: noqa: PTH109, PTH112, PTH114, PTH117, PTH118, PTH120, PTH208
 
 import os
-import re
+import sys
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
-_INSTALLED = re.compile(r"(?:site|dist)-packages[/\\]")
+_INSTALLED = "site-packages/", "dist-packages/"
 _real_folder = cache(os.path.realpath)
+# On Windows, Python's own `sys.path` also has `DLLs`, beside its library, and the two prefixes.
+_STANDARD = tuple(
+    os.path.normcase(os.path.join(folder, ""))
+    for folder in (os.path.dirname(os.__file__), os.path.join(sys.base_prefix, "DLLs"))
+)
+_PREFIXES = os.path.normcase(sys.prefix), os.path.normcase(sys.base_prefix)
 
 
 def is_installed(path: str) -> bool:
-    return "-packages" in path and bool(_INSTALLED.search(path + os.sep))
+    return "-packages" in path and any(
+        part in f"{path}/".replace(os.sep, "/") for part in _INSTALLED
+    )
+
+
+def is_standard(path: str) -> bool:
+    """Tell if `path` is in Python's own library."""
+    return os.path.normcase(path + os.sep).startswith(_STANDARD)
 
 
 def real_file(path: str) -> str:
@@ -27,11 +39,18 @@ def real_file(path: str) -> str:
 
 def source_folders(search_path: Iterable[str]) -> list[str]:
     """Return the real paths of the entries that hold source, as an editable install's does."""
-    standard = Path(os.__file__).parent
     return [
         os.path.realpath(entry)
         for entry in dict.fromkeys(search_path)
-        if Path(entry).is_dir()
-        and not (is_installed(entry) or Path(entry).is_relative_to(standard))
-        and not any(Path(entry).glob("*.dist-info"))
+        if os.path.isdir(entry or ".")
+        and not (is_installed(entry) or is_standard(entry))
+        and not (os.name == "nt" and os.path.normcase(entry) in _PREFIXES)
+        and not any(name.endswith(".dist-info") for name in entries(entry or "."))
     ]
+
+
+def entries(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []

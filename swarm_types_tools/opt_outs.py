@@ -1,10 +1,13 @@
 """Make mypy check every function of the project, as a command must see each call."""
 
 import re
+from functools import partial
+from importlib.machinery import PathFinder
 
 from mypy.options import Options
 
-from swarm_types_mypy.internals.library import Files
+from swarm_types_mypy.fullnames import PACKAGE
+from swarm_types_mypy.internals.library import Files, copy_of
 
 from .folders import is_installed
 
@@ -23,6 +26,24 @@ def check_every_body(options: Options) -> None:
     for section in options.per_module_options.values():
         if section.get("follow_imports") == "silent":
             section["follow_imports"] = "normal"
+
+
+def follow_every_import(options: Options) -> None:
+    """Change `options` so that they skip no module, but for installed ones that they name."""
+    options.follow_imports = "normal"
+    for pattern, section in options.per_module_options.items():
+        top = pattern.partition(".")[0]
+        spec = PathFinder.find_spec(top) if "follow_imports" in section else None
+        if top == PACKAGE or not (spec and is_installed(spec.origin or "")):
+            section.pop("follow_imports", None)
+
+
+def skips_anything(options: Options) -> bool:
+    """Tell if mypy may take something for `Any` under `options`, which it does not in a command."""
+    return any(
+        not own.check_untyped_defs or own.ignore_errors or own.follow_imports in ("skip", "error")
+        for own in (options, *map(partial(copy_of, options), options.per_module_options.values()))
+    )
 
 
 def force(options: Options, **settings: object) -> None:
@@ -58,6 +79,10 @@ class OpenedFiles(Files):
 
     def original(self, path: str) -> bytes:
         return super().read(path)
+
+    def exists(self, path: str, real_only: bool = False) -> bool:
+        # mypy's native parser asks this, and reads a real file from the disk by itself.
+        return super().exists(path) and not (real_only and not is_installed(path))
 
     def read(self, path: str) -> bytes:
         source = super().read(path)

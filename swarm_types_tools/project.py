@@ -10,7 +10,7 @@ from filelock import FileLock
 from mypy.plugin import Plugin
 
 from swarm_types_mypy.internals import library
-from swarm_types_mypy.internals.library import Result, Source
+from swarm_types_mypy.internals.library import Files, Result, Source
 
 from . import opt_outs
 from .folders import real_file
@@ -24,13 +24,15 @@ _OUR_PLUGIN = "swarm_types.mypy"
 class Project:
     """What `mypy PATHS` or `mypy -m MODULE` would check, and with which options."""
 
-    def __init__(self, paths: Sequence[str] = (), module: str | None = None) -> None:
+    def __init__(
+        self, paths: Sequence[str] = (), module: str | None = None, files: Files | None = None
+    ) -> None:
         for path in paths:
             if not Path(path).exists():
                 raise Trouble(f"{path} does not exist; name a file or a folder")
         try:
             found, options = library.configuration(module)
-            found += library.sources_in(paths, options)
+            found += library.sources_in(paths, options, files)
         except library.Refused as refusal:
             raise Trouble(str(refusal)) from None
         if paths and not found:
@@ -38,7 +40,6 @@ class Project:
         # Each command passes its own plugin to `check`.
         options.plugins = [name for name in options.plugins if name.split(":")[0] != _OUR_PLUGIN]
         options.num_workers = 0  # A worker would load only the plugins in the configuration.
-        options.native_parser = False  # Its columns are wrong after non-ASCII text.
         options.report_dirs, options.output = {}, None
         self.configured = library.copy_of(options)
         """The options as the project's own run of mypy has them."""
@@ -75,7 +76,7 @@ class Project:
         *,
         cache: str | None,
         texts: Mapping[Source, str] | None = None,
-        files: opt_outs.OpenedFiles | None = None,
+        files: Files | None = None,
         label: str = "Type-checking",
     ) -> Result:
         """Run mypy. If it stops early, as it does at a syntax error, raise `Rejected`.
@@ -104,10 +105,9 @@ class Project:
 
     @contextmanager
     def _using_cache(self, name: str | None) -> Iterator[None]:
-        folder = self.cache_folder / name if name else None
-        if folder and _can_write(folder / "lock"):
-            self.options.cache_dir = str(folder)
-            with FileLock(folder / "lock"):
+        if name and (lock := lock_in(self.cache_folder / name)):
+            self.options.cache_dir = str(self.cache_folder / name)
+            with lock:
                 yield
         else:
             self.options.cache_dir, self.options.incremental = os.devnull, False
@@ -121,10 +121,12 @@ def _with_text(source: Source, text: str | None) -> Source:
     return Source(source.path, source.module, opened.decode() if opened else text, source.base_dir)
 
 
-def _can_write(file: Path) -> bool:
+def lock_in(folder: Path) -> FileLock | None:
+    """Return the lock of a cache, unless that is turned off or the checkout is read-only."""
+    if Path(os.devnull) in folder.parents:
+        return None
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.touch()
-    except OSError:  # The cache is turned off, or the checkout is read-only.
-        return False
-    return True
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError:
+        return None
+    return FileLock(folder / "lock") if os.access(folder, os.W_OK) else None

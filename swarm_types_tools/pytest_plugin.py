@@ -1,13 +1,21 @@
-"""`pytest --swarm`. pytest loads this file in every run, so it imports the rest only if asked."""
+"""`pytest --swarm`. pytest loads this file in every run, so it imports the rest only if needed."""
+
+import sys
 
 import pytest
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
-    parser.getgroup("swarm-types").addoption(
+    group = parser.getgroup("swarm-types")
+    group.addoption(
         "--swarm",
         action="store_true",
         help="type-check the tests and what they import, and run them with group calls compiled",
+    )
+    group.addoption(
+        "--swarm-lenient",
+        action="store_true",
+        help="as --swarm, but stop only for an error in a group call",
     )
 
 
@@ -15,7 +23,16 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     given = early_config.known_args_namespace
-    if getattr(given, "swarm", False) and not (given.help or given.version):
-        from .compiler.testing import compile_imports
+    is_strict = getattr(given, "swarm", False)
+    is_lenient = getattr(given, "swarm_lenient", False)
+    startup = sys.modules.get(f"{__package__}.startup")  # If imports are compiled already.
+    if given.help or given.version or not (is_strict or is_lenient or startup):
+        return
+    from .compiler import testing
 
-        compile_imports(early_config)
+    roots = startup.gate.editables if startup else ()
+    is_in_editable = any(map(early_config.rootpath.resolve().is_relative_to, roots))
+    if is_strict or is_lenient or (is_in_editable and testing.IS_SUPPORTED):
+        testing.compile_imports(early_config, is_lenient=is_lenient or not is_strict)
+    if testing.IS_SUPPORTED:
+        testing.keep_assertion_messages(early_config)

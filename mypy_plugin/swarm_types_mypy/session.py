@@ -9,11 +9,11 @@ from mypy.plugin import AttributeContext, FunctionContext, MethodContext, Method
 from . import fullnames
 from .definitions import signatures
 from .definitions.collect import Collector
-from .internals import planting
-from .internals.build import Build
+from .internals import ending, planting
+from .internals.build import Build, Report
 from .model import lookup
 from .model.registry import Registry
-from .uses import construction
+from .uses import construction, unvisited
 from .uses.hints import Hints
 from .uses.listener import Listener
 from .uses.members import Members
@@ -32,7 +32,8 @@ class Session:
         self._hints_planted = False
         self._users = build.importers(fullnames.PACKAGE)
         self.registry = Registry(build.modules, build)
-        self._members = Members(self.registry, self.hints, listener or Listener())
+        self._listener = listener or Listener()
+        self._members = Members(self.registry, self.hints, self._listener)
 
     def begin_update(self) -> None:
         self.registry.is_update = self._build.is_daemon
@@ -49,16 +50,27 @@ class Session:
             self._hints_planted = True
             self.registry.plant(self.hints.index())
         is_user = self._users is None or tree.fullname in self._users
-        if is_user and fullnames.PACKAGE in self.registry.modules:
+        is_user &= fullnames.PACKAGE in self.registry.modules
+        steps: list[Callable[[Report], None]] = []
+        if is_user:
             collector = Collector(self.registry, tree)
-            self._build.after_analysis(
-                collector.collect, collector.collect_extensions, collector.check
-            )
+            steps += collector.collect, collector.collect_extensions, collector.check
+        if is_user or self._listener.hears_every_module:
+            self._build.after_analysis(*steps, lambda _: self._await_end(tree))
+
+    def _await_end(self, tree: nodes.MypyFile) -> None:
+        if tree.is_stub or self._build.is_silent(tree):
+            return
+        source = self._build.read(tree.path)
+        if self._listener.hears_every_module or unvisited.mentions(source, self.registry.names):
+            self.registry.plant([ending.NAME])
+            ending.await_end(tree, types.Instance(self.registry.builtin("function"), []))
 
     def attribute_hook(self, fullname: str) -> Callable[[AttributeContext], types.Type] | None:
         owner, _, name = fullname.rpartition(".")
         if owner == planting.MISSING_OWNER:
-            return partial(self._members.missing, name)
+            is_end = name == ending.NAME
+            return self._members.at_end if is_end else partial(self._members.missing, name)
         if owner == fullnames.EACH and not name.startswith("__"):
             return partial(self._members.each, name)
         if name in self.registry.attributes and self._group_method(owner, name):

@@ -8,19 +8,13 @@ from pathlib import Path
 
 from ..folders import is_installed
 from ..progress import progress
-from ..trouble import Rejected, Trouble
+from ..trouble import Trouble
 from . import output
-from .plan import Plan, Request, digest
-from .planner import ask_late
-from .request import ask
-from .skipped import skips_code
-from .text import to_text
+from .plan import FilePlan, Request
+from .request import approved
+from .shipping import compiled_text, script_name
 
 _CACHES = "__pycache__", ".mypy_cache"
-_SKIPPED = (
-    "mypy skips this line on this platform and version, or always; move the call into a "
-    "function that it checks, or call the method on its class"
-)
 
 
 def main(arguments: Namespace) -> int:
@@ -31,12 +25,12 @@ def main(arguments: Namespace) -> int:
         for name, path in inputs.items()
         for target, source in _tree(Path(name), path, out)
     }
-    plan = _plan(inputs, sources)
+    plans = _plans(inputs, sources, is_lenient=arguments.lenient)
     try:
         with output.staged(out) as stage, progress() as show:
             for target, source in sources.items():
                 show(f"Writing {source}")
-                _write(source, stage / target, plan)
+                _write(source, stage / target, plans.get(source))
     except OSError as error:
         raise Trouble(f"cannot build into {out} ({error}); it is as it was") from None
     return 0
@@ -70,49 +64,35 @@ def _tree(target: Path, source: Path, out: Path, *above: Path) -> Iterator[tuple
             yield from _tree(target / child.name, child, out, real, *above)
 
 
-def _plan(inputs: dict[str, Path], sources: dict[Path, Path]) -> Plan:
-    code = {
+def _plans(
+    inputs: dict[str, Path], sources: dict[Path, Path], *, is_lenient: bool
+) -> dict[Path, FilePlan | None]:
+    """Return the plan of each source file that is code."""
+    files = {
         target: source
         for target, source in sources.items()
-        if source.suffix == ".py" and source.is_file() and not is_installed(str(target))
+        if source.is_file() and not is_installed(str(target))
     }
-    tops = {target.parts[0] for target in code}
+    # mypy passes over scripts, a file that has a stub beside it, and those that `exclude` names.
+    extra = {
+        str(source): name
+        for source in files.values()
+        if (name := "" if source.suffix == ".py" else script_name(source)) is not None
+    }
+    tops = {target.parts[0] for target in files if target.suffix == ".py"}
     named = [str(path) for name, path in inputs.items() if name in tops]
-    plan = ask(Request(named), may_fork=True) if named else {}
-    files = {os.path.realpath(source): str(source) for source in code.values()}
-    # mypy passes over a file that has a stub beside it, and those that `exclude` names.
-    missed = {file: "" for real, file in files.items() if real not in plan}
-    plan = ask_late(Request(late=missed)) | plan
-    plan = {real: plan[real] for real in files if real in plan}
-    errors = [line for planned in plan.values() for line in planned.errors]
-    if errors := [*errors, *_skipped_sites(files, plan)]:
-        raise Rejected("\n".join(errors), 1)
-    return plan
+    if not extra:
+        return {}
+    request = Request(named, extra=extra, is_lenient=is_lenient, is_shipped=True)
+    plan = approved(request, may_fork=True)
+    return {Path(file): plan.file(os.path.realpath(file)) for file in extra}
 
 
-def _skipped_sites(files: dict[str, str], plan: Plan) -> Iterator[str]:
-    """Yield an error for each group call that would fail only on another platform or version."""
-    suspects = {files[real]: "" for real in plan if skips_code(Path(real).read_bytes())}
-    everywhere = ask_late(Request(late=suspects, sees_skipped=True))
-    for real in filter(everywhere.__contains__, plan):
-        compiled = {site.end for site in plan[real].sites}
-        for site in everywhere[real].sites:
-            if site.end not in compiled:
-                yield site.error(real, _SKIPPED)
-
-
-def _write(source: Path, target: Path, plan: Plan) -> None:
-    planned = plan.get(os.path.realpath(source))
+def _write(source: Path, target: Path, planned: FilePlan | None) -> None:
     if source.is_dir():
         target.mkdir()
-        return
-    shutil.copy2(source, target)
-    if planned is None:
-        return
-    text = target.read_bytes()
-    if digest(text) != planned.digest:
-        raise Trouble(f"{source} has changed since it was type-checked; build again")
-    if planned.sites:
-        target.unlink()  # It may be read-only.
-        target.write_bytes(to_text(text, str(source), planned.sites))
-        shutil.copymode(source, target)
+    elif planned:
+        target.write_bytes(compiled_text(source.read_bytes(), str(source), planned))
+        (shutil.copymode if planned.sites else shutil.copystat)(source, target)
+    else:
+        shutil.copy2(source, target)

@@ -1,159 +1,129 @@
-"""Import the project's files compiled, here and in `multiprocessing` children.
+"""Import the project's files compiled."""
 
-Compiled code is never cached as bytecode: it depends on other files' types, and a later plain
-`python` must not find it.
-"""
-
-import ast
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
 from importlib.machinery import ModuleSpec, SourceFileLoader
-from importlib.util import spec_from_file_location
-from pathlib import Path
 from types import CodeType, ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..trouble import Trouble
+from ..startup import gate
 from .plan import FilePlan
 from .planner import Planner
-from .rewrite import compile_sites
 
-Prepare = Callable[[ast.Module, bytes, str], None]
-"""Changes a tree before its sites are compiled, given its source and path."""
+if TYPE_CHECKING:
+    from .loading import Prepare
 
-_MAIN = "__swarm_main__"
-"""The name by which a child imports a compiled script."""
-_SPAWN = "multiprocessing.spawn"
 _OUR_PACKAGES = "swarm_types", "swarm_types_mypy", "swarm_types_tools"
+
+
+def _loading() -> Any:
+    """Return the module that compiles, which a start with cached code has no time to import."""
+    return import_module(f"{__package__}.loading")
 
 
 class Loader(SourceFileLoader):
     def __init__(
-        self, name: str, path: str, planner: Planner, prepare: Prepare | None = None
+        self,
+        name: str,
+        path: str,
+        planner: Planner,
+        planned: FilePlan | None = None,
+        prepare: "Prepare | None" = None,
     ) -> None:
+        """`planned` serves the first loading. `prepare` changes the tree before it is compiled."""
         super().__init__(name, path)
         self._planner = planner
+        self._planned = planned
         self._prepare = prepare
 
-    def needs_compiling(self) -> bool:
-        _, sites, errors = self._planned(self.get_data(self.path))
-        return bool(sites or errors)
-
     def get_code(self, fullname: str) -> CodeType:
-        source = self.get_data(self.path)
-        _, sites, errors = self._planned(source)
-        if errors:
-            raise ImportError("\n".join([f"{self.name} cannot be compiled:", *errors]))
-        if not (sites or self._prepare):
-            return compile(source, self.path, "exec", dont_inherit=True)
-        tree = ast.parse(source, self.path)
-        if self._prepare:
-            self._prepare(tree, source, self.path)
-        return compile(compile_sites(tree, sites), self.path, "exec", dont_inherit=True)
-
-    def _planned(self, source: bytes) -> FilePlan:
-        module = Path(self.path).stem if self.name in ("__main__", _MAIN) else self.name
-        try:
-            return self._planner.planned(self.path, module, source)
-        except Trouble as trouble:
-            raise ImportError(f"{self.name} cannot be compiled: {trouble}") from None
+        planner, path = self._planner, self.path
+        planned, self._planned = self._planned or planner.planned(path, self.name), None
+        is_cached = planner.plan and planner.plan.is_saved and not self._prepare
+        is_cached = is_cached and not (planned.errors or planned.blockers)
+        code = planner.cache.code(path, planned) if is_cached else None
+        if code is None:
+            code = _loading().compiled(self.name, path, planned, self._prepare)
+            if is_cached:
+                planner.cache.save_code(path, planned, code)
+        return code
 
 
 class Finder:
     """Lets the other finders find a module, and takes over its loading if it has sites."""
 
-    def __init__(
-        self, planner: Planner, prepares: Callable[[object], Prepare | None] = lambda loader: None
-    ) -> None:
-        """`prepares` says what the loader that is replaced would have done to a tree."""
-        self._planner = planner
-        self._prepares = prepares
-        self.script: str | None = None
-        """In a child, the file of the parent's `__main__`."""
+    def __init__(self) -> None:
+        self.program: Planner | None = None
+        self.editables: list[Planner] = []
+        self.prepares: Callable[[object], Prepare | None] = lambda loader: None
+        """Says what the loader that is replaced would have done to a tree."""
+        self._asking: list[tuple[str, object]] = []
 
     def install(self) -> None:
-        sys.meta_path.insert(0, self)
-        if _SPAWN in sys.modules:
-            self._reach_children(sys.modules[_SPAWN])
+        gate.find = self.find_spec
+        gate.open()
 
-    def uninstall(self) -> None:
-        sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
+    def planner_of(self, file: str, module: str) -> Planner | None:
+        if module.partition(".")[0] not in _OUR_PACKAGES:
+            for planner in self.program, *self.editables:
+                if planner and planner.owns(file, module):
+                    return planner
+        return None
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        if name == _MAIN and self.script:
-            loader = Loader(name, self.script, self._planner)
-            return spec_from_file_location(name, self.script, loader=loader)
-        # A finder before this one has had its turn, and may be the one that is asking.
-        later = sys.meta_path[sys.meta_path.index(self) + 1 :] if self in sys.meta_path else []
-        specs = (
-            finder.find_spec(name, path, target) for finder in later if hasattr(finder, "find_spec")
-        )
-        spec = next(filter(None, specs), None)
-        if not (spec and spec.origin and spec.origin.endswith(".py")):
-            return spec
-        if name == _SPAWN:
-            spec.loader = _ThenLoader(name, spec.origin, self._reach_children)
-        elif name.partition(".")[0] not in _OUR_PACKAGES and self._planner.owns(spec.origin):
-            loader = Loader(spec.name, spec.origin, self._planner, self._prepares(spec.loader))
-            if loader.needs_compiling():
-                spec.loader = loader
+        spec = self._found_by_others(name, path, target)
+        if spec and spec.origin and spec.origin.endswith(".py") and not _is_taken(spec):
+            planner = self.planner_of(spec.origin, name)
+            planned = planner.planned(spec.origin, name) if planner else None
+            if planner and planned and (planned.packed_sites or planned.errors or planned.blockers):
+                self._take(spec, spec.origin, planner, planned)
         return spec
 
-    def _reach_children(self, spawn: Any) -> None:
-        prepare = spawn.get_preparation_data
+    def _found_by_others(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None
+    ) -> ModuleSpec | None:
+        for other in sys.meta_path:
+            # A finder that wraps another's loader asks us in turn, and then we must not ask it.
+            if other is gate or (name, other) in self._asking or not hasattr(other, "find_spec"):
+                continue
+            self._asking.append((name, other))
+            try:
+                if spec := other.find_spec(name, path, target):
+                    return spec
+            finally:
+                self._asking.remove((name, other))
+        return None
 
-        def get_preparation_data(name: str) -> dict[str, object]:
-            data: dict[str, Any] = prepare(name)
-            script = getattr(sys.modules["__main__"], "__file__", None)
-            is_script = "init_main_from_path" in data or data.get("init_main_from_name") == _MAIN
-            if is_script and self._planner.has_sites(script):
-                data.pop("init_main_from_path", None)  # The child would read it uncompiled.
-                data["init_main_from_name"] = _MAIN
-            return data | {"swarm_types": _Installer(self._planner, script)}
-
-        spawn.get_preparation_data = get_preparation_data
-
-
-class _ThenLoader(SourceFileLoader):
-    """Loads a module as usual, then passes it on. Most programs never import the one we need."""
-
-    def __init__(self, name: str, path: str, then: Callable[[ModuleType], None]) -> None:
-        super().__init__(name, path)
-        self._then = then
-
-    def exec_module(self, module: ModuleType) -> None:
-        super().exec_module(module)
-        self._then(module)
+    def _take(self, spec: ModuleSpec, file: str, planner: Planner, planned: FilePlan) -> None:
+        loader = spec.loader
+        if isinstance(loader, SourceFileLoader) and type(loader) is not SourceFileLoader:
+            _loading().feed(loader, planned)  # Another import hook, which must apply too.
+        else:
+            spec.loader = Loader(spec.name, file, planner, planned, self.prepares(loader))
+        vars(spec)[_TAKEN] = spec.loader
 
 
-class _Installer:
-    """Installs the finder where it is unpickled: in a child, before it imports the program."""
-
-    def __init__(self, planner: Planner, script: str | None) -> None:
-        self._arguments = planner, script
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _install_in_child, self._arguments
+_TAKEN = "_swarm_types_loader"
 
 
-def _install_in_child(planner: Planner, script: str | None) -> None:
-    # A fork server has imported the modules of set_forkserver_preload() uncompiled.
-    files = {name: file for name, file in imported_files() if name != "__main__"}
-    if any(map(planner.has_sites, files.values())):
-        for name, file in files.items():
-            if name.partition(".")[0] not in _OUR_PACKAGES and planner.owns(file):
-                del sys.modules[name]
-    finder = Finder(planner)
-    finder.script = script
-    finder.install()
+def _is_taken(spec: ModuleSpec) -> bool:
+    """Tell if we have seen to `spec`, and whatever has replaced our loader since only wraps it."""
+    taken = vars(spec).get(_TAKEN)
+    return bool(taken) and (taken is spec.loader or not isinstance(spec.loader, SourceFileLoader))
+
+
+finder = Finder()
 
 
 def imported_files() -> Iterator[tuple[str, str]]:
-    """Yield the name and file of each module imported so far, without waking a lazy one."""
+    """Yield the name and file of each module imported uncompiled, without waking a lazy one."""
     for name, module in list(sys.modules.items()):
         if issubclass(type(module), ModuleType):
-            file = object.__getattribute__(module, "__dict__").get("__file__")
-            if isinstance(file, str):
-                yield name, file
+            names = object.__getattribute__(module, "__dict__")
+            if isinstance(names.get("__file__"), str) and not hasattr(
+                names.get("__spec__"), _TAKEN
+            ):
+                yield name, names["__file__"]

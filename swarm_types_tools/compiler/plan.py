@@ -1,9 +1,14 @@
-"""What the compiler's front end is asked, and what it answers: the call sites of each file."""
+"""What the compiler's front end is asked, and what it answers: the call sites of each file.
 
-import hashlib
+Both travel between processes and into the cache by `marshal`, so they hold only builtin types.
+"""
+
+import marshal
 import os
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from .inputs import Inputs
 
 
 class Request(NamedTuple):
@@ -12,11 +17,23 @@ class Request(NamedTuple):
     script_folder: str | None = None
     search_path: Sequence[str] = ()
     """Where the program imports from, beyond a fresh interpreter's `sys.path`."""
-    late: Mapping[str, str] | None = None
-    """In place of `paths`: files that the project's own mypy would not check, so that their
-    type errors stop nothing. Each has its module name, or "" for the one that mypy would give."""
-    sees_skipped: bool = False
-    """Whether to check the branches of the `late` files that are not for this platform."""
+    extra: Mapping[str, str] = {}
+    """More files and packages, in which only errors in group calls count. Each has its module
+    name, or "" for the one that mypy would give."""
+    is_lenient: bool = False
+    """Whether only errors in group calls count in `paths` and `module` too."""
+    is_shipped: bool = False
+    """Whether the code will run elsewhere: on other platforms, and without the folders above."""
+    is_isolated: bool = False
+    """Whether this is a backend's environment, which lacks packages and keeps no cache."""
+
+
+class Late(NamedTuple):
+    """What a running program has imported beyond its request, as it does by name."""
+
+    files: Mapping[str, str] = {}
+    """Each with its module name."""
+    search_path: Sequence[str] = ()
 
 
 class Site(NamedTuple):
@@ -37,21 +54,46 @@ class Site(NamedTuple):
 
     def error(self, path: str, problem: str) -> str:
         """Return a line of output, as mypy would write it."""
-        place = f"{os.path.relpath(path)}:{self.end[0]}"
+        place = f"{shown(path)}:{self.end[0]}"
         return f'{place}: error: Cannot compile "{self.name}": {problem}  [swarm-element]'
 
 
 class FilePlan(NamedTuple):
     digest: str
     """Of the bytes that mypy read, as the sites hold for no others."""
-    sites: list[Site]
-    errors: list[str]
-    """After a late check, the lines that say why the file cannot be compiled."""
+    packed_sites: bytes = b""
+    """Packed, since a start with cached code only compares them."""
+    errors: Sequence[str] = ()
+    """The lines that report its errors in group calls."""
+    blockers: Sequence[str] = ()
+    """The lines that say why mypy cannot read it."""
+
+    @property
+    def sites(self) -> list[Site]:
+        rows = marshal.loads(self.packed_sites) if self.packed_sites else ()
+        return [Site(*fields) for fields in rows]
 
 
-Plan = dict[str, FilePlan]
-"""By real path, the project's files that mypy has checked."""
+def packed(sites: Sequence[Site]) -> bytes:
+    # Version 2 gives equal values equal bytes.
+    return marshal.dumps([tuple(site) for site in sorted(sites)], 2) if sites else b""
 
 
-def digest(source: bytes) -> str:
-    return hashlib.blake2b(source, digest_size=16).hexdigest()
+class Plan(NamedTuple):
+    request: tuple[Any, ...]
+    late: tuple[Any, ...]
+    files: dict[str, tuple[Any, ...]]
+    """By real path, the project's files that mypy has checked."""
+    rejection: tuple[str, int] | None
+    """The output and exit status of a command that must not go on."""
+    inputs: Inputs
+    is_saved: bool
+
+    def file(self, real_path: str) -> FilePlan | None:
+        fields = self.files.get(real_path)
+        return FilePlan(*fields) if fields else None
+
+
+def shown(path: str) -> str:
+    """Return `path` as mypy prints it: from the current folder, if it is inside."""
+    return path.removeprefix(os.path.join(os.getcwd(), ""))  # noqa: PTH109, PTH118

@@ -1,73 +1,110 @@
-"""Plans for files that the first check did not reach, as when a program imports one by name."""
+"""The plan of a running program, which grows as the program imports more of the project."""
+
+# This runs at every import, and pathlib is several times slower.
+# ruff: noqa: PTH100, PTH113, PTH120, PTH123
 
 import os
 import sys
-from pathlib import Path
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from importlib import import_module
+from time import monotonic
 
 from ..folders import is_installed, real_file, source_folders
-from ..trouble import Rejected
-from .plan import FilePlan, Plan, Request, digest
-from .request import ask
+from ..trouble import Rejected, Trouble
+from .cache import Cache
+from .inputs import digest, new_stamps, stamp
+from .plan import FilePlan, Late, Plan, Request
+
+_TRUSTED_SECONDS = 1.0
+"""For so long the plan counts as fresh, so that the imports at a start test it only once."""
 
 
-def ask_late(request: Request, folder: str | None = None) -> Plan:
-    """Return what can be planned of `request.late`. A file that mypy cannot read has no plan."""
-    files = request.late or {}
-    try:
-        return ask(request, folder=folder) if files else {}
-    except Rejected:
-        # One syntax error stops mypy for all of them: halve the files until it is alone.
-        items = list(files.items())
-        halves = [items[: len(items) // 2], items[len(items) // 2 :]] if items[1:] else []
-        plans = [ask_late(request._replace(late=dict(half)), folder) for half in halves]
-        return {path: planned for plan in plans for path, planned in plan.items()}
-
-
-class Planner:
-    """The plan of a running program, which grows as the program imports more of the project."""
-
-    def __init__(self, plan: Plan) -> None:
+class Planner(ABC):
+    def __init__(self, request: Request, home: str, plan: Plan | None = None) -> None:
+        """`home` is the folder that mypy runs in. A `plan` that is given must be fresh."""
+        self.request = request
+        self.home = home
+        self.cache = Cache(home)
         self.plan = plan
-        self._home = str(Path.cwd())
-        self._is_ours = dict.fromkeys(map(os.path.realpath, sys.path), False)
-        self._is_ours |= dict.fromkeys([self._home, *source_folders(sys.path)], True)
+        self._tested_at = monotonic()
+        self._asked: set[str] = set()
 
-    def owns(self, file: str) -> bool:
+    @abstractmethod
+    def owns(self, file: str, module: str) -> bool:
         """Tell if `file` is one of the project's source files."""
+
+    def search_path(self) -> list[str]:
+        """Return the folders that a file which is imported late may import from."""
+        return []
+
+    def planned(self, file: str, module: str) -> FilePlan:
+        """Return the plan for `file` as it is now."""
         path = real_file(file)
-        if path in self.plan:
+        if not self.plan:
+            self.plan = self.cache.fresh(self.request)
+            self._tested_at = monotonic()
+        elif path in self._asked or monotonic() - self._tested_at > _TRUSTED_SECONDS:
+            if new_stamps(self.plan.inputs) is None:
+                self._ask(file, module)
+            self._tested_at = monotonic()
+        self._asked.add(path)
+        for is_last in False, True:
+            found = self.plan.file(path) if self.plan else None
+            if found and self._is_current(file, found):
+                return found
+            if not is_last:
+                self._ask(file, module)
+        raise ImportError(f"{file} changed while it was type-checked; start again")
+
+    def _is_current(self, file: str, planned: FilePlan) -> bool:
+        assert self.plan
+        known_stamp, summary = self.plan.inputs.get(file, (None, None))
+        if summary == planned.digest and known_stamp == stamp(file):
             return True
-        if is_installed(path):
+        with open(file, "rb", buffering=0) as stream:
+            return digest(stream.read()) == planned.digest
+
+    def _ask(self, file: str, module: str) -> None:
+        old = self.plan or self.cache.saved(self.cache.key(self.request))
+        late = Late(*old.late) if old else Late()
+        if not (old and real_file(file) in old.files):
+            # A link belongs to the package that it is in. pdb passes a subclass of `str`.
+            files = {**late.files, os.path.abspath(file): str(module)}
+            late = Late(files, list(dict.fromkeys([*late.search_path, *self.search_path()])))
+        # Only now: most starts need neither a process nor the time to import `subprocess`.
+        ask = import_module(f"{__package__}.request").ask
+        try:
+            self.plan = ask(self.request, late, self.home)
+            if real_file(file) not in self.plan.files:  # What reached it before no longer does.
+                late = late._replace(files={**late.files, os.path.abspath(file): str(module)})
+                self.plan = ask(self.request, late, self.home)
+        except (Rejected, Trouble) as stop:
+            raise ImportError(f"{module} cannot be compiled: {stop}") from None
+        self._tested_at = monotonic()
+
+
+class ProgramPlanner(Planner):
+    """For `run` and `pytest --swarm`: the current folder, and all source on `sys.path`."""
+
+    def __init__(
+        self, request: Request, home: str, plan: Plan | None = None, folders: Sequence[str] = ()
+    ) -> None:
+        super().__init__(request, home, plan)
+        self.folders = list(dict.fromkeys([*folders, *source_folders(sys.path)]))
+        self._is_ours = dict.fromkeys(map(os.path.realpath, sys.path), False)
+        self._is_ours |= dict.fromkeys([os.path.realpath(home), *self.folders], True)
+
+    def owns(self, file: str, module: str) -> bool:
+        if is_installed(file):
             return False
-        nearest = next(
-            (folder for folder in map(str, Path(path).parents) if folder in self._is_ours), ""
-        )
-        return self._is_ours.get(nearest, False) and Path(path).is_file()  # Not in a zip file.
+        path = folder = real_file(file)
+        if self.plan and path in self.plan.files:
+            return True
+        while folder not in self._is_ours and folder != os.path.dirname(folder):
+            folder = os.path.dirname(folder)
+        is_ours = self._is_ours.get(folder, False) and not is_installed(path)
+        return is_ours and os.path.isfile(path)  # Not in a zip file.
 
-    def has_sites(self, file: str | None) -> bool:
-        planned = self.plan.get(real_file(file)) if file else None
-        return bool(planned and planned.sites)
-
-    def planned(self, file: str, module: str, source: bytes) -> FilePlan:
-        """Return the plan for `source`, which `file` holds now."""
-        path, known = real_file(file), digest(source)
-        if path not in self.plan or self.plan[path].digest != known:
-            spelled = Path(file).absolute()  # A link belongs to the package that it is in.
-            # pdb passes a subclass of `str`, which `marshal` refuses.
-            files = self._neighbours(spelled, module) | {str(spelled): str(module)}
-            search_path = [os.path.realpath(entry) for entry in sys.path if isinstance(entry, str)]
-            plan = ask_late(Request(search_path=search_path, late=files), self._home)
-            self.plan = plan | self.plan | {path: plan.get(path, FilePlan(known, [], []))}
-        if self.plan[path].digest != known:
-            raise ImportError(f"{path} changed while it was type-checked; start again")
-        return self.plan[path]
-
-    def _neighbours(self, path: Path, module: str) -> dict[str, str]:
-        """Return the rest of the module's package, which saves a run of mypy for each file."""
-        package = module if path.stem == "__init__" else module.rpartition(".")[0]
-        return {
-            str(file): f"{package}.{file.stem}"
-            for file in (sorted(path.parent.glob("*.py")) if package else ())
-            if file.stem != "__init__" and "." not in file.stem and file.is_file()
-            if real_file(str(file)) not in self.plan and not file.with_suffix(".pyi").exists()
-        }
+    def search_path(self) -> list[str]:
+        return source_folders(entry for entry in sys.path if isinstance(entry, str))

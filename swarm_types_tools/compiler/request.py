@@ -12,39 +12,49 @@ import sys
 from contextlib import suppress
 from typing import Any
 
+from ..extras import require
 from ..trouble import Rejected, Trouble
-from .frontend.__main__ import serve
-from .plan import FilePlan, Plan, Request, Site
+from .cache import Cache
+from .frontend.__main__ import ANSWER_MARK, serve
+from .plan import Late, Plan, Request
 
 
-def ask(request: Request, *, may_fork: bool = False, folder: str | None = None) -> Plan:
-    """Return the plan, or raise `Rejected` with mypy's output.
+def approved(request: Request, *, may_fork: bool = False) -> Plan:
+    """Return the plan for the current folder, or raise `Rejected` with mypy's output."""
+    home = os.getcwd()  # noqa: PTH109
+    plan = Cache(home).fresh(request) or ask(request, Late(), home, may_fork=may_fork)
+    if plan.rejection:
+        raise Rejected(*plan.rejection)
+    return plan
+
+
+def ask(request: Request, late: Late, home: str, *, may_fork: bool = False) -> Plan:
+    """Return a plan that is fresh, and that has the `late` files. `Rejected` means there is none.
 
     A fork saves the start of a second Python, but is only for a process that has done nothing yet.
     """
+    require("mypy")
     if may_fork and sys.platform == "linux":
-        output = _from_fork(request)
+        output = _from_fork(request, late)
     else:
-        fields: Any = tuple(request)
+        fields: Any = tuple(request), tuple(late)
         command = [sys.executable, "-P", "-m", f"{__package__}.frontend"]
         output = subprocess.run(
-            command, input=marshal.dumps(fields), stdout=subprocess.PIPE, cwd=folder, check=False
+            command, input=marshal.dumps(fields), stdout=subprocess.PIPE, cwd=home, check=False
         ).stdout
     try:
-        kind, answer = marshal.loads(output)
+        # What this Python prints as it starts, as a sitecustomize may, comes before the mark.
+        kind, answer = marshal.loads(output.partition(ANSWER_MARK)[2])
     except EOFError:
         raise Trouble("mypy stopped without an answer; it has crashed or was killed") from None
     if kind == "rejected":
         raise Rejected(*answer)
     if kind == "trouble":
         raise Trouble(answer)
-    return {
-        path: FilePlan(known, [Site(*fields) for fields in sites], errors)
-        for path, (known, sites, errors) in answer.items()
-    }
+    return Plan(*answer)
 
 
-def _from_fork(request: Request) -> bytes:
+def _from_fork(request: Request, late: Late) -> bytes:
     reader, writer = os.pipe()
     child = os.fork()
     if not child:
@@ -52,7 +62,7 @@ def _from_fork(request: Request) -> bytes:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # The input is the program's.
         if not sys.flags.safe_path:
             del sys.path[0]
-        serve(request, writer)
+        serve(request, late, writer)
     os.close(writer)
     try:
         with os.fdopen(reader, "rb") as pipe:

@@ -1,8 +1,9 @@
 """The rewriting step: what each site becomes. `compile_sites` and `text.to_text` only place it.
 
-    fishes.attack(shark)        (S.element.attack if fishes.__class__ in S.plain
+    fishes.attack(shark)        (S.home.Fish.attack if fishes.__class__ in S.plain
                                     else S.unbound(fishes))(fishes, shark)
     sea.fishes.attack(shark)    S.bind(sea.fishes)(shark)
+    fishes.attack               S.reference(fishes)
 
 `S` is a `swarm_types._compiled.Site`, which a header makes once for the module. The first form
 is the faster, and is for a plain name alone, as it reads the receiver more than once.
@@ -62,7 +63,7 @@ def rewrite(tree: ast.Module, sites: list[Site], has_header: bool = True) -> Rew
                 forms[node] = _form(node, site, variable, calls.get(node))
             else:
                 made = f"__import__({_RUNTIME!r}, fromlist=['Site']).{making}"
-                forms[node] = _form(node, site, made, None)
+                forms[node] = _form(node, site, made, calls.get(node), is_kept=False)
     assert not missed, f"mypy has found calls that Python does not see: {missed}"
     lines = [f"{name} = __swarm__.{making}" for (making, _), name in variables.items()]
     return Rewrite("; ".join([f"import {_RUNTIME} as __swarm__", *lines]), forms)
@@ -88,20 +89,25 @@ def _first_part(statement: ast.stmt) -> ast.stmt | ast.expr:
     return next(iter(getattr(statement, "decorator_list", ())), statement)
 
 
-def _form(node: ast.Attribute, site: Site, variable: str, call: ast.Call | None) -> Form:
+def _form(
+    node: ast.Attribute, site: Site, variable: str, call: ast.Call | None, *, is_kept: bool = True
+) -> Form:
     local = f", {site.qualname}" if site.defined_at else ""
     # A lone generator argument shares the call's parentheses, so nothing can go before it.
     has_room = call and not any(
         isinstance(argument, ast.GeneratorExp) for argument in call.args[:1]
     )
-    if has_room and isinstance(node.value, ast.Name) and site.attribute:
+    is_mangled = ".__" in f".{site.qualname}"
+    is_direct = is_kept and has_room and site.attribute and not is_mangled
+    if is_direct and isinstance(node.value, ast.Name):
         name = node.value.id
-        element = site.qualname if local else f"{variable}.element"
-        if (name + site.attribute).isascii():  # The file's encoding may lack their normal form.
+        element = site.qualname if local else f"{variable}.home.{site.qualname}"
+        # The file's encoding may lack the normal form of other names.
+        if f"{name}{element}{site.attribute}".isascii():
             before = f"({element}.{site.attribute} if "
             after = f".__class__ in {variable}.plain else {variable}.unbound({name}{local}))"
             return Form(node, before, after, call)
-    return Form(node, f"{variable}.bind(", f"{local})")
+    return Form(node, f"{variable}.{'bind' if call else 'reference'}(", f"{local})")
 
 
 def compile_sites(tree: ast.Module, sites: list[Site]) -> ast.Module:

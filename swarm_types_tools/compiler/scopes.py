@@ -2,13 +2,18 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache
 
 from .plan import Site
 
 _FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda
 _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 _SCOPES = (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)
+
+Bindings = dict[str, list[ast.AST]]
+"""What binds each name in a scope."""
 
 
 def end_of(node: ast.expr | ast.stmt) -> tuple[int, int]:
@@ -28,11 +33,16 @@ def problems(source: bytes, sites: list[Site]) -> Iterator[tuple[Site, str]]:
         for site in sites
         if (site.defined_at or has_patterns) and not site.problem
     }
-    for node, scopes in _attributes(ast.parse(source)) if suspects else ():
+    try:
+        tree = ast.parse(source) if suspects else None
+    except SyntaxError:  # It is written for a newer Python, as compiling it will say.
+        tree = None
+    bindings = cache(_bindings)
+    for node, scopes in _attributes(tree) if tree else ():
         found = suspects.get((end_of(node), node.attr))
         if found and scopes and isinstance(scopes[0], ast.pattern):
             yield found, "a pattern takes only dotted names; compare with it in a guard"
-        elif found and found.defined_at and (problem := _why_unreachable(found, scopes)):
+        elif found and found.defined_at and (problem := _why_unnamed(found, scopes, bindings)):
             yield found, problem
 
 
@@ -60,12 +70,14 @@ def _evaluated_outside(scope: ast.AST) -> list[ast.AST]:
     return [scope.generators[0].iter] if isinstance(scope, _COMPREHENSIONS) else []
 
 
-def _why_unreachable(site: Site, scopes: list[ast.AST]) -> str | None:
+def _why_unnamed(
+    site: Site, scopes: list[ast.AST], bindings_in: Callable[[ast.AST], Bindings]
+) -> str | None:
     name = site.qualname.partition(".")[0]
     for depth, scope in enumerate(scopes):
         if depth and isinstance(scope, ast.ClassDef):
             continue  # The functions in a class do not see its names.
-        bindings = list(_bindings(scope, name))
+        bindings = bindings_in(scope)[name]
         if len(bindings) == 1 and _is_definition(bindings[0], site.defined_at):
             return None
         if bindings:
@@ -86,7 +98,8 @@ def _is_definition(binding: ast.AST, line: int) -> bool:
     return isinstance(binding, ast.arg) and binding.lineno == line
 
 
-def _bindings(scope: ast.AST, name: str) -> Iterator[ast.AST]:
+def _bindings(scope: ast.AST) -> Bindings:
+    found: Bindings = defaultdict(list)
     pending = list(ast.iter_child_nodes(scope))
     while pending:
         node = pending.pop()
@@ -97,7 +110,8 @@ def _bindings(scope: ast.AST, name: str) -> Iterator[ast.AST]:
         else:
             bound = [getattr(node, field, None) for field in ("name", "asname", "rest")]  # type: ignore[misc]
             bound += [node.arg] if isinstance(node, ast.arg) else []
-        if name in bound:
-            yield node
+        for name in bound:
+            found[name].append(node)
         if not isinstance(node, _SCOPES):
             pending += ast.iter_child_nodes(node)
+    return found

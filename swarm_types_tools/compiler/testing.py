@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from functools import partial
+from glob import iglob
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -12,33 +13,49 @@ import pytest
 from _pytest.assertion.rewrite import AssertionRewritingHook, rewrite_asserts
 
 from ..extras import require
+from ..folders import real_file, source_folders
+from ..startup import VARIABLE
 from ..trouble import Rejected, Trouble
-from .importer import Finder, Prepare, imported_files
-from .plan import Request
-from .planner import Planner
-from .request import ask
+from . import program
+from .importer import finder, imported_files
+from .loading import Prepare
+from .plan import Plan, Request
+from .planner import ProgramPlanner
+from .request import approved
+
+IS_SUPPORTED = pytest.version_tuple[:2] >= (8, 4)
+"""The assertions of an older pytest lose the places of attributes."""
+_ENVIRONMENT_MARKS = "pyvenv.cfg", "conda-meta/history"
 
 
-def compile_imports(config: pytest.Config) -> None:
-    if pytest.version_tuple[:2] < (8, 4):  # Its assertions lose the places of attributes.
+def compile_imports(config: pytest.Config, *, is_lenient: bool) -> None:
+    if not IS_SUPPORTED:
         raise pytest.UsageError("--swarm needs pytest 8.4 or later; upgrade it")
-    files = list(dict.fromkeys(_test_files(config)))
+    files = list(dict.fromkeys(map(str, _test_files(config))))
+    search_path = source_folders(sys.path)
+    request = Request(files, search_path=search_path, is_lenient=is_lenient)
     try:
         require("mypy")
-        search_path = [entry or "." for entry in sys.path]
-        request = Request(list(map(str, files)), search_path=search_path)
-        planner = Planner(ask(request) if files else {})
+        plan = approved(request) if files else None
     except (Rejected, Trouble) as stop:
         raise pytest.UsageError(f"--swarm cannot compile the tests:\n{stop}") from None
-    _warn_of_early_imports(config, planner)
+    if plan:
+        _warn_of_early_imports(config, plan)
+    patches = pytest.MonkeyPatch()  # What is set here ends with the run.
+    config.add_cleanup(patches.undo)
+    patches.setenv(VARIABLE, "")
+    patches.setattr(finder, "program", None)
+    program.begin(ProgramPlanner(request, str(Path.cwd()), plan))
+
+
+def keep_assertion_messages(config: pytest.Config) -> None:
+    """Have pytest rewrite the assertions of a file that we load in its place."""
 
     def prepares(loader: object) -> Prepare | None:
         is_rewritten = isinstance(loader, AssertionRewritingHook)
         return partial(rewrite_asserts, config=config) if is_rewritten else None
 
-    finder = Finder(planner, prepares)
-    finder.install()
-    config.add_cleanup(finder.uninstall)
+    finder.prepares = prepares
 
 
 def _test_files(config: pytest.Config) -> Iterator[Path]:
@@ -66,7 +83,9 @@ def _start_paths(config: pytest.Config) -> list[Path]:
             for folder in spec.submodule_search_locations or ()
         ]
     if not paths and here == config.rootpath:
-        paths = [found for pattern in config.getini("testpaths") for found in here.glob(pattern)]
+        patterns = config.getini("testpaths")
+        matches = (iglob(pattern, root_dir=here, recursive=True) for pattern in patterns)  # noqa: PTH207
+        paths = [here / found for names in matches for found in sorted(names)]
     return [Path(os.path.normpath(path)) for path in paths or [here]]
 
 
@@ -84,20 +103,21 @@ def _walk(config: pytest.Config, start: Path) -> Iterator[Path]:
             for pattern in patterns
         )
 
+    marks = () if getattr(given, "collect_in_virtualenv", False) else _ENVIRONMENT_MARKS
     for folder, folders, names in os.walk(start):
         below = [Path(folder, name) for name in sorted(folders)]
         folders[:] = [
             child.name
             for child in below
-            if not (matches(child, skipped) or (child / "pyvenv.cfg").exists())
+            if not (matches(child, skipped) or any((child / mark).exists() for mark in marks))
         ]
         paths = [Path(folder, name) for name in sorted(names) if name.endswith(".py")]
         yield from (path for path in paths if matches(path, wanted) and not matches(path, ignored))
 
 
-def _warn_of_early_imports(config: pytest.Config, planner: Planner) -> None:
+def _warn_of_early_imports(config: pytest.Config, plan: Plan) -> None:
     for name, file in imported_files():
-        if planner.has_sites(file):
+        if (planned := plan.file(real_file(file))) and planned.sites:
             warning = pytest.PytestConfigWarning(
                 f"{name} was imported before --swarm could compile it, probably by a pytest "
                 "plugin: import it inside that plugin's hooks and fixtures"

@@ -99,12 +99,29 @@ class Build:
             imports |= manager.import_map
         for name, path in sorted(paths.items()):
             is_wanted = importing is None or importing in imports.get(name, ())
-            if is_wanted and (source := self._read(path)):
+            if is_wanted and (source := self.read(path)):
                 yield name, source
 
-    def _read(self, path: str | None) -> bytes:
+    def read(self, path: str | None) -> bytes:
+        """Return the text that mypy has for `path`, or nothing if that is no file."""
         files = self._manager.fscache
-        return files.read(path) if path and files.isfile(path) else b""
+        if not (path and files.isfile(path)):
+            return b""
+        return files.read(self._manager.maybe_swap_for_shadow_path(path))
+
+    def is_silent(self, tree: nodes.MypyFile) -> bool:
+        """Tell if mypy reports nothing of a module, and so may not check its functions."""
+        return tree.path in self._manager.errors.ignored_files
+
+    def analyse_apart(
+        self, chk: "Checker", function: nodes.FuncDef, cls: nodes.TypeInfo | None
+    ) -> None:
+        """Resolve the names in `function`, as if it stood in the module of `chk`, or in `cls`."""
+        analyzer = self._analyzer
+        analyzer.global_decls, analyzer.nonlocal_decls = [set()], [set()]
+        if cls:
+            function.info = cls
+        analyzer.refresh_partial(function, [], True, chk.tree, chk.options, cls)
 
     def is_deleted(self, module: str) -> bool:
         """Tell if the daemon has dropped `module`, of which no hook is told."""
@@ -120,7 +137,7 @@ class Build:
         wanted = {code.code for code in codes}
         for state in self._states.values():
             found = [one for one in map(message_of, state.error_lines) if one.code in wanted]
-            if found and are_outdated(found, self._read(state.path)):
+            if found and are_outdated(found, self.read(state.path)):
                 state.dep_hashes["builtins"] = b""
 
     def link(self, names: Iterable[str], targets: Iterable[str]) -> None:

@@ -91,6 +91,43 @@ class Checker:
             found = self._checker.expr_checker.accept(expression, wanted)
         return is_subtype(found, wanted) and not watcher.has_new_errors()
 
+    def declared_type(self, expression: nodes.Expression) -> types.Type | None:
+        """Return the type of a variable, an attribute or an item, before any narrowing."""
+        expressions = self._checker.expr_checker
+        with self._checker.msg.filter_errors(), self._checker.local_type_map:
+            if isinstance(expression, nodes.NameExpr):
+                return expressions.analyze_ref_expr(expression)
+            if isinstance(expression, nodes.MemberExpr):
+                return expressions.analyze_ordinary_member_access(expression, False)
+            if isinstance(expression, nodes.IndexExpr):
+                return expressions.visit_index_expr_helper(expression)
+        return None
+
+    def checked(self) -> dict[nodes.Expression, types.Type]:
+        """Return the expressions of this module that have been checked, with their types."""
+        return self._checker._type_maps[0]
+
+    @contextmanager
+    def apart(self) -> Iterator[None]:
+        """Let the block analyse and check code that leaves no message and no name behind."""
+        checker, names = self._checker, dict(self.tree.names)
+        scopes, checker.scope.stack = checker.scope.stack, [self.tree]
+        try:
+            with checker.msg.filter_errors(save_filtered_errors=True, filter_deprecated=True):
+                yield
+        finally:
+            checker.scope.stack = scopes
+            self.tree.names.clear()
+            self.tree.names.update(names)
+
+    def check_function(self, function: nodes.FuncDef, cls: nodes.TypeInfo | None) -> None:
+        """Check the body of `function`, which `Build.analyse_apart` has analysed."""
+        checker = self._checker
+        # The analyzer has pointed the messages at its own scope.
+        checker.errors.set_file(self.path, self.tree.fullname, self.options, checker.tscope)
+        checker.scope.stack += [cls] if cls else []
+        checker.check_func_item(function, name=function.name)
+
     # Where the checker is
 
     def scopes(self) -> list[nodes.Node]:

@@ -1,10 +1,11 @@
 """mypy as a library, which the commands need and mypy offers only as a whole command line."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from mypy import nodes
 from mypy.options import Options
 from mypy.plugin import Plugin
 
@@ -14,19 +15,19 @@ from .probe import COMMAND_NEEDS, probe
 probe(COMMAND_NEEDS)
 
 # ruff: noqa: E402  # The probe must come first.
-from mypy import build
+from mypy import build, defaults
 from mypy.errors import CompileError
 from mypy.find_sources import InvalidSourceList, create_source_list
 from mypy.fscache import FileSystemCache
 from mypy.main import process_options
 from mypy.modulefinder import BuildSource, get_search_dirs
-from mypy.server.subexpr import get_subexpressions
 from mypy.util import FancyFormatter, count_stats
 
 Source = BuildSource
 """A module for mypy to check: its `path`, its `module` name, and perhaps its `text`."""
 Files = FileSystemCache
-"""Where mypy reads files. A subclass may override `read`."""
+"""Where mypy reads files. A subclass may override its methods."""
+_TYPESHED = str(Path(defaults.__file__).with_name("typeshed")) + os.sep
 
 
 class Refused(Exception):
@@ -51,16 +52,30 @@ def configuration(module: str | None) -> tuple[list[Source], Options]:
     return sources if module else [], options
 
 
-def sources_in(paths: Sequence[str], options: Options) -> list[Source]:
+def configuration_files() -> Iterator[str]:
+    """Yield every path that decides which configuration the current folder has."""
+    for folder in Path.cwd(), *Path.cwd().parents:
+        for name in *defaults.CONFIG_NAMES, *defaults.SHARED_CONFIG_NAMES:
+            yield str(folder / name)
+        if (folder / ".git").exists() or (folder / ".hg").exists():
+            break
+    yield from defaults.USER_CONFIG_FILES
+
+
+def is_typeshed(path: str) -> bool:
+    return path.startswith(_TYPESHED)
+
+
+def sources_in(paths: Sequence[str], options: Options, files: Files | None = None) -> list[Source]:
     try:
-        return create_source_list(paths, options, allow_empty_dir=True)
+        return create_source_list(paths, options, files, allow_empty_dir=True)
     except InvalidSourceList as error:
         raise Refused(str(error)) from None
 
 
-def copy_of(options: Options) -> Options:
-    """Return a copy of `options`. Both work out each module's settings anew."""
-    copy = options.apply_changes({})
+def copy_of(options: Options, section: dict[str, object] | None = None) -> Options:
+    """Return `options` with the settings of `section`. Both forget each module's own settings."""
+    copy = options.apply_changes(section or {})
     copy._per_module_cache = options._per_module_cache = None
     return copy
 
@@ -69,10 +84,6 @@ def settle_installed_folders(options: Options) -> None:
     """Have mypy take the present `sys.path` for where packages are installed, from now on."""
     get_search_dirs.cache_clear()
     get_search_dirs(options.python_executable)
-
-
-def expressions_in(tree: nodes.MypyFile) -> list[nodes.Expression]:
-    return get_subexpressions(tree)
 
 
 def summary(lines: list[str], checked: int, is_stopped: bool) -> str:
@@ -86,6 +97,8 @@ class Module(NamedTuple):
     name: str
     path: str | None
     imports: set[str]
+    missing: list[str]
+    """The imports that mypy has not found, or has no types for."""
 
 
 class Result:
@@ -96,7 +109,8 @@ class Result:
         self._reported = reported
         self.trees = result.files
         self.modules = [
-            Module(state.id, state.path, state.dependencies_set) for state in result.graph.values()
+            Module(state.id, state.path, state.dependencies_set, state.suppressed)
+            for state in result.graph.values()
         ]
         paths = result.manager.search_paths
         self.search_path = [*paths.mypy_path, *paths.package_path]

@@ -9,7 +9,8 @@ from mypy.options import Options
 
 class Message(NamedTuple):
     path: str | None
-    line: int
+    start: tuple[int, int]
+    end: tuple[int, int]
     severity: str
     text: str
     code: str | None
@@ -17,13 +18,17 @@ class Message(NamedTuple):
     """What mypy needs to print it."""
 
     @property
+    def line(self) -> int:
+        return self.start[0]
+
+    @property
     def is_error(self) -> bool:
         return self.severity == "error"
 
 
 def message_of(row: Any) -> Message:
-    path, line, *_, severity, text, code = row
-    return Message(path, line, severity, text, code, row)
+    path, line, column, end_line, end_column, severity, text, code = row
+    return Message(path, (line, column), (end_line, end_column), severity, text, code, row)
 
 
 def scratch_errors(path: str, module: str | None, options: Options) -> Errors:
@@ -35,7 +40,7 @@ def scratch_errors(path: str, module: str | None, options: Options) -> Errors:
 
 def try_out() -> None:
     errors = scratch_errors("probe.py", "probe", Options())
-    errors.report(7, 1, "text", code=ATTR_DEFINED)
+    errors.report(7, 1, "text", code=ATTR_DEFINED, end_line=8, end_column=2)
     (row,) = errors.file_messages("probe.py")
-    if message_of(row)[:-1] != ("probe.py", 7, "error", "text", ATTR_DEFINED.code):
+    if row != ("probe.py", 7, 1, 8, 2, "error", "text", ATTR_DEFINED.code):
         raise TypeError("it keeps its messages in another form")

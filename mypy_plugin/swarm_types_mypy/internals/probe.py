@@ -14,27 +14,34 @@ from mypy.version import __version__ as mypy_version
 from swarm_types import __version__
 
 PLUGIN_NEEDS = {
-    "build:BuildManager": "fg_deps fscache import_map modules options semantic_analyzer",
+    "build:BuildManager": """
+        errors fg_deps fscache import_map maybe_swap_for_shadow_path modules options
+        semantic_analyzer""",
     "build:State": "dep_hashes dependencies_set error_lines id manager path",
     "checker:TypeChecker": """
-        _type_maps analyze_iterable_item_type_without_expression errors expr_checker fail
-        local_type_map module_refs modules msg named_generic_type named_type note options path
-        scope tree tscope warn_deprecated""",
+        _type_maps analyze_iterable_item_type_without_expression check_func_item defer_node errors
+        expr_checker fail last_pass local_type_map module_refs modules msg named_generic_type
+        named_type note options pass_num path scope tree tscope warn_deprecated""",
     "checker_shared:CheckerScope": "active_class stack top_level_function",
-    "checkexpr:ExpressionChecker": "accept analyze_ref_expr type_overrides",
+    "checkexpr:ExpressionChecker": """
+        accept analyze_ordinary_member_access analyze_ref_expr type_overrides
+        visit_index_expr_helper""",
     "checkmember": "analyze_member_access",
     "errors:ErrorInfo": "message",
-    "errors:Errors": "_watchers error_info_map file file_messages report set_file",
+    "errors:Errors": "_watchers error_info_map file file_messages ignored_files report set_file",
     "errors:ErrorWatcher": "_filter _filtered has_new_errors",
     "fscache:FileSystemCache": "isfile read",
     "messages:MessageBuilder": "are_type_names_disabled filter_errors",
+    "nodes:FuncDef": "_fullname",
     "nodes:Var": "_fullname is_ready",
     "scope:Scope": "current_target",
     "semanal:SemanticAnalyzer": """
-        cur_mod_id cur_mod_node fail file_context is_typeshed_stub_file options patches
-        recurse_into_functions schedule_patch""",
+        cur_mod_id cur_mod_node fail file_context global_decls is_typeshed_stub_file nonlocal_decls
+        options patches recurse_into_functions refresh_partial schedule_patch""",
     "fastparse": "parse",
+    "fastparse:ASTConverter": "visit",
     "server.deps": "get_type_triggers",
+    "server.subexpr": "get_subexpressions",
     "server.trigger": "make_trigger",
 }
 
@@ -42,7 +49,8 @@ COMMAND_NEEDS = {
     "build": "build",
     "build:BuildManager": "errors rechecked_modules search_paths",
     "build:BuildResult": "files graph manager",
-    "build:State": "xpath",
+    "build:State": "suppressed xpath",
+    "defaults": "CONFIG_NAMES SHARED_CONFIG_NAMES USER_CONFIG_FILES",
     "errors": "CompileError",
     "errors:Errors": "format_messages simplify_path",
     "find_sources": "InvalidSourceList create_source_list",
@@ -50,7 +58,6 @@ COMMAND_NEEDS = {
     "modulefinder": "BuildSource get_search_dirs.cache_clear",
     "modulefinder:SearchPaths": "mypy_path package_path",
     "options:Options": "_per_module_cache apply_changes",
-    "server.subexpr": "get_subexpressions",
     "util": "count_stats",
     "util:FancyFormatter": "format_error",
 }

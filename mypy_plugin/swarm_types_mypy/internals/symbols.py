@@ -1,7 +1,10 @@
 """mypy's nodes, where the plugin makes or completes one as mypy itself would."""
 
+import ast
+
 from mypy import fastparse, nodes, types
 from mypy.options import Options
+from mypy.server.subexpr import get_subexpressions
 
 from .messages import scratch_errors
 
@@ -25,3 +28,20 @@ def parse(source: bytes) -> nodes.MypyFile:
     """Return the syntax of `source`, with no name resolved. A syntax error leaves it empty."""
     options = Options()
     return fastparse.parse(source, "<source>", None, scratch_errors("", None, options), options)
+
+
+def converted(function: ast.stmt, options: Options) -> nodes.FuncDef:
+    """Return mypy's syntax for a `def`, without its decorators. Every part keeps its place."""
+    errors = scratch_errors("", None, options)
+    converter = fastparse.ASTConverter(options, False, errors, strip_function_bodies=False, path="")
+    made = converter.visit(function)
+    if isinstance(made, nodes.Decorator):
+        names = {getattr(decorator, "name", "") for decorator in made.decorators}
+        made = made.func
+        made.is_class, made.is_static = "classmethod" in names, "staticmethod" in names
+    assert isinstance(made, nodes.FuncDef)
+    return made
+
+
+def expressions_in(tree: nodes.MypyFile) -> list[nodes.Expression]:
+    return get_subexpressions(tree)

@@ -1,7 +1,7 @@
 """The records of all loaded modules, indexed for lookup and for the plugin's hooks."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import islice
 
 from mypy import nodes, types
@@ -47,6 +47,11 @@ class Registry:
             key=lambda definition: (definition.fullname, definition.owner),
         )
 
+    @property
+    def names(self) -> Container[str]:
+        """Every name that has had a definition."""
+        return self._named.keys()
+
     def record(self, module: str) -> Record:
         return self._records.get(module) or _NOTHING
 
@@ -71,14 +76,14 @@ class Registry:
             self._named[old.name].pop(old, None)
             (self.extensions if old.is_extension else self._methods).pop(old.fullname, None)
         self._index(module, record)
-        text = self._builtin("str")
+        text = self.builtin("str")
         records.write(tree, record, types.Instance(text, []))
         changed = {definition.name for definition in set(before) ^ set(record.definitions)}
         if self.is_update and changed:
             self._recheck_mentions(module, changed)
 
     def plant(self, names: Iterable[str]) -> None:
-        root, carrier = self._builtin("object"), self._builtin("tuple")
+        root, carrier = self.builtin("object"), self.builtin("tuple")
         for name in names:
             planting.plant(root, name, carrier)
 
@@ -109,7 +114,7 @@ class Registry:
                 if tree and not tree.is_stub:
                     self.build.link([f"{module}.{records.SYMBOL}"], self.build.targets_of(user))
 
-    def _builtin(self, name: str) -> nodes.TypeInfo:
+    def builtin(self, name: str) -> nodes.TypeInfo:
         found = self.find_class(f"builtins.{name}")
         assert found
         return found

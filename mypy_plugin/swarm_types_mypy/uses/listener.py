@@ -1,17 +1,24 @@
 """Who hears of group calls. The compiler and `scan` put their own listener in place of this."""
 
+from collections.abc import Container
+
 from mypy import nodes
-from mypy.errorcodes import ErrorCode
 
 from .. import codes
 from ..internals.checker import Checker
+from ..model.places import Place
 from . import calls
 
 
 class Listener:
-    def plain_call(self, chk: Checker, call: calls.GroupCall, node: nodes.MemberExpr) -> None:
+    hears_every_module = False
+    """Whether `module_checked` is also for modules that name no group method."""
+
+    def plain_call(
+        self, chk: Checker, call: calls.GroupCall, node: nodes.MemberExpr, place: Place
+    ) -> None:
         """Say that a call on a plain collection runs only once it is compiled."""
-        if codes.PLAIN_CALL in chk.options.disabled_error_codes:
+        if call.error or codes.PLAIN_CALL in chk.options.disabled_error_codes:
             return
         assert call.cls
         message = (
@@ -23,5 +30,8 @@ class Listener:
         with chk.unwatched():
             report(message, node, code=codes.PLAIN_CALL)
 
-    def failed_call(self, chk: Checker, context: nodes.Context, code: ErrorCode) -> None:
-        """Hear of a call that has just got an error with this `code`."""
+    def group_call(self, chk: Checker, node: nodes.MemberExpr) -> None:
+        """Hear of any attribute that is meant as a group method, even if it has an error."""
+
+    def module_checked(self, chk: Checker, group_names: Container[str]) -> None:
+        """Hear that mypy has checked all of a module."""

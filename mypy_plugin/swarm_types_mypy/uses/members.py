@@ -1,16 +1,18 @@
 """The attribute hooks: group calls, `each`, and group methods on one element."""
 
+from itertools import islice
+
 from mypy import nodes, types
-from mypy.errorcodes import ErrorCode
 from mypy.plugin import AttributeContext, CheckerPluginInterface, MethodSigContext
 from mypy.typeops import get_all_type_vars
 
 from .. import codes, fullnames
-from ..internals import planting
+from ..internals import ending, planting, symbols
 from ..internals.checker import Checker
 from ..model import elements, lookup
+from ..model.places import Place, Places, place_of
 from ..model.registry import Registry
-from . import calls, each
+from . import calls, each, narrowing, unvisited
 from .calls import GroupCall
 from .hints import Hints
 from .listener import Listener
@@ -28,6 +30,9 @@ class Members:
         self._imports_late = False
         self._resolved: dict[Key, GroupCall] = {}
         self._is_projecting = False
+        self._places: Places
+        self._unvisited: set[Place] | None = None
+        """While a copy of some code is checked: the attributes that it is checked for."""
 
     def forget(self) -> None:
         """Drop what was resolved, as definitions may have changed."""
@@ -42,20 +47,64 @@ class Members:
             return chk.member_without_plugin(name, receiver, ctx)
         if isinstance(receiver, types.Instance) and receiver.type.fullname == fullnames.EACH:
             return self._project(name, receiver, ctx)
-        call = self._resolve(chk, (name, receiver, ctx.type), node)
-        if call is None or (call.is_plain and self._is_projecting):
+        whole = narrowing.with_declared_elements(chk, ctx.type, node.expr)
+        item: types.Type = receiver
+        if whole is not ctx.type:
+            item = narrowing.with_declared_elements(chk, receiver, node.expr)
+        call = self._resolve(chk, (name, item, whole), node)
+        if self._unvisited is not None:
+            if call and node is ctx.context and place_of(node) in self._unvisited:
+                self._report_unvisited(chk, call, node)
+            return call.type if call else calls.ERROR
+        place = self._places.of(node) if call and call.is_plain else None
+        if call is None or (call.is_plain and (self._is_projecting or not place)):
+            if elements.element_of(chk, receiver):
+                self._listener.group_call(chk, node)
             answer = chk.member_without_plugin(name, receiver, ctx)
             self._hints.explain_miss(chk, name, receiver, node, self._imported_at(chk, node))
             return answer
+        self._listener.group_call(chk, node)
         if call.error:
-            self._fail(chk, *call.error, ctx.context)
-        elif call.is_plain and node is ctx.context:
-            self._listener.plain_call(chk, call, node)
+            chk.fail(call.error[0], ctx.context, code=call.error[1])
+        if place and node is ctx.context:
+            self._listener.plain_call(chk, call, node, place)
         return call.type
 
-    def _fail(self, chk: Checker, message: str, code: ErrorCode, context: nodes.Context) -> None:
-        chk.fail(message, context, code=code)
-        self._listener.failed_call(chk, context, code)
+    def at_end(self, ctx: AttributeContext) -> types.Type:
+        """Once mypy has checked a module, check the group calls that it has passed over."""
+        if ending.has_ended(ctx):
+            chk = Checker(ctx.api)
+            self._enter(chk)
+            self._listener.module_checked(chk, self._registry.names)
+            for part in unvisited.parts(chk, self._places, self._registry.names):
+                for lifts in False, True:  # In its own place, a call is narrowed as it is written.
+                    if part.places:
+                        self._check_copy(chk, part, lifts=lifts)
+        return types.NoneType()
+
+    def _check_copy(self, chk: Checker, part: unvisited.Part, *, lifts: bool) -> None:
+        """Check a copy of `part`, and take from its places those that mypy has now visited."""
+        function = symbols.converted(unvisited.function_for(chk, part, lifts=lifts), chk.options)
+        cls = part.cls if part.is_method else None
+        known = len(chk.checked())
+        self._unvisited = part.places
+        with chk.apart():
+            self._registry.build.analyse_apart(chk, function, cls)
+            chk.check_function(function, cls)
+        self._unvisited = None
+        new = islice(reversed(chk.checked()), len(chk.checked()) - known)
+        part.places.difference_update(
+            place_of(node) for node in new if isinstance(node, nodes.MemberExpr)
+        )
+
+    def _report_unvisited(self, chk: Checker, call: GroupCall, node: nodes.MemberExpr) -> None:
+        if not call.is_plain:
+            return
+        self._listener.group_call(chk, node)
+        if call.error:
+            with chk.unwatched():
+                chk.fail(call.error[0], node, code=call.error[1])
+        self._listener.plain_call(chk, call, node, place_of(node))
 
     def _resolve(self, chk: Checker, key: Key, node: nodes.MemberExpr) -> GroupCall | None:
         imported = self._imported_at(chk, node)
@@ -74,12 +123,16 @@ class Members:
                 self._resolved[key] = call
         return call
 
-    def _imported_at(self, chk: Checker, node: nodes.Context) -> set[str]:
+    def _enter(self, chk: Checker) -> None:
         if chk != self._chk:
             self._chk, self._resolved = chk, {}
+            self._places = Places(chk.tree, self._registry.build.read(chk.path))
             self._imported = lookup.imported_modules(chk.tree)
             everywhere = lookup.imported_modules(chk.tree, range(2**62))
             self._imports_late = bool(self._registry.extensions) and everywhere != self._imported
+
+    def _imported_at(self, chk: Checker, node: nodes.Context) -> set[str]:
+        self._enter(chk)
         function = chk.outermost_function() if self._imports_late else None
         if function is None:
             return self._imported
@@ -123,7 +176,8 @@ class Members:
             return False
         for instance in filter(None, map(elements.instance_of, elements.members_of(receiver))):
             if found := lookup.by_attribute(self._registry, instance.type, attribute):
-                message = calls.one_element(found[0].name, instance)
-                self._fail(Checker(api), message, codes.INSTANCE, node)
+                chk = Checker(api)
+                chk.fail(calls.one_element(found[0].name, instance), node, code=codes.INSTANCE)
+                self._listener.group_call(chk, node)
                 return True
         return False

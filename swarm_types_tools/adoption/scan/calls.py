@@ -7,6 +7,7 @@ from mypy import nodes
 
 from swarm_types_mypy import codes
 from swarm_types_mypy.internals.checker import Checker
+from swarm_types_mypy.model.places import Place
 from swarm_types_mypy.uses.calls import GroupCall, class_parameter, subject
 from swarm_types_mypy.uses.listener import Listener
 
@@ -21,11 +22,13 @@ class CallLog(Listener):
         self.found: dict[str, dict[tuple[int, ...], Finding]] = defaultdict(dict)
         """By module, then by place: mypy may check a place more than once."""
 
-    def plain_call(self, chk: Checker, call: GroupCall, node: nodes.MemberExpr) -> None:
+    def plain_call(
+        self, chk: Checker, call: GroupCall, node: nodes.MemberExpr, place: Place
+    ) -> None:
         definition, cls = call.definition, call.cls
         assert definition and cls
         is_ignored = Code.PLAIN_CALL in chk.tree.ignored_lines.get(node.line, ())
-        if is_ignored or codes.PLAIN_CALL in chk.options.disabled_error_codes:
+        if call.error or is_ignored or codes.PLAIN_CALL in chk.options.disabled_error_codes:
             return
         parameter = class_parameter(chk, call.element)
         owner = parameter.name if parameter else cls.name
@@ -36,8 +39,7 @@ class CallLog(Listener):
             f"{subject(call)} on a plain collection needs compiling; "
             f"call it on {swarm}, or as {direct}(items{'' if definition.is_property else ', ...'})"
         )
-        place = node.line, node.end_line or node.line, node.end_column or 0
-        self.found[chk.tree.fullname][place] = Finding(
+        self.found[chk.tree.fullname][node.line, *place] = Finding(
             "", node.line, Code.PLAIN_CALL, definition.name, cls.fullname, message
         )
 

@@ -4,7 +4,7 @@ import re
 
 from mypy import nodes, types
 
-from swarm_types_mypy.internals.library import expressions_in
+from swarm_types_mypy.internals.symbols import expressions_in
 from swarm_types_mypy.model import elements
 
 from .program import Function, Program, Source, decorators

@@ -7,17 +7,21 @@ import sys
 from contextlib import suppress
 from typing import Any, NoReturn
 
+from ... import startup
 from ...extras import load
 from ...trouble import Rejected, Trouble
-from ..plan import Request
+from ..plan import Late, Request
+
+ANSWER_MARK = b"\0swarm-types\0"
 
 
-def serve(request: Request, descriptor: int) -> NoReturn:
+def serve(request: Request, late: Late, descriptor: int) -> NoReturn:
     try:
         os.dup2(2, 1)  # Other plugins may print.
-        answer = _answer(request)
+        startup.stand_down()  # They may also import the project, which must not ask for a plan.
+        answer = _answer(request, late)
         with os.fdopen(descriptor, "wb") as pipe:
-            marshal.dump(answer, pipe)
+            pipe.write(ANSWER_MARK + marshal.dumps(answer))
     except (KeyboardInterrupt, BrokenPipeError, SystemExit):
         pass  # Nobody waits for the answer, or mypy has said why there is none.
     except BaseException as error:
@@ -28,21 +32,19 @@ def serve(request: Request, descriptor: int) -> NoReturn:
         os._exit(0)  # As mypy does: to free its objects one by one takes long.
 
 
-def _answer(request: Request) -> tuple[str, Any]:
+def _answer(request: Request, late: Late) -> tuple[str, Any]:
     gc.set_threshold(200_000, 30, 30)  # As mypy does, but only after its imports.
     try:
-        check = load(f"{__package__}.check")  # Only now, as the asking process imports this file.
+        answer = load(f"{__package__}.answer")  # Only now, as the asking process imports this file.
         gc.freeze()  # What the imports made is no garbage, and the plugin need not search it.
-        plan = check.plan_sites(request)
+        plan = answer.plan_for(request, late)
     except Rejected as rejected:
         return "rejected", (str(rejected), rejected.status)
     except Trouble as trouble:
         return "trouble", str(trouble)
-    return "plan", {
-        path: (known, list(map(tuple, sites)), errors)
-        for path, (known, sites, errors) in plan.items()
-    }
+    return "plan", tuple(plan)
 
 
 if __name__ == "__main__":
-    serve(Request(*marshal.load(sys.stdin.buffer)), os.dup(1))
+    request_fields, late_fields = marshal.load(sys.stdin.buffer)
+    serve(Request(*request_fields), Late(*late_fields), os.dup(1))

@@ -1,101 +1,197 @@
-"""Type-check a program, and plan its call sites."""
+"""Type-check a program, and find the call sites and the errors of each file."""
 
 import os
+import re
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
+from enum import Enum
+from functools import cached_property
 from pathlib import Path
 
 from mypy.options import Options
 
 from swarm_types_mypy.fullnames import PACKAGE
 from swarm_types_mypy.internals import library
-from swarm_types_mypy.internals.library import Source
+from swarm_types_mypy.internals.messages import Message
 
 from ... import opt_outs
 from ...folders import is_installed, real_file, source_folders
 from ...project import Project
-from ...trouble import Trouble
-from ..plan import FilePlan, Plan, Request, Site, digest
+from ...trouble import Rejected, Trouble
+from ..inputs import digest
+from ..plan import FilePlan, Request, packed, shown
 from ..scopes import problems
-from ..skipped import undecided
-from .recorder import RecordingPlugin, sort_out
+from . import hidden, skipped, sources
+from .recorder import RecordingPlugin, Report, sort_out
+from .watch import Watch, WatchedFiles
+
+_UNREADABLE = b"from typing import Any\ndef __getattr__(name: str) -> Any: ...\n"
+"""What mypy sees of a file that stops it."""
+_FILE_OF_LINE = re.compile(r"(?:[A-Za-z]:)?[^:]+")
+_NOTHING = Report([], [], [], [])
 
 
-def plan_sites(request: Request) -> Plan:
-    check = _Check(request)
-    check.refuse_ambiguous_imports()
-    errors, has_errors = check.errors()
-    if has_errors and not request.late:
-        raise check.project.rejection([line for lines in errors.values() for line in lines])
-    return check.plan(errors if request.late else {})
+class Mode(Enum):
+    """What a check is for. The value names its cache, as each would make the others' stale."""
+
+    PROGRAM = "swarm-types"
+    STUBBED = "swarm-types-stubbed"
+    """For files that other modules do not see, as they have a stub or two names."""
+    UNDECIDED = "swarm-types-skipped"
+    """With the branches for every platform and version."""
+    CONFIGURED = "swarm-types-configured"
+    """With no more than the project's own mypy checks."""
 
 
-class _Check:
-    """One run of mypy. The keys of its tables are real paths."""
+class Check:
+    """One run of mypy to its end. The keys of its tables are real paths."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, watch: Watch, mode: Mode = Mode.PROGRAM) -> None:
         self._request = request
-        self.project = project = Project(request.paths, request.module)
-        options = project.options
-        project.add(_late_sources(request.late or {}, options))
-        # No call gets the note of swarm-plain-call here, so a comment that hides it goes unused.
-        opt_outs.force(options, warn_unused_ignores=False)
-        if request.script_folder:
-            options.mypy_path = [*options.mypy_path, request.script_folder]
-        self._roots = _follow_editable_installs(options, request.search_path)
-        paths = {source.path for source in project.sources if source.path}
-        self._named = set(map(real_file, paths))
-        self._files = _UndecidedFiles(paths) if request.sees_skipped else opt_outs.OpenedFiles()
-        self._result = project.check(
-            RecordingPlugin(options, self._files),
-            cache="swarm-types-skipped" if request.sees_skipped else "swarm-types",
-            files=self._files,
-        )
+        self._watch = watch
+        self._mode = mode
+        self._extra = dict(request.extra)
+        self.blockers: dict[str, list[str]] = {}
+        """The files that stop mypy, each with what it says."""
+        self._lines: dict[tuple[str, bool], list[str]] = {}
+        while True:
+            try:
+                self._run()
+                break
+            except Rejected as stop:
+                self._step_around(stop)
         self._modules = {
             real_file(module.path): module
             for module in self._result.modules
             if module.path and not is_installed(module.path) and self._files.isfile(module.path)
         }
-        self._reports = {path: sort_out(messages) for path, messages in self._result.messages()}
-        self._sites: dict[str, list[Site]] = {
-            real_file(path): report.sites for path, report in self._reports.items() if report.sites
-        }
+        self._spelled = {real_file(path): path for path, _ in self._result.messages()}
+        self._reports = {real_file(path): sort_out(said) for path, said in self._result.messages()}
+
+    def _run(self) -> None:
+        request, mode = self._request, self._mode
+        self._files = WatchedFiles(self._watch, self._seen_by_mypy)
+        self.project = project = Project(request.paths, request.module, self._files)
+        self._named = {real_file(source.path) for source in project.sources if source.path}
+        self._starts = list(project.sources)
+        options = project.options
+        self._decided = skipped.decided_names(options)
+        self.sees_more = opt_outs.skips_anything(project.configured)
+        """Whether this check may have errors that the project's own mypy has not."""
+        if mode is Mode.CONFIGURED:
+            project.options = options = library.copy_of(project.configured)
+        else:
+            opt_outs.follow_every_import(options)
+            extra = list(sources.sources_of(self._extra, options))
+            if request.is_shipped:
+                self.sees_more |= sources.name_as_shipped([*project.sources, *extra], request.paths)
+            project.add(extra)
+        if request.is_isolated:
+            options.ignore_missing_imports = False
+        if request.script_folder:
+            options.mypy_path = [*options.mypy_path, request.script_folder]
+        self._roots = _follow_editable_installs(options, request.search_path)
+        plugin = RecordingPlugin(options, self._files, seeks_hidden=request.is_isolated)
+        cache = None if request.is_isolated else mode.value
+        self._result = project.check(plugin, cache=cache, files=self._files)
+
+    def _seen_by_mypy(self, path: str, source: bytes) -> bytes:
+        if self._mode is Mode.CONFIGURED or is_installed(path):
+            return source
+        if self.blockers and real_file(path) in self.blockers:
+            return _UNREADABLE
+        if self._mode is Mode.UNDECIDED and path in self._extra:
+            source = skipped.undecided(source, self._decided)
+        opened = None if path.endswith(".pyi") else opt_outs.without_opt_out(source)
+        self.sees_more |= opened is not None
+        return opened or source
+
+    def _step_around(self, stop: Rejected) -> None:
+        """Leave out the file that has stopped mypy, or raise `stop` if that cannot help."""
+        lines = str(stop).splitlines()[:-1]
+        named = (found[0] for line in lines if (found := _FILE_OF_LINE.match(line)))
+        path = next((real_file(file) for file in named if Path(file).is_file()), "")
+        extra = [file for file in self._extra if real_file(file) == path]
+        is_source = path.endswith((".py", ".pyi")) or extra
+        is_strict = path in self._named and not self._request.is_lenient
+        is_strict |= self._mode is Mode.CONFIGURED
+        if is_strict or not is_source or is_installed(path) or path in self.blockers:
+            raise stop
+        if extra and self._mode is Mode.PROGRAM:  # It may only be imported by another name too.
+            del self._extra[extra[0]]
+        else:
+            self.blockers[path] = lines
 
     def refuse_ambiguous_imports(self) -> None:
         """Stop if calls might be compiled with the types of another module of the same name."""
-        for first, other in self.project.twins if not self._request.late else ():
+        for first, other in self.project.twins:
             home = os.path.realpath(other.base_dir or "")
             beside = [path for path in self._modules if Path(path).is_relative_to(home)]
             is_imported = any(first.module in self._modules[path].imports for path in beside)
-            if is_imported and not self._sites.keys().isdisjoint(beside):
+            has_sites = any(self._reports.get(path, _NOTHING).sites for path in beside)
+            if other in self._starts and is_imported and has_sites:
                 raise Trouble(
                     f'{first.path} and {other.path} are both the module "{first.module}", and it '
                     "is imported; rename one, or pass their folders to separate runs"
                 )
 
-    def errors(self) -> tuple[dict[str, list[str]], bool]:
-        """Return the lines to print for each file, and whether any of them is an error."""
-        lines, has_errors = {}, False
-        for path, report in self._reports.items():
-            real = real_file(path)
-            is_quiet = bool(report.messages) and self._is_quiet(real)
-            messages = report.failed_calls if is_quiet else report.messages
-            lines[real] = self._result.printed(path, messages)
-            has_errors |= any(message.is_error for message in messages)
-        for path, sites in self._sites.items():
-            for site, problem in sorted(problems(self._read(path), sites)):
-                lines[path].append(site.error(path, problem))
-                has_errors = True
-        return lines, has_errors
-
-    def plan(self, errors: dict[str, list[str]]) -> Plan:
+    def files(self) -> dict[str, FilePlan]:
+        with_sites = {path for path, report in self._reports.items() if report.sites}
         return {
             path: FilePlan(
-                digest(self._read(path)), self._sites.get(path, []), errors.get(path, [])
+                digest(self._read(path)),
+                packed(self._reports.get(path, _NOTHING).sites),
+                self._errors_of(path, is_quiet=True),
+                [] if self._is_excluded(path) else self.blockers.get(path, []),
             )
-            for path in self._modules.keys() | self._sites.keys()
+            for path in self._modules.keys() | with_sites
         }
+
+    def name_of(self, file: str) -> str | None:
+        module = self._modules.get(real_file(file))
+        return module.name if module else None
+
+    def errors(self, *, is_lenient: bool) -> list[str]:
+        """Return the lines to print for what `paths` and `module` reach, if any is an error."""
+        reached = self._reached()
+        lines, has_errors = [], False
+        for path, report in self._reports.items():
+            if path in self._modules and self._modules[path].name not in reached:
+                continue
+            is_quiet = is_lenient or not report.messages or self._is_quiet(path)
+            found = self._errors_of(path, is_quiet=is_quiet)
+            lines += found
+            has_errors |= len(found) > len(self._printed(path, [] if is_quiet else report.messages))
+            has_errors |= not is_quiet and any(message.is_error for message in report.messages)
+        return lines if has_errors else []
+
+    def _errors_of(self, path: str, *, is_quiet: bool) -> list[str]:
+        """Return the lines for a file: with `is_quiet`, only those of errors in group calls."""
+        report = self._reports.get(path, _NOTHING)
+        if (path, is_quiet) not in self._lines:
+            lines = self._printed(path, report.failed_calls if is_quiet else report.messages)
+            found = problems(self._read(path), report.sites) if report.sites else ()
+            lines += [site.error(path, problem) for site, problem in sorted(found)]
+            lines += hidden.errors(path, report.hidden, self._missing)
+            self._lines[path, is_quiet] = lines
+        return self._lines[path, is_quiet]
+
+    def _printed(self, path: str, messages: Sequence[Message]) -> list[str]:
+        return self._result.printed(self._spelled[path], messages) if messages else []
+
+    @cached_property
+    def _missing(self) -> hidden.Missing:
+        said = [message for report in self._reports.values() for message in report.messages]
+        return hidden.missing_imports(self._modules.values(), said)
+
+    def _reached(self) -> set[str]:
+        imports = {module.name: module.imports for module in self._result.modules}
+        reached: set[str] = set()
+        pending = {source.module for source in self._starts}
+        while pending:
+            reached |= pending
+            pending = set().union(*(imports.get(name, ()) for name in pending)) - reached
+        return reached
 
     def _is_quiet(self, path: str) -> bool:
         """Tell if the project's own run of mypy would say nothing of this file."""
@@ -105,35 +201,18 @@ class _Check:
         is_foreign = any(map(Path(path).is_relative_to, self._roots))
         is_foreign &= not any(map(Path(path).is_relative_to, homes))
         is_foreign |= module.partition(".")[0] == PACKAGE
-        is_silent = path not in self._named and (is_foreign or own.follow_imports == "silent")
+        is_silent = path not in self._named and (is_foreign or own.follow_imports != "normal")
         is_ignored = own.ignore_errors or (module and opt_outs.ignores_errors(self._read(path)))
-        return bool(self._request.late or is_silent or is_ignored)
+        return bool(is_silent or is_ignored)
+
+    def _is_excluded(self, path: str) -> bool:
+        patterns = self.project.options.exclude
+        return any(re.search(pattern, shown(path).replace(os.sep, "/")) for pattern in patterns)
 
     def _read(self, path: str) -> bytes:
         """Return the file as it was when mypy read it."""
         module = self._modules.get(path)
         return self._files.original(module.path if module and module.path else path)
-
-
-class _UndecidedFiles(opt_outs.OpenedFiles):
-    """Has mypy check every branch of a test of the platform, in the files `paths`."""
-
-    def __init__(self, paths: set[str]) -> None:
-        super().__init__()
-        self._paths = paths
-
-    def read(self, path: str) -> bytes:
-        source = super().read(path)
-        return undecided(source) if path in self._paths else source
-
-
-def _late_sources(names: Mapping[str, str], options: Options) -> Iterator[Source]:
-    for path, module in names.items():
-        if module:
-            yield Source(path, module)
-        else:
-            with suppress(library.Refused):  # No import can reach it, as in `my-template/`.
-                yield from library.sources_in([path], options)
 
 
 def _follow_editable_installs(options: Options, search_path: Sequence[str]) -> list[str]:
@@ -145,6 +224,6 @@ def _follow_editable_installs(options: Options, search_path: Sequence[str]) -> l
     whole = sys.path[:]
     sys.path[:] = [entry for entry in whole if os.path.realpath(entry) not in roots]
     library.settle_installed_folders(options)
-    sys.path[:] = [*whole, *search_path]  # Other plugins import the project.
+    sys.path[:] = dict.fromkeys([*whole, *search_path])  # Other plugins import the project.
     options.mypy_path = [*options.mypy_path, *(root for root in roots if Path(root) != Path.cwd())]
     return roots

@@ -5,27 +5,34 @@ must check the module again, so there is no second cache to fall out of step.
 """
 
 import json
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Container, Iterator
+from typing import Any, NamedTuple
 
 from mypy import nodes
-from mypy.errorcodes import ErrorCode
+from mypy.errorcodes import UNUSED_IGNORE, ErrorCode
 from mypy.options import Options
 from mypy.plugin import ReportConfigContext
 
 from swarm_types import __version__
 from swarm_types_mypy.internals.checker import Checker
-from swarm_types_mypy.internals.library import Files
+from swarm_types_mypy.internals.library import Files, is_typeshed
 from swarm_types_mypy.internals.messages import Message
+from swarm_types_mypy.model.places import Place
 from swarm_types_mypy.plugin import SwarmPlugin
-from swarm_types_mypy.uses.calls import GroupCall, class_parameter
+from swarm_types_mypy.uses.calls import GroupCall
 from swarm_types_mypy.uses.listener import Listener
 
-from ...folders import is_installed
-from ..plan import Site, digest
+from ..inputs import digest
+from ..plan import Site
+from . import hidden
+from .extents import Extent, Extents, about_calls
+from .naming import site_for
 
 _SITE = ErrorCode("swarm-site", "A call to compile; the text is its site", "swarm-types")
-_FAILED = ErrorCode("swarm-failed", "A call with an error; the text is its code", "swarm-types")
+_CALL = ErrorCode("swarm-call", "Any group call; the text is its extent", "swarm-types")
+_DOUBT = ErrorCode("swarm-doubt", "What may be a group call; the text says why", "swarm-types")
+# No call gets the note of swarm-plain-call here, so a comment that hides it goes unused.
+_UNSAID = _SITE.code, _CALL.code, _DOUBT.code, UNUSED_IGNORE.code
 
 
 class Report(NamedTuple):
@@ -34,30 +41,35 @@ class Report(NamedTuple):
     sites: list[Site]
     messages: list[Message]
     failed_calls: list[Message]
-    """Those of `messages` that leave a call uncompiled, and so count even where others do not."""
+    """Those of `messages` that are about a group call, and so count even where others do not."""
+    hidden: list[hidden.Doubt]
 
 
 def sort_out(said: list[Message]) -> Report:
-    recorded = [json.loads(note.text) for note in said if note.code == _SITE.code]
-    failed = {(note.line, note.text) for note in said if note.code == _FAILED.code}
-    messages = [message for message in said if message.code not in (_SITE.code, _FAILED.code)]
+    def recorded(code: ErrorCode) -> Iterator[Any]:
+        return (json.loads(note.text) for note in said if note.code == code.code)
+
+    messages = [message for message in said if message.code not in _UNSAID]
+    has_errors = any(message.is_error for message in messages)
+    extents = [Extent(*map(tuple, fields)) for fields in recorded(_CALL)] if has_errors else []
     return Report(
-        [Site(tuple(end), *rest) for end, *rest in recorded],
+        [Site(tuple(end), *rest) for end, *rest in recorded(_SITE)],
         messages,
-        [message for message in messages if (message.line, message.code) in failed],
+        about_calls(messages, extents),
+        [hidden.Doubt(*fields) for fields in recorded(_DOUBT)],
     )
 
 
 class RecordingPlugin(SwarmPlugin):
-    def __init__(self, options: Options, files: Files) -> None:
-        super().__init__(options, _Recorder())
+    def __init__(self, options: Options, files: Files, *, seeks_hidden: bool) -> None:
+        super().__init__(options, _Recorder(seeks_hidden), is_needed=seeks_hidden)
         self._files = files
 
     def report_config_data(self, ctx: ReportConfigContext) -> object:
         super().report_config_data(ctx)
         # mypy trusts a file's size and the second it was written; an edit may keep both.
-        is_editable = not is_installed(ctx.path) and self._files.isfile(ctx.path)
-        return __version__ + (digest(self._files.read(ctx.path)) if is_editable else "")
+        may_change = not is_typeshed(ctx.path) and self._files.isfile(ctx.path)
+        return __version__ + (digest(self._files.read(ctx.path)) if may_change else "")
 
 
 class _Seen(NamedTuple):
@@ -68,65 +80,38 @@ class _Seen(NamedTuple):
 
 
 class _Recorder(Listener):
-    def __init__(self) -> None:
+    def __init__(self, seeks_hidden: bool) -> None:
+        self.hears_every_module = seeks_hidden
         self._notes: dict[object, tuple[Callable[[str], None], _Seen]] = {}
+        self._extents = Extents()
 
-    def failed_call(self, chk: Checker, context: nodes.Context, code: ErrorCode) -> None:
-        chk.cached_note(context.line, _FAILED)(code.code)
+    def group_call(self, chk: Checker, node: nodes.MemberExpr) -> None:
+        if extent := self._extents.first_of(chk, node):
+            chk.cached_note(node.line, _CALL)(json.dumps(extent))
 
-    def plain_call(self, chk: Checker, call: GroupCall, node: nodes.MemberExpr) -> None:
+    def module_checked(self, chk: Checker, group_names: Container[str]) -> None:
+        for doubt in set(hidden.doubts(chk, group_names)) if self.hears_every_module else ():
+            chk.cached_note(doubt.line, _DOUBT)(json.dumps(doubt))
+
+    def plain_call(
+        self, chk: Checker, call: GroupCall, node: nodes.MemberExpr, place: Place
+    ) -> None:
         assert call.cls
-        seen = _Seen(node, call.cls, _site(chk, call, node), _is_trial(chk))
-        place = chk.path, seen.site.end, seen.site.name
-        if place in self._notes:
-            set_text, old = self._notes[place]
+        seen = _Seen(node, call.cls, site_for(chk, call, place), _is_trial(chk))
+        key = chk.path, place, seen.site.name
+        if key in self._notes:
+            set_text, old = self._notes[key]
             seen = _reconcile(chk, old, seen)
         else:
             set_text = chk.cached_note(node.line, _SITE)
         set_text(json.dumps(seen.site))
-        self._notes[place] = set_text, seen
+        self._notes[key] = set_text, seen
 
 
 def _is_trial(chk: Checker) -> bool:
     """Tell if mypy is trying types for a lambda's parameters, and may yet settle on others."""
     is_lambda = any(isinstance(scope, nodes.LambdaExpr) for scope in chk.scopes())
     return is_lambda and chk.is_dropping_errors()
-
-
-def _site(chk: Checker, call: GroupCall, node: nodes.MemberExpr) -> Site:
-    definition, cls = call.definition, call.cls
-    assert definition and cls and node.end_line and node.end_column
-    end = node.end_line, node.end_column
-    is_method = not (definition.is_property or definition.is_extension)
-    site = Site(end, definition.name, definition.attribute if is_method else "", "", "")
-    if parameter := class_parameter(chk, call.element):
-        return site._replace(qualname=parameter.name, defined_at=parameter.line)
-    is_here = cls.module_name == chk.tree.fullname
-    body = chk.class_body()
-    if "@" in cls.fullname or (body and _holds(body, cls)):  # The outer class has no name yet.
-        chain = _enclosing(chk, cls, body)
-        qualname = ".".join(link.name.partition("@")[0] for link in chain)
-        return site._replace(qualname=qualname, defined_at=chain[0].line if is_here else -1)
-    qualname = cls.fullname.removeprefix(f"{cls.module_name}.")
-    return site._replace(module="" if is_here else cls.module_name, qualname=qualname)
-
-
-def _enclosing(
-    chk: Checker, cls: nodes.TypeInfo, body: nodes.TypeInfo | None
-) -> list[nodes.TypeInfo]:
-    """Return `cls` after the local classes that it is nested in, up to the one being defined."""
-    # mypy lists a local class among the module's names as `Fish@12`, for its line.
-    for name, symbol in chk.tree.names.items():
-        outer = symbol.node if "@" in name else None
-        if isinstance(outer, nodes.TypeInfo) and outer is not body and _holds(outer, cls):
-            return [*_enclosing(chk, outer, body), cls]
-    return [cls]
-
-
-def _holds(outer: nodes.TypeInfo, cls: nodes.TypeInfo) -> bool:
-    symbol = outer.names.get(cls.name.partition("@")[0])
-    is_inside = outer.module_name == cls.module_name and outer.line < cls.line
-    return is_inside and symbol is not None and symbol.node is cls
 
 
 def _reconcile(chk: Checker, old: _Seen, new: _Seen) -> _Seen:

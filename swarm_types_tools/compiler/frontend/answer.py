@@ -1,0 +1,113 @@
+"""The plan for a request: from the cache if another process has just made it, or else by mypy."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from ...folders import real_file
+from ...project import Project, lock_in
+from ...trouble import Rejected
+from ..cache import Cache
+from ..inputs import digest
+from ..plan import FilePlan, Late, Plan, Request
+from . import skipped, sources
+from .check import Check, Mode
+from .watch import Watch
+
+_MOST_PLANS = 64
+
+
+def plan_for(request: Request, late: Late) -> Plan:
+    watch = Watch()  # First, as an input may change while mypy reads it.
+    cache, project = Cache(str(Path.cwd())), Project()
+    watch.settings(project.options.config_file)
+    is_kept = project.options.incremental and project.options.cache_dir != os.devnull
+    lock = lock_in(Path(cache.plans)) if is_kept and not request.is_isolated else None
+    if lock is None:
+        return _new_plan(request, late, watch)
+    with lock:
+        fresh = cache.fresh(request)
+        if fresh and all(real_file(file) in fresh.files for file in late.files):
+            return fresh
+        if old := cache.saved(cache.key(request)):
+            late = _joined(Late(*old.late), late)
+        plan = _new_plan(request, late, watch)._replace(is_saved=True)
+        _tidy(cache)
+        cache.save(plan)
+    return plan
+
+
+def _joined(old: Late, new: Late) -> Late:
+    """One check of all that the program has ever imported late saves a check for each."""
+    files = {file: name for file, name in {**old.files, **new.files}.items() if Path(file).exists()}
+    return Late(files, list(dict.fromkeys([*old.search_path, *new.search_path])))
+
+
+def _tidy(cache: Cache) -> None:
+    with suppress(OSError):
+        Path(cache.folder, ".gitignore").write_text("*\n")
+        plans = [path for path in Path(cache.plans).iterdir() if path.name != "lock"]
+        for path in sorted(plans, key=os.path.getmtime)[:-_MOST_PLANS]:
+            path.unlink()
+
+
+def _new_plan(request: Request, late: Late, watch: Watch) -> Plan:
+    extra = sources.files_in(request.extra, watch) | sources.with_neighbours(late.files, watch)
+    wider = request._replace(search_path=[*request.search_path, *late.search_path])
+    # Importers see a file's stub in its place, so the file itself needs a check of its own.
+    unstubbed = {file: name for file, name in extra.items() if not Path(f"{file}i").exists()}
+    check = Check(wider._replace(extra=unstubbed), watch)
+    check.refuse_ambiguous_imports()
+    files = check.files()
+    rejection = _rejection(check, request, watch)
+    if rest := {file: name for file, name in extra.items() if real_file(file) not in files}:
+        alone = wider._replace(paths=(), module=None, extra=rest)
+        files = Check(alone, watch, Mode.STUBBED).files() | files
+    for file in filter(os.path.isfile, extra):  # No import can reach some, as in `my-template/`.
+        files.setdefault(real_file(file), FilePlan(digest(Path(file).read_bytes())))
+    if request.is_shipped and not rejection:
+        shipped = {real_file(file): check.name_of(file) or name for file, name in extra.items()}
+        if errors := _why_not_shipped(wider, shipped, files, watch):
+            rejection = Rejected("\n".join(errors), 1)
+    return Plan(
+        tuple(request),
+        tuple(late),
+        {path: tuple(planned) for path, planned in files.items()},
+        (str(rejection), rejection.status) if rejection else None,
+        watch.inputs(),
+        is_saved=False,
+    )
+
+
+def _rejection(check: Check, request: Request, watch: Watch) -> Rejected | None:
+    """Return what stops a command. We reject nothing but bad group calls that mypy accepts."""
+    errors = check.errors(is_lenient=request.is_lenient)
+    if not request.is_lenient and (check.blockers or (errors and check.sees_more)):
+        as_configured = Check(request._replace(extra={}), watch, Mode.CONFIGURED)
+        own = as_configured.errors(is_lenient=False)
+        errors = own + [line for line in check.errors(is_lenient=True) if line not in own]
+    return check.project.rejection(errors) if errors else None
+
+
+def _why_not_shipped(
+    request: Request, shipped: dict[str, str], files: dict[str, FilePlan], watch: Watch
+) -> list[str]:
+    """Return the errors in the files `shipped`, with the calls that would fail only elsewhere."""
+    plans = {path: files[path] for path in shipped if path in files}
+    errors = [line for planned in plans.values() for line in planned.errors]
+    if request.is_isolated:
+        errors += [line for planned in plans.values() for line in planned.blockers]
+    names = skipped.decided_names(Project().options)
+    suspects = {
+        path: shipped[path]
+        for path, planned in plans.items()
+        if not planned.blockers and skipped.skips_code(Path(path).read_bytes(), names)
+    }
+    if errors or not suspects:
+        return errors
+    everywhere = Check(request._replace(paths=(), extra=suspects), watch, Mode.UNDECIDED).files()
+    for path in filter(everywhere.__contains__, suspects):
+        compiled = {site.end for site in plans[path].sites}
+        missed = [site for site in everywhere[path].sites if site.end not in compiled]
+        errors += [site.error(path, skipped.PROBLEM) for site in missed]
+    return errors

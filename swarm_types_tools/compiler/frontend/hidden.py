@@ -1,0 +1,106 @@
+"""Group calls that a missing package or stub may hide, in the isolated build of a wheel.
+
+mypy takes what it cannot import for `Any`, and a call on `Any` is not compiled.
+"""
+
+import sys
+from collections.abc import Collection, Container, Iterator
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from mypy import nodes, types
+from mypy.errorcodes import IMPORT_NOT_FOUND
+
+from swarm_types_mypy.internals.checker import Checker
+from swarm_types_mypy.internals.library import Module
+from swarm_types_mypy.internals.messages import Message
+from swarm_types_mypy.model import elements
+
+from ..plan import shown
+
+_MEANT = types.TypeOfAny.explicit, types.TypeOfAny.unannotated
+"""The project's own mypy has these kinds of `Any` too."""
+
+
+class Doubt(NamedTuple):
+    """An attribute of a value, or of a collection of values, whose type mypy does not know."""
+
+    line: int
+    name: str
+    origin: str
+    """The import that the type comes from, if mypy remembers."""
+    is_likely: bool
+    """Whether it has the name of a group method, or stands on a collection that lacks it."""
+
+
+class Missing(NamedTuple):
+    """The top-level packages of the imports that mypy has no types for."""
+
+    untyped: set[str]
+    absent: set[str]
+    """Those that are not installed, against the project's will. They may define group methods."""
+
+
+def doubts(chk: Checker, group_names: Container[str]) -> Iterator[Doubt]:
+    checked = chk.checked()
+    modules = {
+        alias or module
+        for statement in chk.tree.imports
+        if isinstance(statement, nodes.Import)
+        for module, alias in statement.ids
+    }
+    for node in list(checked):
+        if not isinstance(node, nodes.MemberExpr) or node.expr not in checked:
+            continue
+        dotted = nodes.get_member_expr_fullname(nodes.MemberExpr(node.expr, "")) or "?"
+        if any(f"{module}.".startswith(dotted) for module in modules):
+            continue
+        for receiver in elements.members_of(checked[node.expr]):
+            unknown = _unknown_part(chk, receiver, node.name)
+            if unknown and (unknown.source_any or unknown).type_of_any not in _MEANT:
+                origin = (unknown.missing_import_name or "").partition(".")[0]
+                is_likely = node.name in group_names or bool(origin and unknown is not receiver)
+                if origin or is_likely:
+                    yield Doubt(node.end_line or node.line, node.name, origin, is_likely)
+
+
+def _unknown_part(chk: Checker, receiver: types.ProperType, name: str) -> types.AnyType | None:
+    """Return the `Any` that leaves open whether `receiver.name` is a group call."""
+    if isinstance(receiver, types.AnyType):
+        return receiver
+    instance = elements.instance_of(receiver)
+    if instance is None or instance.type.get(name) or elements.is_swarm(instance):
+        return None
+    element = elements.element_of(chk, receiver)
+    members = elements.members_of(element) if element else []
+    return next((member for member in members if isinstance(member, types.AnyType)), None)
+
+
+def missing_imports(modules: Collection[Module], messages: list[Message]) -> Missing:
+    names = {name.partition(".")[0] for module in modules for name in module.missing}
+    untyped = names - sys.stdlib_module_names - {one.name.partition(".")[0] for one in modules}
+    # A `type: ignore`, or a section of the settings, says that the project's mypy lacks it too.
+    reported = " ".join(one.text for one in messages if one.code == IMPORT_NOT_FOUND.code)
+    absent = {
+        name
+        for name in untyped
+        if (f'"{name}"' in reported or f'"{name}.' in reported) and not find_spec(name)
+    }
+    return Missing(untyped, absent)
+
+
+def errors(path: str, found: list[Doubt], missing: Missing) -> list[str]:
+    """Return a line for the first attribute that each missing package leaves in doubt."""
+    lines: dict[str, str] = {}
+    for doubt in sorted(found):
+        is_known = doubt.origin in missing.untyped
+        causes = [doubt.origin] if is_known else sorted(missing.untyped)
+        if causes and (doubt.is_likely or doubt.origin in missing.absent):
+            packages = " or ".join(f'"{name}"' for name in causes)
+            lines.setdefault(
+                packages,
+                f'{shown(path)}:{doubt.line}: error: "{doubt.name}" may be a group call, but this '
+                f"build has no types for {packages}; add that package, or its stubs, to "
+                '"requires" in [build-system], or annotate the receiver  [swarm-element]',
+            )
+    return list(lines.values())

@@ -1,0 +1,64 @@
+"""The name by which compiled code finds the element class of a call."""
+
+from pathlib import Path
+
+from mypy import nodes
+from mypy.lookup import lookup_fully_qualified
+
+from swarm_types_mypy.internals.checker import Checker
+from swarm_types_mypy.model.places import Place
+from swarm_types_mypy.uses.calls import GroupCall, class_parameter
+
+from ..plan import Site
+
+
+def site_for(chk: Checker, call: GroupCall, end: Place) -> Site:
+    definition = call.definition
+    assert definition and call.cls
+    cls = call.cls
+    while len(cls.bases) == 1 and _is_made_up(chk, cls):
+        cls = cls.bases[0].type
+    is_method = not (definition.is_property or definition.is_extension)
+    site = Site(end, definition.name, definition.attribute if is_method else "", "", "")
+    if parameter := class_parameter(chk, call.element):
+        return site._replace(qualname=parameter.name, defined_at=parameter.line)
+    is_here = cls.module_name == chk.tree.fullname
+    body = chk.class_body()
+    if "@" in cls.fullname or (body and _holds(body, cls)):  # The outer class has no name yet.
+        chain = _enclosing(chk, cls, body)
+        qualname = ".".join(link.name.partition("@")[0] for link in chain)
+        return site._replace(qualname=qualname, defined_at=chain[0].line if is_here else -1)
+    qualname = cls.fullname.removeprefix(f"{cls.module_name}.")
+    return site._replace(module="" if is_here else cls.module_name, qualname=qualname)
+
+
+def _is_made_up(chk: Checker, cls: nodes.TypeInfo) -> bool:
+    """Tell if a plugin has invented `cls`, as django-stubs does with `Order@AnnotatedWith`."""
+    name, _, suffix = cls.name.partition("@")
+    if not name.isidentifier() or (suffix and not suffix.isdigit()):  # Digits: a local class.
+        return True
+    if "@" in cls.fullname:
+        return False
+    symbol = lookup_fully_qualified(cls.fullname, chk.modules)
+    if symbol is None or not symbol.plugin_generated:
+        return symbol is None
+    # A plugin also stands in for a class that the program makes, as in `Base = make_base()`.
+    return name.encode() not in Path(chk.modules[cls.module_name].path).read_bytes()
+
+
+def _enclosing(
+    chk: Checker, cls: nodes.TypeInfo, body: nodes.TypeInfo | None
+) -> list[nodes.TypeInfo]:
+    """Return `cls` after the local classes that it is nested in, up to the one being defined."""
+    # mypy lists a local class among the module's names as `Fish@12`, for its line.
+    for name, symbol in chk.tree.names.items():
+        outer = symbol.node if "@" in name else None
+        if isinstance(outer, nodes.TypeInfo) and outer is not body and _holds(outer, cls):
+            return [*_enclosing(chk, outer, body), cls]
+    return [cls]
+
+
+def _holds(outer: nodes.TypeInfo, cls: nodes.TypeInfo) -> bool:
+    symbol = outer.names.get(cls.name.partition("@")[0])
+    is_inside = outer.module_name == cls.module_name and outer.line < cls.line
+    return is_inside and symbol is not None and symbol.node is cls

@@ -1,0 +1,40 @@
+"""A program that runs compiled, in its own process and in every Python that it starts.
+
+A child learns of the program from an environment variable, which our `.pth` file looks for.
+"""
+
+import os
+import sys
+from importlib.util import find_spec
+
+from .. import startup
+
+# Two of these are needed only later, but by then a file of the program may hide what they import.
+from . import loading, request, scripts  # noqa: F401
+from .cache import Cache
+from .importer import finder
+from .plan import Request
+from .planner import ProgramPlanner
+
+
+def begin(planner: ProgramPlanner) -> None:
+    fields = [planner.home, planner.cache.key(planner.request), *planner.folders]
+    os.environ[startup.VARIABLE] = "\n".join(fields)
+    _compile_with(planner)
+
+
+def join() -> None:
+    """Become a child of the program in the environment. Our `.pth` file calls this."""
+    if finder.program or not (find_spec("mypy") and find_spec("filelock")):
+        return
+    home, key, *folders = os.environ[startup.VARIABLE].split("\n")
+    saved = Cache(home).saved(key)
+    asked = Request(*saved.request) if saved else Request(search_path=folders, is_lenient=True)
+    _compile_with(ProgramPlanner(asked, home, folders=folders))
+
+
+def _compile_with(planner: ProgramPlanner) -> None:
+    finder.program = planner
+    finder.install()
+    if scripts.path_hook not in sys.path_hooks:
+        sys.path_hooks.append(scripts.path_hook)

@@ -1,0 +1,124 @@
+"""Run a script compiled, as `python script.py` would run it.
+
+Python imports no script. But it first offers the script's path to `sys.path_hooks`, in case that is
+an archive with a `__main__` module, and so does `runpy.run_path`. Our hook takes that offer.
+"""
+
+# ruff: noqa: PTH113, PTH120, PTH122  # pathlib is slow to import.
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from importlib.machinery import FrozenImporter, ModuleSpec, PathFinder
+from types import CodeType, TracebackType
+from typing import Any
+
+from ..folders import entries
+from ..startup import gate
+from .importer import Loader, finder, imported_files
+
+
+def module_name(script: str) -> str:
+    stem = os.path.splitext(os.path.basename(script))[0]  # noqa: PTH119
+    return stem.replace(".", "_")
+
+
+def path_hook(path: str) -> "_Script":
+    is_command = sys._getframe().f_back is None  # Python itself is asking.
+    planner = finder.program
+    if gate.find and planner and os.path.isfile(path) and planner.owns(path, module_name(path)):
+        if is_command:  # As it will be. Only so does mypy learn what the script can import.
+            sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
+        try:
+            planned = planner.planned(path, module_name(path))
+        except ImportError:  # To Python this means "not mine". The loader will raise it again.
+            planned = None
+        finally:
+            if is_command:
+                del sys.path[0]
+        if planned is None or planned.packed_sites or planned.errors:
+            return _Script(Loader(module_name(path), path, planner, planned), is_command)
+    raise ImportError("not a script with calls to compile")
+
+
+class _Script:
+    """Poses as an archive, and as the loader of its `__main__`, until the script starts."""
+
+    def __init__(self, loader: Loader, is_command: bool) -> None:
+        self._loader = loader
+        self._is_command = is_command
+
+    def find_spec(self, name: str, target: object = None) -> ModuleSpec | None:
+        loader: Any = self
+        return ModuleSpec(name, loader) if name == "__main__" else None
+
+    def get_code(self, name: str) -> CodeType:
+        return compile("__loader__.start(globals())", "<swarm-types>", "exec")
+
+    def start(self, names: dict[str, Any]) -> None:
+        path = self._loader.path
+        sys.path.remove(path)
+        sys.path_importer_cache.pop(path, None)
+        if self._is_command:
+            enter_folder(os.path.dirname(os.path.realpath(path)))
+            names["__package__"] = None
+            as_program(lambda: execute(self._loader, names))
+        else:
+            sys.argv[0] = path
+            execute(self._loader, names)
+
+
+def execute(loader: Loader, names: dict[str, Any]) -> None:
+    names.update(__file__=loader.path, __cached__=None, __loader__=loader, __spec__=None)
+    exec(loader.get_code(loader.name), names)
+
+
+def enter_folder(folder: str) -> None:
+    """Put `folder` first on `sys.path`, so that its `token.py`, say, hides the one that we have."""
+    if sys.flags.safe_path:
+        return
+    sys.path.insert(0, folder)
+    listed = {entry.partition(".")[0] for entry in entries(folder)}
+    shadowed = {
+        name
+        for name, file in imported_files()
+        if name in listed and not (name == "__main__" or FrozenImporter.find_spec(name))
+        if (spec := PathFinder.find_spec(name, [folder])) and spec.origin not in (None, file)
+    }
+    for name in [module for module in sys.modules if module.partition(".")[0] in shadowed]:
+        del sys.modules[name]
+
+
+def as_program(start: Callable[[], object]) -> None:
+    """Call `start`. If an exception ends the process, its traceback begins in the program."""
+    try:
+        start()
+    except BaseException as error:
+        _explain(error)
+        first = error.__traceback__
+        while first and first.tb_frame.f_globals.get("__package__") == __package__:
+            first = first.tb_next
+        _report_from(first)
+        raise
+
+
+def _explain(error: BaseException) -> None:
+    """Say why a group call may have stayed as it was written."""
+    dispatch = sys.modules.get("swarm_types._dispatch")
+    if not (dispatch and isinstance(error, AttributeError) and error.name in dispatch.known_names):
+        return
+    is_swarm = isinstance(error.obj, dispatch.GroupMethods)
+    if isinstance(error.obj, Iterable) and not (is_swarm or isinstance(error.obj, str | bytes)):
+        error.add_note(
+            f'If "{error.name}" is meant as a group method, this call was not compiled: mypy '
+            'takes the line for unreachable, or the receiver for "Any". Ask it with reveal_type().'
+        )
+
+
+def _report_from(first: TracebackType | None) -> None:
+    hook = sys.excepthook
+
+    def report(kind: type[BaseException], error: BaseException, _: TracebackType | None) -> None:
+        hook(kind, error.with_traceback(first), first)
+
+    sys.excepthook = report

@@ -1,0 +1,39 @@
+"""What `build` and the backend share: which files are code, and what is written for each."""
+
+import ast
+import re
+import warnings
+from pathlib import Path
+
+from ..trouble import Trouble
+from .inputs import digest
+from .plan import FilePlan
+from .text import to_text
+
+_PYTHON_SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#!.*(?:python|uv run)")
+_SCRIPT_SUFFIXES = "", ".pyw", ".wsgi"
+
+
+def script_name(file: Path) -> str | None:
+    """Return a module name for `file`, if it is Python although it does not end in `.py`."""
+    with file.open("rb") as stream:
+        start = stream.read(4096)
+    may_be_script = file.suffix in _SCRIPT_SUFFIXES and b"import" in start and b"\0" not in start
+    if not (may_be_script or _PYTHON_SHEBANG.match(start)):
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(file.read_bytes())
+    except (SyntaxError, ValueError):
+        return None
+    # No import can name this, so the script `fishery` does not hide the package.
+    return f"{file.name.replace('.', '-')}-script"
+
+
+def compiled_text(source: bytes, path: str, planned: FilePlan) -> bytes:
+    if digest(source) != planned.digest:
+        raise Trouble(f"{path} has changed since it was type-checked; build again")
+    try:
+        return to_text(source, path, planned.sites) if planned.sites else source
+    except SyntaxError as error:
+        raise Trouble(f"this Python cannot read {path}: {error}; build with a newer one") from None
