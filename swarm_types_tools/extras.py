@@ -9,13 +9,17 @@ from .trouble import Trouble
 _PACKAGES = {"mypy": ["mypy", "filelock"], "migrate": ["mypy", "libcst", "filelock"]}
 
 
+def lacking(extra: str) -> str | None:
+    """Return a package of `extra` that is not installed."""
+    return next((package for package in _PACKAGES[extra] if not find_spec(package)), None)
+
+
 def require(extra: str) -> None:
-    for package in _PACKAGES[extra]:
-        if find_spec(package) is None:
-            raise Trouble(
-                f'this needs {package}; install the extra "{extra}", '
-                f'as in: pip install "path/to/swarm-types[{extra}]"'
-            )
+    if package := lacking(extra):
+        raise Trouble(
+            f'this needs {package}; install the extra "{extra}", '
+            f'as in: pip install "path/to/swarm-types[{extra}]"'
+        )
 
 
 def load(module: str) -> ModuleType:

@@ -4,7 +4,9 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import textwrap
+import venv
 from pathlib import Path
 
 import pytest
@@ -21,12 +23,14 @@ def pytest_collection_modifyitems(items):
 
 
 class Project:
+    command = Path(sys.executable).with_name("swarm-types")
+
     def __init__(self, root):
         self.root = root
         self.env = {
             name: value
             for name, value in os.environ.items()
-            if not name.startswith(("MYPY", "PYTEST_", "COV_", "COVERAGE_", "PYTHON"))
+            if not name.startswith(("MYPY", "PYTEST_", "COV_", "COVERAGE_", "PYTHON", "SWARM_"))
         }
 
     def write(self, files):
@@ -51,13 +55,43 @@ class Project:
         return self.run(sys.executable, *arguments, **options)
 
     def swarm_types(self, *arguments, **options):
-        return self.run(Path(sys.executable).with_name("swarm-types"), *arguments, **options)
+        return self.run(self.command, *arguments, **options)
 
     def mypy(self, *arguments):
         """Return the lines that mypy prints, without its summary."""
         done = self.python("-P", "-m", "mypy", "--no-error-summary", *arguments)
         assert not done.stderr, done.stderr + done.stdout
         return done.stdout.splitlines()
+
+
+class Environment:
+    """A virtual environment. It borrows our packages, so that it needs no network."""
+
+    def __init__(self, root, borrows):
+        """`borrows` tells, for an entry of our `site-packages`, if this one has it too."""
+        venv.create(root, symlinks=True)
+        self.bin = root / "bin"
+        self.python = self.bin / "python"
+        (self.packages,) = root.glob("lib/*/site-packages")
+        for path in Path(sysconfig.get_path("purelib")).iterdir():
+            if path.name.startswith("typing_extensions") or borrows(path.name):
+                (self.packages / path.name).symlink_to(path)
+
+    def install(self, *requirement):
+        pip = sys.executable, "-m", "pip", "--python", self.python
+        command = [*pip, "install", "--no-index", "--no-build-isolation", *requirement]
+        # The scripts of our own environment serve too, as uv's backend needs one.
+        path = os.pathsep.join([os.environ["PATH"], str(Project.command.parent)])
+        done = subprocess.run(
+            command, env=os.environ | {"PATH": path}, capture_output=True, text=True, check=False
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.fixture
+def environment(tmp_path):
+    """Makes an `Environment`, by default with all that ours has."""
+    return lambda name="venv", borrows=bool: Environment(tmp_path / name, borrows)
 
 
 @pytest.fixture(scope="session")

@@ -64,10 +64,13 @@ class Finder:
         gate.find = self.find_spec
         gate.open()
 
+    def planners(self) -> list[Planner]:
+        return [self.program, *self.editables] if self.program else self.editables
+
     def planner_of(self, file: str, module: str) -> Planner | None:
         if module.partition(".")[0] not in _OUR_PACKAGES:
-            for planner in self.program, *self.editables:
-                if planner and planner.owns(file, module):
+            for planner in self.planners():
+                if planner.owns(file, module):
                     return planner
         return None
 

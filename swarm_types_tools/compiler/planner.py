@@ -34,6 +34,10 @@ class Planner(ABC):
     def owns(self, file: str, module: str) -> bool:
         """Tell if `file` is one of the project's source files."""
 
+    def adopts(self, script: str, module: str) -> bool:
+        """Tell if `script`, which is about to run, is the project's."""
+        return self.owns(script, module)
+
     def search_path(self) -> list[str]:
         """Return the folders that a file which is imported late may import from."""
         return []

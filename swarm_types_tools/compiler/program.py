@@ -5,9 +5,9 @@ A child learns of the program from an environment variable, which our `.pth` fil
 
 import os
 import sys
-from importlib.util import find_spec
 
 from .. import startup
+from ..extras import lacking
 
 # Two of these are needed only later, but by then a file of the program may hide what they import.
 from . import loading, request, scripts  # noqa: F401
@@ -25,7 +25,7 @@ def begin(planner: ProgramPlanner) -> None:
 
 def join() -> None:
     """Become a child of the program in the environment. Our `.pth` file calls this."""
-    if finder.program or not (find_spec("mypy") and find_spec("filelock")):
+    if finder.program or lacking("mypy"):
         return
     home, key, *folders = os.environ[startup.VARIABLE].split("\n")
     saved = Cache(home).saved(key)

@@ -13,6 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..extras import require
+from ..startup import front_end_environment, stand_down
 from ..trouble import Rejected, Trouble
 from .cache import Cache
 from .frontend.__main__ import ANSWER_MARK, serve
@@ -40,7 +41,12 @@ def ask(request: Request, late: Late, home: str, *, may_fork: bool = False) -> P
         fields: Any = tuple(request), tuple(late)
         command = [sys.executable, "-P", "-m", f"{__package__}.frontend"]
         output = subprocess.run(
-            command, input=marshal.dumps(fields), stdout=subprocess.PIPE, cwd=home, check=False
+            command,
+            input=marshal.dumps(fields),
+            stdout=subprocess.PIPE,
+            cwd=home,
+            env=front_end_environment(),
+            check=False,
         ).stdout
     try:
         # What this Python prints as it starts, as a sitecustomize may, comes before the mark.
@@ -60,6 +66,7 @@ def _from_fork(request: Request, late: Late) -> bytes:
     if not child:
         os.close(reader)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # The input is the program's.
+        stand_down()  # Other plugins may import the project.
         if not sys.flags.safe_path:
             del sys.path[0]
         serve(request, late, writer)

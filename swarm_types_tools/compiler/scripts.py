@@ -24,9 +24,13 @@ def module_name(script: str) -> str:
 
 
 def path_hook(path: str) -> "_Script":
-    is_command = sys._getframe().f_back is None  # Python itself is asking.
-    planner = finder.program
-    if gate.find and planner and os.path.isfile(path) and planner.owns(path, module_name(path)):
+    return offered(path, sys._getframe().f_back is None)
+
+
+def offered(path: str, is_command: bool) -> "_Script":
+    """Take `path`, or raise `ImportError`. With `is_command`, Python itself is offering it."""
+    planners = finder.planners() if gate.find and os.path.isfile(path) else []
+    if planner := next((one for one in planners if one.adopts(path, module_name(path))), None):
         if is_command:  # As it will be. Only so does mypy learn what the script can import.
             sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
         try:

@@ -27,7 +27,7 @@ class Message(NamedTuple):
 
 
 def message_of(row: Any) -> Message:
-    path, line, column, end_line, end_column, severity, text, code = row
+    path, line, column, end_line, end_column, *_, severity, text, code = row
     return Message(path, (line, column), (end_line, end_column), severity, text, code, row)
 
 
@@ -42,5 +42,5 @@ def try_out() -> None:
     errors = scratch_errors("probe.py", "probe", Options())
     errors.report(7, 1, "text", code=ATTR_DEFINED, end_line=8, end_column=2)
     (row,) = errors.file_messages("probe.py")
-    if row != ("probe.py", 7, 1, 8, 2, "error", "text", ATTR_DEFINED.code):
+    if message_of(row)[:-1] != ("probe.py", (7, 1), (8, 2), "error", "text", ATTR_DEFINED.code):
         raise TypeError("it keeps its messages in another form")

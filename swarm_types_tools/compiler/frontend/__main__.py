@@ -7,7 +7,6 @@ import sys
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from ... import startup
 from ...extras import load
 from ...trouble import Rejected, Trouble
 from ..plan import Late, Request
@@ -18,7 +17,6 @@ ANSWER_MARK = b"\0swarm-types\0"
 def serve(request: Request, late: Late, descriptor: int) -> NoReturn:
     try:
         os.dup2(2, 1)  # Other plugins may print.
-        startup.stand_down()  # They may also import the project, which must not ask for a plan.
         answer = _answer(request, late)
         with os.fdopen(descriptor, "wb") as pipe:
             pipe.write(ANSWER_MARK + marshal.dumps(answer))

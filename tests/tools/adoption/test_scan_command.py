@@ -92,9 +92,8 @@ def test_a_syntax_error_exits_2_and_only_it_is_shown(project):
     project.write({"a.py": "x = 1\ndef (:\n", "b.py": "number: int = 'one'"})
     status, output, errors = scan(project, "--format=json", ".")
     assert (status, output) == (2, "")
-    line, summary = errors.splitlines()
-    assert line.startswith("a.py:2: error: Invalid syntax")
-    assert summary == "Found 1 error in 1 file (errors prevented further checking)"
+    assert errors.startswith("a.py:2: error: ") and "b.py" not in errors
+    assert errors == project.python("-P", "-m", "mypy", ".").stdout
 
 
 SILENCED = '''

@@ -141,7 +141,7 @@ def test_pdb_stops_at_the_users_line(project):
 
 
 def test_type_errors_stop_the_run(project):
-    project.write({"test_it.py": "def test_it():\n    wrong: int = ''\n"})
+    project.write({"test_it.py": "def test_it() -> None:\n    wrong: int = ''\n"})
     done = run_pytest(project, "--swarm")
     assert (done.stdout, done.returncode) == ("", pytest.ExitCode.USAGE_ERROR)
     assert done.stderr.strip().splitlines() == [
@@ -150,6 +150,37 @@ def test_type_errors_stop_the_run(project):
         'variable has type "int")  [assignment]',
         "Found 1 error in 1 file (checked 1 source file)",
     ]
+
+
+def test_lenient_stops_only_for_a_group_call(project):
+    test = "import sea\ndef test_it() -> None:\n    wrong: int = ''\n    [sea.Fish()].size({})\n"
+    project.write({"sea.py": SEA, "test_it.py": test.format("")})
+    assert summary(run_pytest(project, "--swarm-lenient")) == "1 passed"
+    project.write({"test_it.py": test.format("''")})
+    assert run_pytest(project, "--swarm-lenient").stderr.strip().splitlines()[1:-1] == [
+        'test_it.py:4: error: Argument 1 to "size" of "Fish" has incompatible type "str"; '
+        'expected "int"  [arg-type]'
+    ]
+
+
+@pytest.mark.parametrize("mark", ["pyvenv.cfg", "conda-meta/history"])
+def test_the_root_as_testpaths_leaves_out_an_environment(project, mark):
+    project.write(
+        {
+            "pytest.ini": "[pytest]\ntestpaths = .\n",
+            "sea.py": SEA,
+            "test_it.py": "import sea\ndef test_it():\n    assert [sea.Fish()].size()\n",
+            f"tools/{mark}": "",
+            "tools/lib/test_other.py": "wrong: int = ''\n",
+        }
+    )
+    assert summary(run_pytest(project, "--swarm")) == "1 passed"
+
+
+def test_pytest_main_has_no_warning_after_an_import_of_ours(project):
+    project.write({"test_it.py": "def test_it(): ...\n"})
+    code = "import swarm_types, swarm_types.mypy, pytest; pytest.main(['-q', '-W', 'error'])"
+    assert summary(project.python("-c", code)) == "1 passed"
 
 
 def test_a_module_that_a_plugin_imported_first_is_reported(project):

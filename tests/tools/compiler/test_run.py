@@ -60,7 +60,8 @@ PROBE = """
 
     print(sys.argv, sys.path, repr(sys.stdin.read()), gettext.__file__, shlex.__file__)
     print(__name__, __file__, __package__, __doc__, globals()["__spec__"] is None)
-    print(vars(sys.modules["__main__"]) is globals(), "mypy" in sys.modules, sorted(os.environ))
+    print(vars(sys.modules["__main__"]) is globals(), "mypy" in sys.modules)
+    print(sorted(os.environ.keys() - {"SWARM_TYPES_RUN"}))
     atexit.register(print, "at exit")
     sys.exit(7)
 """
@@ -241,12 +242,15 @@ def test_errors_stop_the_program_with_mypys_output(project):
     )
 
 
-def test_the_body_of_an_unannotated_function_is_checked(project):
-    project.write({"main.py": "def f():\n    return len(1)\n"})
-    assert project.swarm_types("run", "main.py").stderr.splitlines()[0] == (
-        'main.py:2: error: Argument 1 to "len" has incompatible type "int"; expected "Sized"  '
-        "[arg-type]"
-    )
+def test_in_a_body_that_mypy_does_not_check_only_group_calls_count(project):
+    main = "import sea\ndef f():\n    return len(1)\ndef g():\n    return [sea.Fish()].who({})\n"
+    project.write({"sea.py": SEA, "main.py": main.format("") + "print(g())\n"})
+    assert outcome(project.swarm_types("run", "main.py")) == ("Fish\n", "", 0)
+    project.write({"main.py": main.format("''")})
+    assert project.swarm_types("run", "main.py").stderr.splitlines()[:-1] == [
+        'main.py:5: error: Argument 1 to "who" of "Fish" has incompatible type "str"; '
+        'expected "int"  [arg-type]'
+    ]
 
 
 def test_no_setting_hides_a_site(project):

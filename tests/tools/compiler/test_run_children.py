@@ -75,3 +75,50 @@ def test_cloudpickle_sends_a_compiled_function_by_value(project):
     assert project.swarm_types("run", "main.py").stderr == ""
     done = project.python("-c", "import pickle; print(pickle.load(open('ask.pickle', 'rb'))())")
     assert (done.stdout, done.stderr) == ("PetPet\n", "")
+
+
+def test_every_python_that_the_program_starts_runs_compiled(sea):
+    main = """
+        import subprocess, sys
+        import joblib, sea  # type: ignore[import-untyped]
+        def start(*arguments: str, folder: str = ".") -> None:
+            subprocess.run([sys.executable, *arguments], cwd=folder, check=True)
+        start("child.py", "a")
+        start("-m", "child", "b")
+        start("-c", "import child")
+        start("../child.py", "c", folder="elsewhere")
+        start("-c", "import os, sys; os.system(sys.executable + ' child.py d')")
+        def ask() -> str:
+            import worker
+            return [sea.Fish()].who() + worker.ask()
+        print(*joblib.Parallel(n_jobs=2)(joblib.delayed(ask)() for _ in range(2)))
+    """
+    child = "import sea, sys\nprint([sea.Herring()].who(), __name__, *sys.argv[1:])\n"
+    worker = "import sea\ndef ask() -> str:\n    return [sea.Sardine()].who()\n"
+    sea.write({"main.py": main, "child.py": child, "worker.py": worker, "elsewhere/empty": ""})
+    done = sea.swarm_types("run", "main.py")
+    assert (done.stderr, *done.stdout.splitlines()) == (
+        "",
+        "Herring __main__ a",
+        "Herring __main__ b",
+        "Herring child",
+        "Herring __main__ c",
+        "Herring __main__ d",
+        "FishSardine FishSardine",
+    )
+
+
+def test_an_interpreter_without_swarm_types_is_left_alone(sea, environment):
+    bare = environment(borrows=lambda name: False)
+    probe = "import sys; print(sys.path, sys.meta_path, sorted(sys.modules))"
+    sea.write({"main.py": "import subprocess, sys\nsubprocess.run(sys.argv[1:])\n"})
+    done = sea.swarm_types("run", "main.py", bare.python, "-c", probe)
+    assert (done.stdout, done.stderr) == (sea.run(bare.python, "-c", probe).stdout, "")
+
+
+def test_the_front_end_does_not_ask_for_a_plan_as_it_starts(sea):
+    main = "import subprocess, sys\nsubprocess.run([sys.executable, '-c', 'import child'])\n"
+    child = "import sea\nprint([sea.Herring()].who())\n"
+    sea.write({"main.py": main, "child.py": child, "early/sitecustomize.py": ""})
+    done = sea.swarm_types("run", "main.py", env=sea.env | {"PYTHONPATH": str(sea.root / "early")})
+    assert (done.stdout, done.stderr) == ("Herring\n", "")

@@ -134,8 +134,8 @@ def test_syntax_error_is_named_and_the_old_file_kept(project):
     project.write({"sea.py": "def broken(:\n", STUB: STALE})
     status, output = stubs(project, ".")
     assert status == 2
-    summary = "Found 1 error in 1 file (errors prevented further checking)"
-    assert output.startswith("sea.py:1: error: ") and output.endswith(f"  [syntax]\n{summary}\n")
+    assert output.startswith("sea.py:1: error: ")
+    assert output == project.python("-P", "-m", "mypy", ".").stdout
     assert (project.root / STUB).read_bytes() == STALE
 
 

@@ -1,0 +1,85 @@
+"""Real reloaders serve compiled code, and follow an edit that changes a type in another module."""
+
+import os
+import signal
+import socket
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+from http.client import HTTPConnection, HTTPException
+
+import pytest
+
+FILES = {
+    "fishery/asgi.py": """
+        from .shop import stock
+        async def app(scope, receive, send):
+            await send({"type": "http.response.start", "status": 200})
+            await send({"type": "http.response.body", "body": stock().who().encode()})
+    """,
+    "fishery/settings.py": 'SECRET_KEY = "-"\nDEBUG = True\nROOT_URLCONF = "fishery.urls"\n',
+    "fishery/urls.py": """
+        from django.http import HttpResponse
+        from django.urls import path
+        from .shop import stock
+        urlpatterns = [path("", lambda request: HttpResponse(stock().who()))]
+    """,
+    "manage.py": """
+        import os
+        from django.core.management import execute_from_command_line
+        os.environ["DJANGO_SETTINGS_MODULE"] = "fishery.settings"
+        execute_from_command_line()
+    """,
+}
+SERVERS = {
+    "uvicorn": "-m uvicorn fishery.asgi:app --reload --lifespan off --port {port}",
+    "django": "manage.py runserver 127.0.0.1:{port}",
+}
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+@contextmanager
+def serving(command, project):
+    options = {"cwd": project.root, "env": project.env, "start_new_session": True}
+    with subprocess.Popen(command, **options) as server:
+        try:
+            yield
+        finally:
+            os.killpg(server.pid, signal.SIGKILL)
+
+
+def answers(port):
+    """Yield what the server answers, again and again. Give up only if it seems to hang."""
+    for _ in range(600):
+        connection = HTTPConnection("127.0.0.1", port, timeout=120)
+        with suppress(OSError, HTTPException):
+            connection.request("GET", "/")
+            yield connection.getresponse().read().decode()
+        connection.close()
+        time.sleep(0.2)
+
+
+@pytest.mark.parametrize("server", SERVERS)
+@pytest.mark.parametrize("how", ["run", "editable"])
+def test_a_reloader_follows_a_type(server, how, fishery, project, environment):
+    fishery(folder="fishery")
+    project.write(FILES)
+    start = [project.command, "run", "--lenient"]
+    if how == "editable":
+        made = environment()
+        made.install("--editable", project.root)
+        start = [made.python]
+    port, shop = free_port(), project.root / "fishery/shop.py"
+    with serving([*start, *SERVERS[server].format(port=port).split()], project):
+        assert next(answers(port)) == "Herring"
+        edited = shop.read_text().replace("Herring", "Sardine")
+        for number, answer in enumerate(answers(port)):
+            if answer != "Herring":
+                break
+            if number % 15 == 0:  # A reloader misses an edit that comes before its first look.
+                shop.write_text(edited)
+        assert answer == "Sardine"
