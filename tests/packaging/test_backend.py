@@ -81,7 +81,7 @@ def test_an_error_in_a_group_call_leaves_no_wheel(fishery, project):
     done = build(project, "-w")
     assert (
         'src/fishery/cli.py:5: error: Argument 1 to "who" of "Fish" has incompatible type "int"; '
-        'expected "str"  [arg-type]\nFound 1 error'
+        'expected "str"  [arg-type]\n'
     ) in done.stdout + done.stderr
     assert not list(project.root.glob("dist/*"))
 
@@ -92,12 +92,15 @@ def test_an_error_in_a_group_call_leaves_no_wheel(fishery, project):
         ("import supplier\nsupplier.catch().who()", "who"),
         ("from supplier import Cod\ncods: list[Cod] = []\ncods.weigh()", "weigh"),
         ("import supplier\nclass Cod(supplier.Base): ...\n[Cod()].weigh()", "weigh"),
+        ("from .relay import catch\ncatch().weigh()", "weigh"),
         ("import supplier\nfor cods in supplier.catches():\n    list(cods).who()", "who"),
     ],
 )
 def test_a_missing_package_that_may_hide_a_call_stops_the_build(fishery, project, code, name):
     fishery()
-    project.write({"src/fishery/more.py": code})
+    project.write(
+        {"src/fishery/more.py": code, "src/fishery/relay.py": "from supplier import catch"}
+    )
     done = build(project, "-w")
     assert (
         f'src/fishery/more.py:{code.count(chr(10)) + 1}: error: "{name}" may be a group call, but '

@@ -121,7 +121,18 @@ class Build:
         analyzer.global_decls, analyzer.nonlocal_decls = [set()], [set()]
         if cls:
             function.info = cls
-        analyzer.refresh_partial(function, [], True, chk.tree, chk.options, cls)
+        # An import that mypy has skipped gives no types: it would miss a change in that module.
+        home = chk.tree.fullname
+        imported = [home, *self._manager.import_map.get(home, ())]
+        known = {name for module in imported for name in (module, *_packages_of(module))}
+        everything = analyzer.modules
+        analyzer.modules = {
+            name: tree for name, tree in everything.items() if name in known or tree.is_stub
+        }
+        try:
+            analyzer.refresh_partial(function, [], True, chk.tree, chk.options, cls)
+        finally:
+            analyzer.modules = everything
 
     def is_deleted(self, module: str) -> bool:
         """Tell if the daemon has dropped `module`, of which no hook is told."""
@@ -163,3 +174,7 @@ class Build:
         """Return the parts of `module` that the daemon checks one by one."""
         tree = self._manager.modules.get(module)
         return [module, *(name for name, *_ in tree.local_definitions())] if tree else []
+
+
+def _packages_of(module: str) -> list[str]:
+    return [module[:index] for index, letter in enumerate(module) if letter == "."]

@@ -80,10 +80,13 @@ def copy_of(options: Options, section: dict[str, object] | None = None) -> Optio
     return copy
 
 
-def settle_installed_folders(options: Options) -> None:
-    """Have mypy take the present `sys.path` for where packages are installed, from now on."""
+def settle_installed_folders(options: Options, folders: Sequence[str]) -> None:
+    """Have mypy take `folders`, and not `sys.path`, for where packages are installed."""
+    whole = sys.path[:]
+    sys.path[:] = folders if sys.flags.safe_path else ["", *folders]  # It drops the script's.
     get_search_dirs.cache_clear()
     get_search_dirs(options.python_executable)
+    sys.path[:] = whole
 
 
 def summary(lines: list[str], checked: int, is_stopped: bool) -> str:

@@ -221,9 +221,8 @@ def _follow_editable_installs(options: Options, search_path: Sequence[str]) -> l
     It would take them for installed packages, and skip their functions.
     """
     roots = source_folders([*search_path, *sys.path])
-    whole = sys.path[:]
-    sys.path[:] = [entry for entry in whole if os.path.realpath(entry) not in roots]
-    library.settle_installed_folders(options)
-    sys.path[:] = dict.fromkeys([*whole, *search_path])  # Other plugins import the project.
+    installed = [entry for entry in sys.path if os.path.realpath(entry) not in roots]
+    library.settle_installed_folders(options, installed)
+    sys.path[:] = dict.fromkeys([*sys.path, *search_path])  # Other plugins import the project.
     options.mypy_path = [*options.mypy_path, *(root for root in roots if Path(root) != Path.cwd())]
     return roots

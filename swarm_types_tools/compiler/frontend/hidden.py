@@ -20,6 +20,7 @@ from ..plan import shown
 
 _MEANT = types.TypeOfAny.explicit, types.TypeOfAny.unannotated
 """The project's own mypy has these kinds of `Any` too."""
+_UNKNOWN_BASE = types.AnyType(types.TypeOfAny.from_unimported_type)
 
 
 class Doubt(NamedTuple):
@@ -28,7 +29,7 @@ class Doubt(NamedTuple):
     line: int
     name: str
     origin: str
-    """The import that the type comes from, if mypy remembers."""
+    """The package that the type comes from, if this module imports it."""
     is_likely: bool
     """Whether it has the name of a group method, or stands on a collection that lacks it."""
 
@@ -49,6 +50,7 @@ def doubts(chk: Checker, group_names: Container[str]) -> Iterator[Doubt]:
         if isinstance(statement, nodes.Import)
         for module, alias in statement.ids
     }
+    origins = _origins(chk.tree)
     for node in list(checked):
         if not isinstance(node, nodes.MemberExpr) or node.expr not in checked:
             continue
@@ -56,24 +58,43 @@ def doubts(chk: Checker, group_names: Container[str]) -> Iterator[Doubt]:
         if any(f"{module}.".startswith(dotted) for module in modules):
             continue
         for receiver in elements.members_of(checked[node.expr]):
-            unknown = _unknown_part(chk, receiver, node.name)
-            if unknown and (unknown.source_any or unknown).type_of_any not in _MEANT:
-                origin = (unknown.missing_import_name or "").partition(".")[0]
-                is_likely = node.name in group_names or bool(origin and unknown is not receiver)
-                if origin or is_likely:
+            for unknown in _unknown_parts(chk, receiver, node.name):
+                if (unknown.source_any or unknown).type_of_any in _MEANT:
+                    continue
+                origin = origins.get(unknown.missing_import_name or "", "")
+                is_part = unknown is not receiver
+                is_imported = unknown.missing_import_name or unknown is _UNKNOWN_BASE
+                is_likely = node.name in group_names or bool(is_part and is_imported)
+                if is_imported or is_likely:
                     yield Doubt(node.end_line or node.line, node.name, origin, is_likely)
 
 
-def _unknown_part(chk: Checker, receiver: types.ProperType, name: str) -> types.AnyType | None:
-    """Return the `Any` that leaves open whether `receiver.name` is a group call."""
+def _origins(tree: nodes.MypyFile) -> dict[str, str]:
+    """Return the top-level package of each imported name. An `Any` records only that name."""
+    found = {}
+    for statement in tree.imports:
+        if isinstance(statement, nodes.Import):
+            for module, alias in statement.ids:
+                package = module.partition(".")[0]
+                found[f"{tree.fullname}.{alias or package}"] = package
+        elif isinstance(statement, nodes.ImportFrom) and not statement.relative:
+            for name, alias in statement.names:
+                found[f"{tree.fullname}.{alias or name}"] = statement.id.partition(".")[0]
+    return found
+
+
+def _unknown_parts(chk: Checker, receiver: types.ProperType, name: str) -> list[types.AnyType]:
+    """Return each `Any` that leaves open whether `receiver.name` is a group call."""
     if isinstance(receiver, types.AnyType):
-        return receiver
+        return [receiver]
     instance = elements.instance_of(receiver)
     if instance is None or instance.type.get(name) or elements.is_swarm(instance):
-        return None
+        return []
     element = elements.element_of(chk, receiver)
     members = elements.members_of(element) if element else []
-    return next((member for member in members if isinstance(member, types.AnyType)), None)
+    classes = filter(None, map(elements.instance_of, members))
+    bases = [_UNKNOWN_BASE for cls in classes if cls.type.fallback_to_any]
+    return [*(member for member in members if isinstance(member, types.AnyType)), *bases]
 
 
 def missing_imports(modules: Collection[Module], messages: list[Message]) -> Missing:
@@ -95,7 +116,9 @@ def errors(path: str, found: list[Doubt], missing: Missing) -> list[str]:
     for doubt in sorted(found):
         is_known = doubt.origin in missing.untyped
         causes = [doubt.origin] if is_known else sorted(missing.untyped)
-        if causes and (doubt.is_likely or doubt.origin in missing.absent):
+        if not doubt.is_likely:
+            causes = [name for name in causes if name in missing.absent]
+        if causes:
             packages = " or ".join(f'"{name}"' for name in causes)
             lines.setdefault(
                 packages,

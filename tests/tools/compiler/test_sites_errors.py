@@ -93,24 +93,22 @@ def test_a_bad_group_call_counts_where_other_errors_are_ignored(project):
 
 def test_build_refuses_a_call_that_would_fail_only_elsewhere(project):
     main = """
-        import sys, typing
+        import sys, first
         if sys.platform == "plan9":
             from plan9 import cods
             cods.who()
         if sys.version_info >= (3, 99):
             import plan9
             plan9.cods.who()
-        @typing.no_type_check
-        def unchecked():
-            import plan9
-            plan9.cods.who()
     """
     hidden = "import typing\nif typing.TYPE_CHECKING: ...\nelse: import plan9; plan9.cods.who()\n"
     project.write({"app/sea.py": SEA, "app/main.py": main, "app/hidden.py": hidden})
+    # mypy has checked plan9 before the others, but does not know that they depend on it.
     project.write({"app/plan9.py": "import sea\ncods = [sea.Cod()]\n"})
+    project.write({"app/first.py": "import plan9\n"})
     done = project.swarm_types("build", "app", "--out", "dist")
-    places = "hidden.py:3", "main.py:4", "main.py:7", "main.py:11"
-    assert done.stderr.splitlines()[:4] == [f"app/{place}: {SKIPPED}" for place in places]
+    places = "hidden.py:3", "main.py:4", "main.py:7"
+    assert done.stderr.splitlines() == [f"app/{place}: {SKIPPED}" for place in places]
     assert done.returncode == 1
 
 

@@ -2,6 +2,8 @@
 
 import ast
 
+import pytest
+
 TEXTS = [
     'ends in a quote"',
     "ends in a backslash\\",
@@ -37,6 +39,17 @@ def method(name, default="None", text="", options=""):
     )
 
 
+@pytest.fixture(params=["true", "false"], ids=["native parser", "Python's parser"])
+def expected(project, request):
+    """What becomes of `TEXTS`. mypy's native parser holds no lone surrogate in a string."""
+    if request.param == "true":
+        pytest.importorskip("ast_serialize")
+    settings = (project.root / "pyproject.toml").read_text()
+    project.write({"pyproject.toml": f"{settings}native_parser = {request.param}\n"})
+    lone = "\ufffd" if request.param == "true" else "\ud800"
+    return [text.replace("\ud800", lone) for text in TEXTS]
+
+
 def members(project, methods):
     """Return the statements in the body of the stub's `GroupMethods`."""
     project.write({"sea.py": (HEAD + "".join(methods)).encode()})
@@ -47,22 +60,22 @@ def members(project, methods):
     return ast.parse(source).body[-1].body
 
 
-def test_docstrings_and_string_defaults_read_back_unchanged(project):
+def test_docstrings_and_string_defaults_read_back_unchanged(project, expected):
     methods = [method(f"m{n}", ascii(text), text) for n, text in enumerate(TEXTS)]
     found = members(project, methods)
-    assert [ast.get_docstring(each) for each in found] == TEXTS
-    assert [each.args.defaults[0].value for each in found] == TEXTS
+    assert [ast.get_docstring(each) for each in found] == expected
+    assert [each.args.defaults[0].value for each in found] == expected
     assert {len(each.body) for each in found} == {1}
 
 
-def test_docstrings_of_properties_read_back_unchanged(project):
+def test_docstrings_of_properties_read_back_unchanged(project, expected):
     methods = [
         method(f"p{n}", text=text, options="property=True").replace(", value: object = None", "")
         for n, text in enumerate(TEXTS)
     ]
     found = members(project, methods)
     assert [each.target.id for each in found[::2]] == [f"p{n}" for n in range(len(TEXTS))]
-    assert [each.value.value.replace("\n    ", "\n") for each in found[1::2]] == TEXTS
+    assert [each.value.value.replace("\n    ", "\n") for each in found[1::2]] == expected
 
 
 def test_only_short_literal_defaults_are_copied(project):
