@@ -37,7 +37,7 @@ PLUGIN_NEEDS = {
     "scope:Scope": "current_target",
     "semanal:SemanticAnalyzer": """
         cur_mod_id cur_mod_node fail file_context global_decls is_typeshed_stub_file nonlocal_decls
-        options patches recurse_into_functions refresh_partial schedule_patch""",
+        modules options patches recurse_into_functions refresh_partial schedule_patch""",
     "fastparse": "parse",
     "fastparse:ASTConverter": "visit",
     "server.deps": "get_type_triggers",

@@ -46,8 +46,9 @@ def expected(project, request):
         pytest.importorskip("ast_serialize")
     settings = (project.root / "pyproject.toml").read_text()
     project.write({"pyproject.toml": f"{settings}native_parser = {request.param}\n"})
-    lone = "\ufffd" if request.param == "true" else "\ud800"
-    return [text.replace("\ud800", lone) for text in TEXTS]
+    if request.param == "false":
+        return TEXTS
+    return [text.replace("\ud800", "\ufffd") for text in TEXTS]
 
 
 def members(project, methods):
