@@ -23,7 +23,7 @@ class Listener:
         assert call.cls
         message = (
             f"{calls.subject(call)} on a plain collection needs compiling; use "
-            f'"swarm-types run" or "swarm-types build", or make the receiver a '
+            f'"swarm_types.backend" or "swarm-types run", or make the receiver a '
             f'"Swarm[{call.cls.name}]"'
         )
         report = chk.fail if codes.PLAIN_CALL in chk.options.enabled_error_codes else chk.note

@@ -439,9 +439,9 @@
 
     def heaviest(a: list[Fish], b: Swarm[Fish], schools: list[set[Fish]]) -> None:
         b.who()
-        a.who()  # N: Group method "who" of "Fish" on a plain collection needs compiling; use "swarm-types run" or "swarm-types build", or make the receiver a "Swarm[Fish]"
-        reveal_type(max(a.weight, 1.5))  # N: Revealed type is "float"  # N: Group method "weight" of "Fish" on a plain collection needs compiling; use "swarm-types run" or "swarm-types build", or make the receiver a "Swarm[Fish]"
-        reveal_type(sorted(schools, key=lambda school: school.weight))  # N: Revealed type is "list[set[sea.Fish]]"  # N: Group method "weight" of "Fish" on a plain collection needs compiling; use "swarm-types run" or "swarm-types build", or make the receiver a "Swarm[Fish]"
+        a.who()  # N: Group method "who" of "Fish" on a plain collection needs compiling; use "swarm_types.backend" or "swarm-types run", or make the receiver a "Swarm[Fish]"
+        reveal_type(max(a.weight, 1.5))  # N: Revealed type is "float"  # N: Group method "weight" of "Fish" on a plain collection needs compiling; use "swarm_types.backend" or "swarm-types run", or make the receiver a "Swarm[Fish]"
+        reveal_type(sorted(schools, key=lambda school: school.weight))  # N: Revealed type is "list[set[sea.Fish]]"  # N: Group method "weight" of "Fish" on a plain collection needs compiling; use "swarm_types.backend" or "swarm-types run", or make the receiver a "Swarm[Fish]"
         a.who()  # type: ignore[swarm-plain-call]
 
 - case: plain_call_is_an_error_if_enabled
@@ -455,7 +455,7 @@
 
     def calls(a: list[Fish], b: Swarm[Fish]) -> None:
         b.who()
-        a.who()  # E: Group method "who" of "Fish" on a plain collection needs compiling; use "swarm-types run" or "swarm-types build", or make the receiver a "Swarm[Fish]"  [swarm-plain-call]
+        a.who()  # E: Group method "who" of "Fish" on a plain collection needs compiling; use "swarm_types.backend" or "swarm-types run", or make the receiver a "Swarm[Fish]"  [swarm-plain-call]
 
 - case: each_has_the_types_of_the_method
   files: *sea

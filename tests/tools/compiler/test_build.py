@@ -132,3 +132,27 @@ def test_a_wheel_of_the_output_needs_the_runtime_alone(project, tmp_path):
         (site / needed.name).symlink_to(needed)
     done = project.run(sys.executable, "-S", "-m", "pkg", cwd=site)  # No site-packages, no mypy.
     assert (done.stdout, done.stderr) == ("Herring\n", "")
+
+
+def test_modules_get_the_names_that_they_have_in_the_output(project):
+    fish = """
+        import swarm_types
+        class Fish:
+            @swarm_types.group
+            @classmethod
+            def who(cls, school: "swarm_types.Group[Fish]") -> str:
+                return cls.__module__
+    """
+    main = "from .fish import Fish\nprint([Fish()].who())\n"
+    project.write({"src/__init__.py": "", "src/pkg/__init__.py": ""})
+    project.write({"src/pkg/fish.py": fish, "src/pkg/__main__.py": main})
+    assert project.swarm_types("build", "src/pkg", "--out", "out").stderr == ""
+    assert project.python("-m", "pkg", cwd=project.root / "out").stdout == "pkg.fish\n"
+
+
+@pytest.mark.parametrize("named", ["bin", "bin/count"])
+def test_a_script_without_a_suffix_is_compiled(sea, named):
+    sea.write({"bin/count": "#!/usr/bin/env python3\nimport sea\nprint([sea.Fish()].who())\n"})
+    assert sea.swarm_types("build", named, "sea.py", "--out", "out").stderr == ""
+    (script,) = (sea.root / "out").rglob("count")
+    assert sea.python(script, env=sea.env | {"PYTHONPATH": "out"}).stdout == "Fish\n"
