@@ -43,5 +43,5 @@ def converted(function: ast.stmt, options: Options) -> nodes.FuncDef:
     return made
 
 
-def expressions_in(tree: nodes.MypyFile) -> list[nodes.Expression]:
-    return get_subexpressions(tree)
+def expressions_in(node: nodes.Node) -> list[nodes.Expression]:
+    return get_subexpressions(node)

@@ -93,9 +93,13 @@ class Members:
             chk.check_function(function, cls)
         self._unvisited = None
         new = islice(reversed(chk.checked()), len(chk.checked()) - known)
-        part.places.difference_update(
-            place_of(node) for node in new if isinstance(node, nodes.MemberExpr)
-        )
+        visited = [
+            place_of(node)
+            for node in new
+            if isinstance(node, nodes.MemberExpr) and place_of(node) in part.places
+            if unvisited.is_analysed(node)
+        ]
+        part.places.difference_update(visited)
 
     def _report_unvisited(self, chk: Checker, call: GroupCall, node: nodes.MemberExpr) -> None:
         if not call.is_plain:

@@ -17,6 +17,7 @@ from mypy import nodes
 from mypy.options import Options
 
 from ..internals.checker import Checker
+from ..internals.symbols import expressions_in
 from ..model.places import Place, Places, place_of
 
 _ATTRIBUTE = re.compile(r"\.[\s\\]*(\w+)")
@@ -53,7 +54,7 @@ def parts(chk: Checker, places: Places, names: Container[str]) -> list[Part]:
         (node.name, place)
         for node in chk.checked()
         if isinstance(node, nodes.MemberExpr) and node.name in mentioned
-        if (place := places.of(node))
+        if is_analysed(node) and (place := places.of(node))
     }
     if mentioned == Counter(name for name, _ in visited) or places.syntax is None:
         return []
@@ -62,6 +63,12 @@ def parts(chk: Checker, places: Places, names: Container[str]) -> list[Part]:
         if node.attr in mentioned and (node.attr, place_of(node)) not in visited:
             found[_part_around(chk.tree, [*path, node])].add(place_of(node))
     return [Part(*part, places) for part, places in found.items()]
+
+
+def is_analysed(node: nodes.MemberExpr) -> bool:
+    """mypy checks `not TYPE_CHECKING and xs.name` to its end, but without knowing what `xs` is."""
+    names = [part for part in expressions_in(node) if isinstance(part, nodes.NameExpr)]
+    return all(name.node for name in names)
 
 
 def _attributes(root: ast.AST) -> Iterator[tuple[ast.Attribute, list[ast.AST]]]:

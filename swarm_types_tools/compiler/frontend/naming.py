@@ -16,8 +16,9 @@ def site_for(chk: Checker, call: GroupCall, end: Place) -> Site:
     definition = call.definition
     assert definition and call.cls
     cls = call.cls
-    while len(cls.bases) == 1 and _is_made_up(chk, cls):
-        cls = cls.bases[0].type
+    while _is_made_up(chk, cls) and cls.fullname != definition.owner:
+        bases = [base.type for base in cls.bases]
+        cls = next((base for base in bases if base.has_base(definition.owner)), bases[0])
     is_method = not (definition.is_property or definition.is_extension)
     site = Site(end, definition.name, definition.attribute if is_method else "", "", "")
     if parameter := class_parameter(chk, call.element):

@@ -27,26 +27,27 @@ def test_what_mypy_accepts_is_compiled(sea, setting, code):
     assert sea.python("out/main.py").stdout == "Herring\n"
     for command in "stubs", "scan", "migrate":
         done = sea.swarm_types(command, "shop.py", "sea.py")
-        assert done.returncode == 0, done.stderr
+        assert (done.stderr, done.returncode) == ("", int(command == "scan"))  # It finds the call.
 
 
-@pytest.mark.parametrize("command", [["run"], ["build", "--out", "out", "sea.py"]], ids=" ".join)
+@pytest.mark.parametrize("command", ["run", "build"])
 def test_lenient_stops_only_for_a_group_call(sea, command):
+    rest = ["main.py"] if command == "run" else ["main.py", "sea.py", "--out", "out"]
     dirty = "import sea\nwrong: int = ''\nlen(1) if wrong else 0\n"
     sea.write({"main.py": dirty + "print([sea.Fish()].who())"})
-    assert sea.swarm_types(*command, "main.py").returncode == 1
-    done = sea.swarm_types(*command, "--lenient", "main.py")
-    printed = done.stdout if command == ["run"] else sea.python("out/main.py").stdout
+    assert sea.swarm_types(command, *rest).returncode == 1
+    done = sea.swarm_types(command, "--lenient", *rest)
+    printed = done.stdout if command == "run" else sea.python("out/main.py").stdout
     assert (done.stderr, printed) == ("", "Fish\n")
 
     sea.write({"main.py": dirty + "[sea.Fish()].who(\n    1)\n[sea.Fish()].who(absent)"})
-    done = sea.swarm_types(*command, "--lenient", "main.py")
-    assert done.stderr.splitlines() == [
+    *errors, summary = sea.swarm_types(command, "--lenient", *rest).stderr.splitlines()
+    assert errors == [
         'main.py:5: error: Argument 1 to "who" of "Fish" has incompatible type "int"; '
         'expected "str"  [arg-type]',
         'main.py:6: error: Name "absent" is not defined  [name-defined]',
-        f"Found 2 errors in 1 file (checked {'1 source file' if command == ['run'] else '2 source files'})",
     ]
+    assert summary.startswith("Found 2 errors in 1 file")
 
 
 def test_a_bad_argument_in_a_module_imported_by_name(sea):

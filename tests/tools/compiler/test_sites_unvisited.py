@@ -28,6 +28,7 @@ PLACES = [
     "def f2() -> Annotated[None, @(0)]: ...\nf2.__annotations__",
     "Alias = Annotated[int, @(0)]",
     "typing.cast(Annotated[int, @(0)], 0)",
+    "list[Annotated[int, @(0)]]()",
     "class Fields(NamedTuple):\n    a: Annotated[int, @(0)]\nFields.__annotations__",
     "class Defaults(NamedTuple):\n    a: int = @(0)",
     "Keys = TypedDict('Keys', {'a': Annotated[int, @(0)]})",
@@ -109,7 +110,7 @@ PLACES = [
 if sys.version_info >= (3, 12):
     PLACES += [
         "type New = Annotated[int, @(0)]\nNew.__value__",
-        "def p1[T: Annotated[int, @(0)]](a: T) -> T: return a\np1.__type_params__[0].__bound__  # type: ignore",
+        "class P1[T: Annotated[int, @(0)]]: ...\nP1.__type_params__[0].__bound__",
     ]
 if sys.version_info >= (3, 13):
     PLACES += [
@@ -154,7 +155,7 @@ def test_the_places_cover_the_grammar():
     wanted = {
         field
         for cls in classes
-        if cls.__doc__.startswith(f"{cls.__name__}(")
+        if str(cls.__doc__).startswith(f"{cls.__name__}(")
         for field in fields(cls)
     }
     covered = {
@@ -172,7 +173,7 @@ def test_the_places_cover_the_grammar():
 def test_mypy_has_a_note_for_each(sea):
     sea.write({"pyproject.toml": SETTINGS, "main.py": MAIN})
     said = sea.mypy("--check-untyped-defs", "main.py")
-    noted = [int(line.split(":")[1]) for line in said if "[swarm-plain-call]" in line]
+    noted = [int(line.split(":")[1]) for line in said if "needs compiling" in line]
     assert sorted(noted) == [n for n, line in enumerate(MAIN.splitlines(), 1) if "xs.who" in line]
 
 
