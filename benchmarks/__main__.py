@@ -3,9 +3,15 @@ import platform
 
 from mypy.version import __version__ as mypy_version
 
-from . import calls, checking, footprint, rivals
+from . import calls, checking, footprint, rivals, starting
 
-SECTIONS = {"calls": calls, "rivals": rivals, "footprint": footprint, "checking": checking}
+SECTIONS = {
+    "calls": calls,
+    "rivals": rivals,
+    "footprint": footprint,
+    "checking": checking,
+    "starting": starting,
+}
 
 
 def main() -> None:

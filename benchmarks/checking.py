@@ -1,4 +1,4 @@
-"""What the plugin adds to mypy, and `swarm-types run` to both."""
+"""What the plugin adds to mypy."""
 
 import shutil
 import sys
@@ -11,12 +11,11 @@ from tempfile import TemporaryDirectory
 from . import programs
 from .measure import Loop, Row, command, ratio
 
-_MYPY = sys.executable, "-P", "-m", "mypy"
-_RUN = Path(sys.executable).with_name("swarm-types"), "run"
+MYPY = sys.executable, "-P", "-m", "mypy"
 _COMMON_NAMES = "count", "total", "name", "render", "get"
 
 
-def _project(folder: Path, *, has_plugin: bool) -> Path:
+def project(folder: Path, *, has_plugin: bool) -> Path:
     folder.mkdir()
     plugins = "plugins = swarm_types.mypy\n" if has_plugin else ""
     # Errors would stop `run`. This setting drops them, and unlike ignore_errors skips no work.
@@ -26,10 +25,10 @@ def _project(folder: Path, *, has_plugin: bool) -> Path:
 
 def _mypy(folder: Path, target: str, *, is_cold: bool) -> Loop:
     forget = partial(shutil.rmtree, folder / ".mypy_cache", ignore_errors=True)
-    return command([*_MYPY, target], folder, forget if is_cold else lambda: None)
+    return command([*MYPY, target], folder, forget if is_cold else lambda: None)
 
 
-def _with_rich(folder: Path, *, has_groups: bool) -> Path:
+def with_rich(folder: Path, *, has_groups: bool) -> Path:
     """Copy rich, and write a `main.py` that does nothing, but has mypy check all of rich."""
     copy = shutil.copytree(Path(str(files("rich"))), folder / "rich")
     imports = "".join(f"    import rich.{path.stem}\n" for path in sorted(copy.glob("[!_]*.py")))
@@ -47,22 +46,18 @@ def _with_rich(folder: Path, *, has_groups: bool) -> Path:
 def _on_rich(root: Path) -> Iterator[Row]:
     for what, has_groups in ("rich", False), ("rich beside group methods", True):
         ours, plain = (
-            _with_rich(_project(root / f"{what} {on}", has_plugin=on), has_groups=has_groups)
+            with_rich(project(root / f"{what} {on}", has_plugin=on), has_groups=has_groups)
             for on in (True, False)
         )
         for state, rounds in ("cold", 15), ("warm", 101):
             runs = [_mypy(folder, "main.py", is_cold=state == "cold") for folder in (ours, plain)]
             figure = ratio(runs[0], runs[1], rounds)
             yield Row(f"mypy on {what}, {state}", "no plugin", figure, 1.05)
-    run, program = (command([*start, "main.py"], ours) for start in (_RUN, [sys.executable]))
-    yield Row("swarm-types run on those files, warm", "warm mypy", ratio(run, runs[0]))
-    figure = ratio(lambda count: run(count) - program(count), runs[0])
-    yield Row("the same, less the program under python", "warm mypy", figure, 1.3)
 
 
 def _on_generated(root: Path) -> Iterator[Row]:
     def checking(methods: int, calls: int, is_grouped: bool = True) -> Loop:
-        folder = _project(root / f"{methods} {calls} {is_grouped}", has_plugin=is_grouped)
+        folder = project(root / f"{methods} {calls} {is_grouped}", has_plugin=is_grouped)
         programs.write(folder, methods, calls, is_grouped=is_grouped)
         return _mypy(folder, "app", is_cold=True)
 

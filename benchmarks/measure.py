@@ -15,9 +15,12 @@ Loop = Callable[[int], float]
 """Does a job some number of times, and returns the seconds that took."""
 
 ENVIRONMENT = {
-    name: value for name, value in os.environ.items() if not name.startswith(("MYPY", "PYTHON"))
+    name: value
+    for name, value in os.environ.items()
+    if not name.startswith(("MYPY", "PYTHON", "SWARM_TYPES"))
 }
-"""Without settings such as PYTHONDONTWRITEBYTECODE, which would slow an editable install alone."""
+"""Without settings such as PYTHONDONTWRITEBYTECODE, which would slow an editable install alone, and
+without the variable that makes a child of the benchmark compile."""
 
 
 class Row(NamedTuple):

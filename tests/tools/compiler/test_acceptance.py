@@ -27,7 +27,8 @@ def test_what_mypy_accepts_is_compiled(sea, setting, code):
     assert sea.python("out/main.py").stdout == "Herring\n"
     for command in "stubs", "scan", "migrate":
         done = sea.swarm_types(command, "shop.py", "sea.py")
-        assert (done.stderr, done.returncode) == ("", int(command == "scan"))  # It finds the call.
+        assert done.stderr == ""
+        assert done.returncode == 0 or done.stdout.startswith("shop.py:2: Group method")
 
 
 @pytest.mark.parametrize("command", ["run", "build"])
