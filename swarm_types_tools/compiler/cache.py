@@ -35,6 +35,7 @@ class Cache:
             (name, os.environ[name])
             for name in os.environ
             if name.startswith("MYPY") or name == "PYTHONPATH"
+            if name != "MYPY_CONFIG_FILE_DIR"  # mypy sets this one itself.
         )
         fields = _FORMAT, self._home, tuple(request), settings, sys.prefix, sys.version
         return digest(ascii(fields).encode())

@@ -40,6 +40,11 @@ def test_mypy_does_not_run_for_files_that_were_only_touched_or_are_not_code(proj
     assert run() == ("Herring", 0)
 
 
+def test_an_unchanged_start_imports_mypy_in_no_process(project, run):
+    imports = [run(PYTHONPROFILEIMPORTTIME="1")[0].split() for _ in range(2)]
+    assert ["mypy" in names for names in imports] == [True, False]
+
+
 @pytest.mark.parametrize("age", [0, 2.1], ids=["just written", "older than any clock's tick"])
 def test_an_edit_that_keeps_size_and_time(project, run, age):
     time.sleep(age)
