@@ -95,4 +95,5 @@ def _write(source: Path, target: Path, planned: FilePlan | None) -> None:
         target.write_bytes(compiled_text(source.read_bytes(), str(source), planned))
         (shutil.copymode if planned.sites else shutil.copystat)(source, target)
     else:
-        shutil.copy2(source, target)
+        shutil.copyfile(source, target)
+        shutil.copystat(source, target)
