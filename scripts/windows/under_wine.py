@@ -10,7 +10,8 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-VERSION = "3.12"
+VERSION = "3.11"
+"""Later versions call functions that Wine 8 lacks: `CopyFile2`, and those of WMI."""
 HERE = Path(__file__).resolve().parent
 TOOLS = ["pytest", "hatchling", "editables"]
 OF_WINDOWS = ["colorama"]

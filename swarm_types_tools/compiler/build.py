@@ -95,5 +95,4 @@ def _write(source: Path, target: Path, planned: FilePlan | None) -> None:
         target.write_bytes(compiled_text(source.read_bytes(), str(source), planned))
         (shutil.copymode if planned.sites else shutil.copystat)(source, target)
     else:
-        shutil.copyfile(source, target)
-        shutil.copystat(source, target)
+        shutil.copy2(source, target)

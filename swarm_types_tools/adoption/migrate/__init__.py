@@ -25,6 +25,8 @@ def main(arguments: argparse.Namespace) -> int:
     if found.moves:
         with TemporaryDirectory() as folder:  # A trial must leave nothing in the project.
             project.cache_folder = Path(folder)
+            # mypy leaves its database open, and Windows removes no file that is open.
+            project.options.sqlite_cache = False
             found.moves, dropped = Verifier(project, list(found.unparsed)).sift(found.moves)
         found.left += dropped
     contents = edit.edited(found.moves)
