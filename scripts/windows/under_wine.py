@@ -22,7 +22,12 @@ def run(*command: str | Path, **variables: str) -> str:
     inherited = {name: value for name, value in os.environ.items() if "PYTHON" not in name}
     # Under Wine, Python cannot start with a stream that is closed or is a file.
     done = subprocess.run(
-        command, env=inherited | variables, input="", capture_output=True, text=True, check=False
+        command,
+        env=inherited | variables,
+        input="",
+        capture_output=True,
+        errors="replace",
+        check=False,
     )
     if done.returncode:
         sys.exit(f"{done.stdout}{done.stderr}{' '.join(map(str, command))} failed")
