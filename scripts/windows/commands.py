@@ -23,6 +23,7 @@ version = "1"
 scripts = { fishery = "fishery.cli:main" }
 [tool.mypy]
 plugins = ["swarm_types.mypy"]
+native_parser = false  # It needs bcryptprimitives.dll, which Wine 8 lacks.
 """,
     "fishery/__init__.py": "",
     "fishery/sea.py": """\
