@@ -21,6 +21,8 @@ build-backend = "swarm_types.backend:hatchling"
 name = "fishery"
 version = "1"
 scripts = { fishery = "fishery.cli:main" }
+[tool.hatch.build]
+dev-mode-exact = true  # On Windows, Python 3.11 misreads a path with an accent in a .pth file.
 [tool.mypy]
 plugins = ["swarm_types.mypy"]
 native_parser = false  # It needs bcryptprimitives.dll, which Wine 8 lacks.
