@@ -12,7 +12,7 @@ from ..internals.checker import Checker
 from ..model import elements, lookup
 from ..model.places import Place, Places, place_of
 from ..model.registry import Registry
-from . import calls, each, narrowing, unvisited
+from . import calls, copies, each, narrowing, unvisited
 from .calls import GroupCall
 from .hints import Hints
 from .listener import Listener
@@ -77,14 +77,14 @@ class Members:
             self._enter(chk)
             self._listener.module_checked(chk, self._registry.names)
             for part in unvisited.parts(chk, self._places, self._registry.names):
-                for lifts in False, True:  # In its own place, a call is narrowed as it is written.
+                for change in copies.Change:
                     if part.places:
-                        self._check_copy(chk, part, lifts=lifts)
+                        self._check_copy(chk, part, change)
         return types.NoneType()
 
-    def _check_copy(self, chk: Checker, part: unvisited.Part, *, lifts: bool) -> None:
+    def _check_copy(self, chk: Checker, part: unvisited.Part, change: copies.Change) -> None:
         """Check a copy of `part`, and take from its places those that mypy has now visited."""
-        function = symbols.converted(unvisited.function_for(chk, part, lifts=lifts), chk.options)
+        function = symbols.converted(copies.function_for(chk, part, change), chk.options)
         cls = part.cls if part.is_method else None
         known = len(chk.checked())
         self._unvisited = part.places
@@ -97,7 +97,7 @@ class Members:
             place_of(node)
             for node in new
             if isinstance(node, nodes.MemberExpr) and place_of(node) in part.places
-            if unvisited.is_analysed(node)
+            if unvisited.is_analysed(chk, node)
         ]
         part.places.difference_update(visited)
 

@@ -191,3 +191,37 @@ def test_each_runs(sea, command):
     )
     assert done.stderr == ""
     assert done.stdout.splitlines() == [f"{number} Herring" for number in range(len(PLACES))]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "assert not self.is_open; self.open(); assert self.is_open; print(xs.who())",
+        "assert self.fish is None; self.open(); assert self.fish; print(self.fish.who())",
+        "self.fish = None; self.open(); print(self.fish.who() if self.fish else 0)",
+        "assert not self.is_open; self.open(); print(xs.who() if self.is_open else 0)",
+        "assert not self.is_open; self.open(); print(self.is_open and xs.who())",
+        "self.next = None; self.open(); assert self.next; print(self.next.stock.who())",
+        "self.fish = None; self.open(); assert self.fish and xs.who(); print(xs.who())",
+        "assert isinstance(one, sea.Herring) and not self.is_open; self.open(); "
+        "assert self.is_open; print([one].who())",
+    ],
+)
+def test_a_call_runs_where_mypy_misses_that_a_value_has_changed(sea, body):
+    main = f"""
+        import sea
+        class Pond:
+            is_open = False
+            fish: list[sea.Herring] | None = None
+            next: "Pond | None" = None
+            stock: list[sea.Herring] = []
+            def open(self) -> None:
+                self.is_open, self.fish, self.next = True, [sea.Herring()], self
+            def visit(self, xs: list[sea.Herring], one: sea.Fish) -> None:
+                {body}
+        Pond().visit([], sea.Herring())
+    """
+    sea.write({"pyproject.toml": SETTINGS, "main.py": main})
+    assert "needs compiling" in "".join(sea.mypy("main.py"))
+    done = sea.swarm_types("run", "main.py")
+    assert (done.stderr, done.stdout) == ("", "Herring\n")

@@ -1,0 +1,130 @@
+"""A copy of some code, changed so that mypy visits the attributes that it has passed over."""
+
+import ast
+from copy import deepcopy
+from enum import IntEnum
+
+from mypy import nodes
+from mypy.options import Options
+
+from ..internals.checker import Checker
+from ..model.places import place_of
+from .unvisited import FUNCTIONS, Part, attributes, defined_by
+
+_DECIDED = {"TYPE_CHECKING", "MYPY", "PY2", "PY3", "no_type_check"}
+_DECIDED_OF_SYS = "platform", "version_info"
+_UNKNOWN = "<unknown>"
+_BINDING = ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
+
+
+class Change(IntEnum):
+    """Each includes those before it. The least that reaches a call keeps most of its narrowing."""
+
+    UNDECIDE = 1
+    """mypy can skip no branch for a name such as `TYPE_CHECKING`."""
+    LIFT = 2
+    """Each unvisited attribute is also a statement, before the one that holds it."""
+    FORGET = 3
+    """mypy learns no variable's value, which it would keep although a call may change it."""
+
+
+def function_for(chk: Checker, part: Part, change: Change) -> ast.stmt:
+    """Return a function with the code of `part`."""
+    statement = deepcopy(part.statement)
+    function = statement if part.is_method else _wrapped(statement, part.cls)
+    _undecide(function, chk.options)
+    paths = [[*path, node] for node, path in attributes(function) if place_of(node) in part.places]
+    on_paths = {node for path in paths for node in path}
+    names = part.cls.names if part.cls else chk.tree.names
+    for node in ast.walk(function):
+        if isinstance(node, ast.If) and node in on_paths and _is_undecided(node.test):
+            _keep_wanted_branches(node, on_paths)
+    for path in paths if change >= Change.LIFT else ():
+        _lift(path)
+    if change >= Change.FORGET:
+        _forget_values(function)
+    for node in ast.walk(function):
+        for block in _blocks(node):
+            block[:] = [_unless_known(one, names, on_paths) for one in block]
+    return ast.fix_missing_locations(function)
+
+
+def _wrapped(statement: ast.stmt, cls: nodes.TypeInfo | None) -> ast.stmt:
+    """Return a function that holds `statement`, and that has the names of its class as its own."""
+    used = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
+    owner = cls.fullname.removeprefix(f"{cls.module_name}.") if cls else ""
+    lines = [f"{name} = {owner}.{name}" for name in sorted(used) if cls and name in cls.names]
+    (function,) = ast.parse(f"def unvisited() -> None: {'; '.join([*lines, 'pass'])}").body
+    assert isinstance(function, ast.FunctionDef)
+    function.body.append(statement)
+    return ast.copy_location(function, statement)
+
+
+def _undecide(function: ast.AST, options: Options) -> None:
+    """Give each name by which mypy decides a test, or skips a function, one that it cannot know."""
+    decided = {*_DECIDED, *options.always_true, *options.always_false}
+    for node in ast.walk(function):
+        if isinstance(node, ast.Name) and node.id in decided:
+            node.id = _UNKNOWN
+        elif isinstance(node, ast.Attribute):
+            is_of_sys = getattr(node.value, "id", "") == "sys" and node.attr in _DECIDED_OF_SYS
+            if is_of_sys or node.attr in decided:
+                node.value = ast.copy_location(ast.Name(_UNKNOWN, ast.Load()), node)
+                node.attr = _UNKNOWN
+
+
+def _is_undecided(test: ast.expr) -> bool:
+    return any(isinstance(node, ast.Name) and node.id == _UNKNOWN for node in ast.walk(test))
+
+
+def _keep_wanted_branches(choice: ast.If, on_paths: set[ast.AST]) -> None:
+    """Empty a branch that does not run with the attributes, as it may declare the same names."""
+    unwanted = [branch for branch in (choice.body, choice.orelse) if on_paths.isdisjoint(branch)]
+    if len(unwanted) == 1:
+        unwanted[0][:] = [ast.Pass()]
+
+
+def _lift(path: list[ast.AST]) -> None:
+    depth = max(index for index, node in enumerate(path) if isinstance(node, ast.stmt))
+    # A lambda or a comprehension may bind the receiver.
+    whole = next((node for node in path[depth:] if isinstance(node, _BINDING)), path[-1])
+    assert isinstance(whole, ast.expr)
+    for block in _blocks(path[depth - 1]):
+        for index, statement in enumerate(block):
+            if statement is path[depth]:
+                block.insert(index, ast.copy_location(ast.Expr(whole), whole))
+                return
+
+
+def _forget_values(function: ast.AST) -> None:
+    for node in ast.walk(function):
+        if isinstance(node, ast.If | ast.IfExp | ast.While | ast.Assert):
+            node.test = _without_values(node.test)
+        elif isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant):
+            unknown = ast.Name(_UNKNOWN, ast.Store())
+            node.targets = [unknown if type(one) is ast.Attribute else one for one in node.targets]
+
+
+def _without_values(test: ast.expr) -> ast.expr:
+    """Return a test that narrows only by its calls: `isinstance` may decide an element type."""
+    if isinstance(test, ast.BoolOp):
+        test.values = [_without_values(value) for value in test.values]
+    elif not any(isinstance(node, ast.Call) for node in ast.walk(test)):
+        return test if isinstance(test, ast.Constant) else ast.List([test], ast.Load())
+    return test
+
+
+def _blocks(node: ast.AST) -> list[list[ast.stmt]]:
+    found = [getattr(node, field, None) for field in ("body", "orelse", "finalbody")]
+    return [block for block in found if isinstance(block, list)]
+
+
+def _unless_known(
+    statement: ast.stmt, names: nodes.SymbolTable, on_paths: set[ast.AST]
+) -> ast.stmt:
+    """Drop a definition that mypy has analysed, so that its name means the real one."""
+    if not isinstance(statement, (*FUNCTIONS, ast.ClassDef)) or not defined_by(statement, names):
+        return statement
+    if isinstance(statement, ast.ClassDef) or statement not in on_paths:
+        return ast.Pass()
+    return statement
