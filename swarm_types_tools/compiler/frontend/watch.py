@@ -26,6 +26,8 @@ class Watch:
         self._inputs: Inputs = {}
         self._folders: set[str] = set()
         self._absent: set[str] = set()
+        self._asked: set[str] = set()
+        """mypy asks for most paths many times, and so these are kept as it spells them."""
         for path in library.configuration_files():
             self._add(os.path.abspath(path))
 
@@ -38,17 +40,18 @@ class Watch:
 
     def path(self, path: str) -> None:
         """Watch a file, or a path where there is nothing."""
-        path = os.path.abspath(path)
-        if path in self._inputs or path.startswith(_MYPY):
+        if path in self._asked or path.startswith(_MYPY):
             return
+        self._asked.add(path)
+        path = os.path.abspath(path)
         if not os.path.exists(path):
             self._absent.add(path)
         elif not os.path.isdir(path):
             self._add(path)
 
     def folder(self, path: str) -> None:
-        path = os.path.abspath(path)
-        if not path.startswith(_MYPY):
+        if path not in self._folders and not path.startswith(_MYPY):
+            path = os.path.abspath(path)
             self._folders.add(path)
             self._add(path)
 
