@@ -112,11 +112,12 @@ class Checker:
         """Let the block analyse and check code that leaves no message and no name behind."""
         checker, names = self._checker, dict(self.tree.names)
         scopes, checker.scope.stack = checker.scope.stack, [self.tree]
+        last_pass, checker.last_pass = checker.last_pass, checker.pass_num  # Defer none of it.
         try:
             with checker.msg.filter_errors(save_filtered_errors=True, filter_deprecated=True):
                 yield
         finally:
-            checker.scope.stack = scopes
+            checker.scope.stack, checker.last_pass = scopes, last_pass
             self.tree.names.clear()
             self.tree.names.update(names)
 

@@ -30,13 +30,14 @@ def has_ended(ctx: AttributeContext) -> bool:
     """Tell the hook of `NAME` if this is the last pass. If not, it will be called again."""
     checker = ctx.api
     assert isinstance(checker, TypeChecker)
-    if checker.pass_num < checker.last_pass:
+    is_daemon = checker.options.fine_grained_incremental
+    if checker.pass_num < (1 if is_daemon else checker.last_pass):  # After an edit it stops at 1.
         function = checker.scope.top_level_function()
         assert isinstance(function, nodes.FuncDef)
         checker.defer_node(function, None)
         return False
     checker.tree.defs = _others(checker.tree)
-    if not checker.options.fine_grained_incremental:  # The daemon asks again for its messages.
+    if not is_daemon:  # The daemon asks again for its messages.
         checker.tree.names.pop(NAME, None)
     return True
 

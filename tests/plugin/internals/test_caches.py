@@ -135,6 +135,31 @@ OVERRIDE_EDITS = [
     ("re-sign the lower one", sums("sums", Fish="object", Kipper="bool"), 'int"'),
 ]
 
+UNVISITED = f"""{HEAD}from typing import Annotated
+from pkg.shop import stock
+def deferred() -> None:
+    later.total()
+    size: Annotated[int, later.total()]
+later = stock()
+size: Annotated[int, stock().total()]
+"""
+
+
+def shop(element):
+    text = f"from pkg import sea\ndef stock() -> list[sea.{element}]: return []\n"
+    return {"pkg/shop.py": text}
+
+
+def unvisited(blank_lines):
+    return {"pkg/app.py": "\n" * blank_lines + "import pkg.sums\n" + UNVISITED}
+
+
+UNVISITED_EDITS = [
+    ("start", MAKER | sea() | sums("sums", Fish="int") | shop("Cod") | unvisited(0), '"Cod"'),
+    ("change the element type", shop("Herring"), '"Herring"'),
+    ("edit the caller", unvisited(1), '"Herring"'),
+]
+
 
 def by_file(lines, how="cold"):
     """Return the lines to compare with the output of `how`. Files come in any order."""
@@ -154,7 +179,9 @@ def dmypy(project):
     project.python("-P", "-m", "mypy.dmypy", "kill")
 
 
-@pytest.mark.parametrize("edits", [EDITS, OVERRIDE_EDITS], ids=["methods", "overrides"])
+@pytest.mark.parametrize(
+    "edits", [EDITS, OVERRIDE_EDITS, UNVISITED_EDITS], ids=["methods", "overrides", "unvisited"]
+)
 def test_every_way_to_run_mypy_agrees_after_every_edit(project, dmypy, edits):
     runs = {"warm": project.mypy, "daemon": dmypy}
     if not mypy_version.startswith("1."):
