@@ -137,10 +137,6 @@ OVERRIDE_EDITS = [
 
 UNVISITED = f"""{HEAD}from typing import Annotated
 from pkg.shop import stock
-def deferred() -> None:
-    later.total()
-    size: Annotated[int, later.total()]
-later = stock()
 size: Annotated[int, stock().total()]
 """
 
@@ -150,14 +146,15 @@ def shop(element):
     return {"pkg/shop.py": text}
 
 
-def unvisited(blank_lines):
-    return {"pkg/app.py": "\n" * blank_lines + "import pkg.sums\n" + UNVISITED}
+def unvisited(more=""):
+    return {"pkg/app.py": f"import pkg.sums\n{UNVISITED}{more}"}
 
 
 UNVISITED_EDITS = [
-    ("start", MAKER | sea() | sums("sums", Fish="int") | shop("Cod") | unvisited(0), '"Cod"'),
+    ("start", MAKER | sea() | sums("sums", Fish="int") | shop("Cod") | unvisited(), '"Cod"'),
     ("change the element type", shop("Herring"), '"Herring"'),
-    ("edit the caller", unvisited(1), '"Herring"'),
+    ("add a comment to the caller", unvisited("# More.\n"), '"Herring"'),
+    ("defer a function", unvisited("def f() -> None: xs.total()\nxs = stock()\n"), '"Herring"'),
 ]
 
 

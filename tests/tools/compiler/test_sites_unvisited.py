@@ -29,7 +29,7 @@ PLACES = [
     "Alias = Annotated[int, @(0)]",
     "typing.cast(Annotated[int, @(0)], 0)",
     "list[Annotated[int, @(0)]]()",
-    "class Fields(NamedTuple):\n    a: Annotated[int, @(0)]\nFields.__annotations__",
+    "class Fields(NamedTuple):\n    a: Annotated[int, @(0)]",
     "class Defaults(NamedTuple):\n    a: int = @(0)",
     "Keys = TypedDict('Keys', {'a': Annotated[int, @(0)]})",
     "class Color(enum.Enum):\n    RED = @(0)",
