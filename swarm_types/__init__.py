@@ -8,7 +8,8 @@ from ._collections import SwarmList, SwarmSet
 from ._each import each
 from ._element import ElementTypeError, common_class
 from ._extend import extend
-from ._group import Group, group
+from ._group import group
+from ._group_type import Group
 from ._menu import menu
 from ._swarm import Swarm, element_type
 

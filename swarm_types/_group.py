@@ -1,9 +1,9 @@
-"""`@group`, and the annotation for a group method's collection."""
+"""`@group`."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import partial
 from inspect import CO_VARARGS, unwrap
-from typing import Any, Protocol, TypeAlias, cast
+from typing import Any, Protocol, cast
 
 from typing_extensions import TypeVar
 
@@ -11,13 +11,6 @@ from . import _dispatch, _lookup
 from ._lookup import Definition
 
 E = TypeVar("E")
-
-MYPY = False
-if MYPY:
-    Group: TypeAlias = Collection[E]
-else:
-    # pyright rejects an override that takes Collection[Self], and lets this union pass.
-    Group: TypeAlias = Collection[E] | Any
 
 
 class Decorator(Protocol):

@@ -45,6 +45,11 @@ def _parser() -> argparse.ArgumentParser:
         )
 
     stubs = command("stubs", "describe group methods to editors, in typings/swarm_groups.pyi")
+    stubs.add_argument(
+        "--plain",
+        action="store_true",
+        help="describe calls on plain collections too, and write .swarm-types/typeshed for that",
+    )
     stubs.add_argument("--check", action="store_true", help="write nothing; exit 1 if it is stale")
 
     scan = command("scan", "find code that could be group methods")

@@ -9,6 +9,9 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+DRAFTS = ".swarm-types-"
+"""How the name of a folder of drafts begins."""
+
 _SIGNALS = [
     getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
 ]
@@ -38,7 +41,7 @@ class Changes(ExitStack):
             ):
                 missing.mkdir(exist_ok=True)
                 self.callback(remove_if_empty, missing)
-            workplace = TemporaryDirectory(prefix=".swarm-types-", dir=folder)
+            workplace = TemporaryDirectory(prefix=DRAFTS, dir=folder)
             self._workplaces[folder] = Path(self.enter_context(workplace))
         return self._workplaces[folder] / str(next(self._numbers))
 

@@ -27,7 +27,7 @@ Source = BuildSource
 """A module for mypy to check: its `path`, its `module` name, and perhaps its `text`."""
 Files = FileSystemCache
 """Where mypy reads files. A subclass may override its methods."""
-_TYPESHED = str(Path(defaults.__file__).with_name("typeshed")) + os.sep
+TYPESHED = str(Path(defaults.__file__).with_name("typeshed")) + os.sep
 
 
 class Refused(Exception):
@@ -63,7 +63,7 @@ def configuration_files() -> Iterator[str]:
 
 
 def is_typeshed(path: str) -> bool:
-    return path.startswith(_TYPESHED)
+    return path.startswith(TYPESHED)
 
 
 def sources_in(paths: Sequence[str], options: Options, files: Files | None = None) -> list[Source]:
@@ -111,6 +111,8 @@ class Result:
         self._result = result
         self._reported = reported
         self.trees = result.files
+        self.types = result.types
+        """The type of each expression, if the option `export_types` is on."""
         self.modules = [
             Module(state.id, state.path, state.dependencies_set, state.suppressed)
             for state in result.graph.values()

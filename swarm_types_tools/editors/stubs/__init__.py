@@ -1,50 +1,62 @@
 """`swarm-types stubs`: describe a project's group methods to checkers that load no plugin."""
 
 import argparse
-from collections.abc import Sequence
-from pathlib import Path
 
-from swarm_types_mypy.internals.library import Result
-from swarm_types_mypy.model.registry import Registry
-from swarm_types_mypy.plugin import SwarmPlugin
-
-from ...project import Project
-from ...trouble import Trouble
-from . import file, layout, members
+from .. import typeshed
+from . import file, layout, members, placement
 from .imports import Imports
+from .placement import Placement
+from .program import analyse
 
 
 def main(arguments: argparse.Namespace) -> int:
     old = file.read()
-    result, registry = _analyse(arguments.paths)
-    imports = Imports(result)
-    found = members.collect(registry, imports)
-    new = file.HEADER + layout.source(found, imports)
+    copy = typeshed.Copy() if arguments.plain else None
+    # So that `--check` without `--plain` passes in CI, which has no use for the copy.
+    is_plain = arguments.plain or file.is_plain(old or "")
+    program = analyse(arguments.paths, keeps_code=is_plain)
+    imports = Imports(program.result)
+    found = members.collect(program, imports)
+    placements = placement.place(program, found) if is_plain else {}
+    header = file.HEADER + file.PLAIN if is_plain else file.HEADER
+    new = header + layout.source(found, placements, imports)
+    state = "missing" if old is None else None if file.are_alike(old, new) else "stale"
     count = f"{len(found)} group method{'' if len(found) == 1 else 's'}"
-    if old and file.are_alike(old, new):
-        print(f"{file.PATH} is up to date ({count})")
-    elif arguments.check:
-        state = "missing" if old is None else "stale"
-        print(f"{file.PATH} is {state}; to write it, run this command without --check")
-        return 1
-    else:
+
+    if state and not arguments.check:
         file.write(new)
-        print(f"Wrote {file.PATH} ({count})")
-        if old is None:
-            print('pyright and pyrefly find it; ty needs extra-paths = ["typings"] in its settings')
+    print(_report(file.PATH.as_posix(), state, count, is_check=arguments.check))
+    if copy:
+        if copy.state and not arguments.check:
+            copy.write()
+        print(_report(typeshed.PATH.as_posix(), copy.state, copy.origin, is_check=arguments.check))
+    if arguments.check:
+        return 1 if state or (copy and copy.state) else 0
+
+    for name, placed in placements.items():
+        if placed.lacking:
+            print(_warning(name, placed))
+    if copy:
+        print(copy.advice())
+    elif old is None:
+        print('pyright and pyrefly find it; ty needs extra-paths = ["typings"] in its settings')
     return 0
 
 
-def _analyse(paths: Sequence[str]) -> tuple[Result, Registry]:
-    """Analyse the modules in `paths` and those that they import, whatever type errors they have."""
-    project = Project(paths)
-    stub = file.PATH.resolve()
-    project.sources = [
-        source for source in project.sources if Path(source.path or "").resolve() != stub
-    ]
-    if not project.sources:
-        raise Trouble(f"there is no source in {' '.join(paths)}; name the project's folders")
-    project.options.include_docstrings = True
-    plugin = SwarmPlugin(project.options, is_needed=True)
-    result = project.check(plugin, cache=None)  # A cache has neither docstrings nor defaults.
-    return result, plugin.session.registry
+def _report(path: str, state: str | None, detail: str, *, is_check: bool) -> str:
+    if not state:
+        return f"{path} is up to date ({detail})"
+    if is_check:
+        return f"{path} is {state}; to write it, run this command without --check"
+    return f"Wrote {path} ({detail})"
+
+
+def _warning(name: str, placed: Placement) -> str:
+    *others, last = (host.name for host in placed.lacking)
+    hosts = f"{', '.join(others)} or {last}" if others else last
+    reason, *more = placed.reasons
+    return (
+        f'Editors will not find "{name}" on {hosts}, as {reason}'
+        f"{f' (and {len(more)} more such)' if more else ''}; "
+        "call it on a swarm or its class there, or give it another name"
+    )

@@ -17,6 +17,8 @@ HEADER = f"""{_MARK}
 # isort: skip_file
 # fmt: off
 """
+PLAIN = "# With --plain, which later runs keep: this file also serves .swarm-types/typeshed.\n"
+"""The line that follows the header in a stub that describes plain collections too."""
 
 
 def read() -> str | None:
@@ -30,6 +32,10 @@ def read() -> str | None:
     if text.strip() and not text.startswith(_MARK):
         raise Trouble(f"{PATH} was not written by this command, and would be lost; move it away")
     return text
+
+
+def is_plain(text: str) -> bool:
+    return PLAIN.rstrip() in _lines(text)[: len(_lines(HEADER)) + 1]
 
 
 def are_alike(old: str, new: str) -> bool:

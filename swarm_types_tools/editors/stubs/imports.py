@@ -35,6 +35,11 @@ class Imports:
         return (module, qualname) if module and _are_names(qualname.split(".")) else None
 
 
+def is_own(tree: nodes.MypyFile) -> bool:
+    path = _path(tree)
+    return path.suffix == ".py" and Path.cwd() in path.parents and not is_installed(tree.path)
+
+
 def _root(trees: Iterable[nodes.MypyFile]) -> Path:
     """Return the one folder that all editors import from unasked: pyrefly takes `src` or `.`."""
     src = Path("src").absolute()
@@ -44,8 +49,7 @@ def _root(trees: Iterable[nodes.MypyFile]) -> Path:
 
 def _import_name(tree: nodes.MypyFile, configured: Sequence[str], root: Path) -> str | None:
     path, parts = _path(tree), tree.fullname.split(".")
-    is_own = path.suffix == ".py" and Path.cwd() in path.parents and not is_installed(tree.path)
-    if is_own and not PathFinder.find_spec(parts[0], configured):
+    if is_own(tree) and not PathFinder.find_spec(parts[0], configured):
         module = path.parent if path.stem == "__init__" else path.with_suffix("")
         parts = list(module.relative_to(root).parts) if root in module.parents else []
     return ".".join(parts) if parts and _are_names(parts) else None

@@ -1,40 +1,70 @@
-"""The stub's classes. `Swarm` inherits `GroupMethods`; the others serve its attributes."""
+"""The stub's classes. `Swarm` inherits `GroupMethods`, and the hosts inherit `OnList` and its like.
 
-from collections.abc import Iterator
+The others serve the attributes of those.
+"""
+
+from collections.abc import Iterator, Mapping
 from textwrap import indent
 
+from ..hosts import HOSTS, NAMED_TUPLE
 from . import definitions
 from .annotations import Annotations
 from .imports import Imports
 from .members import Member
 from .names import Names
+from .placement import Placement
+
+_OF_SWARMS = "OnCollection", "OnIterable"
+_OF_TUPLES = "OnTuple", "OnSequence", *_OF_SWARMS
 
 
-def source(members: list[Member], imports: Imports) -> str:
-    return _Stub(members, imports).source()
+def source(members: list[Member], placements: Mapping[str, Placement], imports: Imports) -> str:
+    """Return the stub. Without `placements`, it describes only swarms."""
+    return _Stub(members, placements, imports).source()
 
 
 class _Stub:
-    def __init__(self, members: list[Member], imports: Imports) -> None:
+    def __init__(
+        self, members: list[Member], placements: Mapping[str, Placement], imports: Imports
+    ) -> None:
         self._members = members
+        self._placed = {
+            name: [host.base for host in placement.hosts] for name, placement in placements.items()
+        }
         self._imports = imports
-        # In the body of GroupMethods, a group method named `list` would hide the builtin.
-        self._names = Names(["GroupMethods", *(member.name for member in members)])
+        bases = [host.base for host in [*HOSTS, NAMED_TUPLE]] if placements else []
+        # In the body of a class, a group method named `list` would hide the builtin.
+        self._names = Names(["GroupMethods", *bases, *(member.name for member in members)])
         self._classes: list[str] = []
 
     def source(self) -> str:
-        body: list[str] = []
+        bodies: dict[str, list[str]] = {host.base: [] for host in [*HOSTS, NAMED_TUPLE]}
+        own: list[str] = []
         hidden: list[str] = []
         for member in self._members:
-            if member.is_contested:
+            name, bases = member.name, self._placed.get(member.name, [])
+            is_inherited = any(base in _OF_SWARMS for base in bases)
+            attribute = self._attribute(member) if bases or not member.is_contested else []
+            for base in bases:
+                bodies[base] += attribute
+                if base in _OF_TUPLES:
+                    bodies[NAMED_TUPLE.base].append(f"{name} = {base}.{name}")
+            if not is_inherited and member.is_contested:
                 # As an attribute, it would make a container's own one a faulty override.
                 hidden += self._getattr(member)
-            elif member.properties:
-                body.append(self._descriptor(member))
-            else:
-                body += self._overloads(list(self._methods(member, member.name, "{}")))
-        self._add_class(f"GroupMethods({self._generic('E_co')})", body + self._overloads(hidden))
+            elif not is_inherited:
+                own += attribute
+        for base, body in bodies.items():
+            if body:
+                self._add_class(base, body)
+        inherited = [*filter(bodies.get, _OF_SWARMS), self._generic("E_co")]
+        self._add_class(f"GroupMethods({', '.join(inherited)})", own + self._overloads(hidden))
         return "\n\n".join(["\n".join(["", *self._names.declarations()]), *self._classes]) + "\n"
+
+    def _attribute(self, member: Member) -> list[str]:
+        if member.properties:
+            return [self._descriptor(member)]
+        return self._overloads(list(self._methods(member, member.name, "{}")))
 
     def _methods(self, member: Member, name: str, self_form: str) -> Iterator[str]:
         for signature in member.methods:

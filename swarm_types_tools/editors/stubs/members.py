@@ -1,6 +1,5 @@
 """For each name that a swarm may answer to, its signatures, the most specific class first."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from mypy import nodes
@@ -12,6 +11,7 @@ from swarm_types_mypy.model.registry import Registry
 
 from . import signatures
 from .imports import Imports
+from .program import Program
 from .signatures import Signature
 
 
@@ -24,8 +24,8 @@ class Member(NamedTuple):
     """Whether some subclass of `Swarm` has an attribute of this name."""
 
 
-def collect(registry: Registry, imports: Imports) -> list[Member]:
-    classes = [cls for tree in registry.modules.values() for cls in _classes(tree)]
+def collect(program: Program, imports: Imports) -> list[Member]:
+    registry, classes = program.registry, program.classes
     swarms = [cls for cls in classes if cls.has_base(fullnames.SWARM)]
     contested = {name for cls in swarms for base in cls.mro for name in base.names}
     found: dict[str, Member] = {}
@@ -39,15 +39,6 @@ def collect(registry: Registry, imports: Imports) -> list[Member]:
                     kind = member.properties if definition.is_property else member.methods
                     kind += signatures.for_class(cls, definition, node, imports)
     return [found[name] for name in sorted(found)]
-
-
-def _classes(scope: nodes.MypyFile | nodes.TypeInfo) -> Iterator[nodes.TypeInfo]:
-    """Yield the classes defined in `scope`, however deep. mypy lists local ones there too."""
-    for name, symbol in scope.names.items():
-        cls = symbol.node
-        if isinstance(cls, nodes.TypeInfo) and cls.fullname == f"{scope.fullname}.{name}":
-            yield cls
-            yield from _classes(cls)
 
 
 def _subclasses_first(cls: nodes.TypeInfo, imports: Imports) -> tuple[object, ...]:

@@ -1,0 +1,28 @@
+"""`Group`, the annotation for a group method's collection, as each checker and Python see it.
+
+pyright picks the last of several definitions only when it imports the name, hence this module.
+"""
+
+from collections.abc import Collection, Iterator
+from typing import TYPE_CHECKING, Any, Final, Protocol, TypeAlias, TypeVar
+
+E = TypeVar("E")
+E_contra = TypeVar("E_contra", contravariant=True)
+
+MYPY: Final = False
+NOT_PYRIGHT: Final = True  # ty and pyrefly know the value of a constant, and pyright does not.
+if not TYPE_CHECKING:
+    # Libraries that check types at run time must not refuse a receiver that mypy has accepted.
+    Group = Collection[E] | Any
+
+elif MYPY or NOT_PYRIGHT:
+    Group: TypeAlias = Collection[E]
+
+else:
+    # pyright holds an override that takes Collection[Self] to the Self of the base class, and
+    # rejects it. Any collection matches this protocol, so the override passes, and yet its
+    # elements and group methods keep their types, which they would not in a union with Any.
+    class AnyGroup(Collection[E_contra], Protocol[E_contra]):
+        def __iter__(self: Collection[E]) -> Iterator[E]: ...
+
+    Group: TypeAlias = Collection[E] | AnyGroup[E]

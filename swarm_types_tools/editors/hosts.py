@@ -1,0 +1,54 @@
+"""The hosts: classes of the standard library on which editors find group methods.
+
+In the copy of typeshed, each host gains a base, such as `OnList`. The project's stub defines those
+bases, and so it alone decides which group methods a host has. A copy and a stub may come from
+different releases, so never rename a base.
+"""
+
+from typing import NamedTuple
+
+
+class Host(NamedTuple):
+    base: str
+    classes: list[str]
+    """By full name. mypy always knows the first, which stands for the others."""
+
+    @property
+    def name(self) -> str:
+        return self.classes[0].partition(".")[2]
+
+
+_ITERTOOLS = "accumulate chain compress cycle dropwhile filterfalse islice repeat starmap takewhile"
+
+HOSTS = [
+    Host("OnList", ["builtins.list"]),
+    Host("OnTuple", ["builtins.tuple"]),
+    Host("OnDeque", ["collections.deque"]),
+    Host("OnSequence", ["typing.Sequence"]),
+    Host("OnSet", ["builtins.set"]),
+    Host("OnFrozenSet", ["builtins.frozenset"]),
+    Host("OnKeysView", ["typing.KeysView"]),
+    Host("OnAbstractSet", ["typing.AbstractSet"]),
+    Host("OnValuesView", ["typing.ValuesView"]),
+    Host("OnDict", ["builtins.dict"]),
+    Host("OnMapping", ["typing.Mapping"]),
+    Host("OnCollection", ["typing.Collection"]),
+    Host("OnGenerator", ["typing.Generator"]),
+    Host("OnIterator", ["typing.Iterator"]),
+    Host("OnIterable", ["typing.Iterable"]),
+    # In typeshed these are iterators, but do not inherit `Iterator`.
+    Host(
+        "OnLazyIterator",
+        [
+            *(f"builtins.{name}" for name in ("filter", "map", "reversed")),
+            *(f"itertools.{name}" for name in _ITERTOOLS.split()),
+        ],
+    ),
+]
+"""Each comes before those that it inherits."""
+
+NAMED_TUPLE = Host("OnNamedTuple", ["typing.NamedTuple"])
+"""This base only repeats the names that tuples have, without their types.
+
+pyright would otherwise report a field with the name of a group method as a faulty override.
+"""

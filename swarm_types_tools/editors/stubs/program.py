@@ -1,0 +1,53 @@
+"""One run of mypy over the paths and all that they import, whatever type errors they have."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from mypy import nodes
+
+from swarm_types_mypy.internals.library import Result
+from swarm_types_mypy.model.registry import Registry
+from swarm_types_mypy.plugin import SwarmPlugin
+
+from ...project import Project
+from ...trouble import Trouble
+from . import file
+from .imports import is_own
+
+
+class Program(NamedTuple):
+    result: Result
+    registry: Registry
+    classes: list[nodes.TypeInfo]
+    own: dict[str, nodes.MypyFile]
+    """The project's modules, by name. An editor reports errors only in these."""
+
+
+def analyse(paths: Sequence[str], *, keeps_code: bool) -> Program:
+    """With `keeps_code`, the result has the bodies of functions, and their expressions' types."""
+    project = Project(paths)
+    stub = file.PATH.resolve()
+    project.sources = [
+        source for source in project.sources if Path(source.path or "").resolve() != stub
+    ]
+    if not project.sources:
+        raise Trouble(f"there is no source in {' '.join(paths)}; name the project's folders")
+    project.options.include_docstrings = True
+    project.options.preserve_asts = project.options.export_types = keeps_code
+    plugin = SwarmPlugin(project.options, is_needed=True)
+    result = project.check(plugin, cache=None)  # A cache has neither docstrings nor defaults.
+    named = {source.module for source in project.sources}
+    trees = sorted(result.trees.items())
+    classes = [cls for _, tree in trees for cls in _classes(tree)]
+    own = {name: tree for name, tree in trees if name in named or is_own(tree)}
+    return Program(result, plugin.session.registry, classes, own)
+
+
+def _classes(scope: nodes.MypyFile | nodes.TypeInfo) -> Iterator[nodes.TypeInfo]:
+    """Yield the classes defined in `scope`, however deep. mypy lists local ones there too."""
+    for name, symbol in scope.names.items():
+        cls = symbol.node
+        if isinstance(cls, nodes.TypeInfo) and cls.fullname == f"{scope.fullname}.{name}":
+            yield cls
+            yield from _classes(cls)

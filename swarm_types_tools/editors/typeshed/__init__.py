@@ -1,0 +1,49 @@
+"""The copy of typeshed, through which editors find group methods on plain collections."""
+
+from ...trouble import Trouble
+from . import contents, folder, originals
+from .folder import PATH
+
+__all__ = ["PATH", "Copy"]
+
+_SETTINGS = f"""
+Each checker needs a setting, here as in pyproject.toml:
+
+[tool.pyright]  # Pylance reads it too.
+typeshedPath = "{PATH.as_posix()}"
+
+[tool.ty.environment]
+typeshed = "{PATH.as_posix()}"
+extra-paths = ["typings"]  # For the stub, as without --plain.
+
+[tool.pyrefly]
+typeshed-path = "{PATH.as_posix()}"\
+"""
+
+_WITHOUT_PYRIGHT = """
+
+No pyright is installed, so the copy lacks the stubs that pyright and Pylance have for other
+packages. To keep those, install pyright, as with pip, and run this command again.\
+"""
+
+
+class Copy:
+    """The copy as it should be, and its `state` on disk. A foreign folder is refused at once."""
+
+    def __init__(self) -> None:
+        self._original = originals.find()
+        self.origin = f"from {self._original.owner}'s"
+        try:
+            self._contents = contents.of_copy(self._original)
+            self.state = folder.state(self._contents)
+        except OSError as error:
+            raise Trouble(f"cannot read {error.filename}: {error.strerror}") from None
+
+    def write(self) -> None:
+        try:
+            folder.replace(self._contents)
+        except OSError as error:
+            raise Trouble(f"cannot write {PATH.as_posix()}: {error.strerror}") from None
+
+    def advice(self) -> str:
+        return _SETTINGS + (_WITHOUT_PYRIGHT if self._original.owner == "mypy" else "")
