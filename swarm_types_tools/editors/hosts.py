@@ -20,6 +20,15 @@ class Host(NamedTuple):
 
 _ITERTOOLS = "accumulate chain compress cycle dropwhile filterfalse islice repeat starmap takewhile"
 
+LAZY_ITERATOR = Host(
+    "OnLazyIterator",
+    [
+        *(f"builtins.{name}" for name in ("filter", "map", "reversed")),
+        *(f"itertools.{name}" for name in _ITERTOOLS.split()),
+    ],
+)
+"""These inherit `Iterator` in mypy's typeshed, and nothing in pyright's."""
+
 HOSTS = [
     Host("OnList", ["builtins.list"]),
     Host("OnTuple", ["builtins.tuple"]),
@@ -36,16 +45,8 @@ HOSTS = [
     Host("OnGenerator", ["typing.Generator"]),
     Host("OnIterator", ["typing.Iterator"]),
     Host("OnIterable", ["typing.Iterable"]),
-    # In typeshed these are iterators, but do not inherit `Iterator`.
-    Host(
-        "OnLazyIterator",
-        [
-            *(f"builtins.{name}" for name in ("filter", "map", "reversed")),
-            *(f"itertools.{name}" for name in _ITERTOOLS.split()),
-        ],
-    ),
+    LAZY_ITERATOR,
 ]
-"""Each comes before those that it inherits."""
 
 NAMED_TUPLE = Host("OnNamedTuple", ["typing.NamedTuple"])
 """This base only repeats the names that tuples have, without their types.

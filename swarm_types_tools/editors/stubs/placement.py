@@ -12,7 +12,7 @@ from mypy.subtypes import is_subtype
 
 from swarm_types_mypy.model import elements
 
-from ..hosts import HOSTS, Host
+from ..hosts import HOSTS, LAZY_ITERATOR, Host
 from . import clashes
 from .members import Member
 from .program import Program
@@ -56,12 +56,14 @@ class _Hosts:
         wanted = {base for base in self._receivers(member) if not self._classes[base].get(name)}
         lacking = wanted & set().union(*barred.values())
         free = wanted - lacking
-        topmost = {
-            base for base in free if free.isdisjoint(self.showing(name, self._classes[base])[1:])
-        }
+        topmost = {base for base in free if free.isdisjoint(self._above(name, base))}
         reasons = [reason for reason in barred if barred[reason] & lacking]
         reasons.sort(key=lambda reason: -len(barred[reason] & lacking))
         return Placement(_in_order(topmost), _in_order(lacking), reasons)
+
+    def _above(self, name: str, base: str) -> list[str]:
+        """Return the hosts from which the host `base` would inherit `name`."""
+        return [] if base == LAZY_ITERATOR.base else self.showing(name, self._classes[base])[1:]
 
     def _receivers(self, member: Member) -> Iterator[str]:
         """Yield the hosts on which `member` can be called, or on some subclass of which."""

@@ -18,10 +18,18 @@ CONFIG = """\
 [tool.mypy]
 plugins = ["swarm_types.mypy"]
 enable_error_code = ["ignore-without-code"]
+disable_error_code = ["swarm-plain-call"]
 [tool.pyright]
 [tool.pyrefly]
 """
 TY_SETUP = '[tool.ty.environment]\nextra-paths = ["typings"]\n'
+# The command as it runs where no pyright is installed.
+WITHOUT_PYRIGHT = """\
+import os, sys
+from swarm_types_tools.cli import main
+os.environ["PATH"], sys.modules["pyright"], sys.modules["basedpyright"] = "", None, None
+sys.exit(main())
+"""
 
 
 class Workspace:
@@ -56,6 +64,16 @@ class Workspace:
         output = self.run("swarm-types", "stubs", ".")
         assert output.startswith("Wrote "), output
 
+    def write_plain_stubs(self, *paths, original="pyright"):
+        """Run `stubs --plain`, and take over the settings that it prints. Return its output."""
+        self.write({"pyproject.toml": CONFIG})
+        command = ["swarm-types"] if original == "pyright" else ["python", "-c", WITHOUT_PYRIGHT]
+        output = self.run(*command, "stubs", "--plain", *(paths or ["."]))
+        assert f"(from {original}'s)" in output, output
+        settings = "".join(re.findall(r"^\[tool\..*\n(?:.+\n)+", output, re.MULTILINE))
+        self.write({"pyproject.toml": CONFIG.partition("[tool.pyright]")[0] + settings})
+        return output
+
     def marked(self, comment):
         """Return the places of the lines that end in `comment`."""
         return {
@@ -80,6 +98,18 @@ class Workspace:
     def pyrefly(self):
         output = self.run("pyrefly", "check", "--output-format=min-text")
         return _located(output, summary=r"INFO \d+ error")
+
+    def said_by(self, checker):
+        """Return each whole message about the project, those of `reveal_type` too, with its place."""
+        if checker == "pyright":
+            found = json.loads(self.run("pyright", "--outputjson"))["generalDiagnostics"]
+            return sorted(f"{each['file']} {each['range']} {each['message']}" for each in found)
+        options = {
+            "ty": ["--output-format=concise"],
+            "pyrefly": ["--output-format=min-text", "--min-severity=info"],
+        }
+        lines = self.run(checker, "check", *options[checker]).splitlines()
+        return sorted(line for line in lines if re.search(r"\.pyi?:\d", line))
 
     def mypy(self, *arguments):
         return _located(self.run("mypy", *arguments), summary=r"Success|\(checked \d+ source")
@@ -117,9 +147,21 @@ def sample(workspace):
 
 
 @pytest.fixture(scope="session")
-def described(tmp_path_factory, environment):
+def new_workspace(tmp_path_factory, environment):
+    """Makes a `Workspace` that outlives a test, with the sample if asked."""
+
+    def make(*, with_sample=False):
+        made = Workspace(tmp_path_factory.mktemp("workspace"), environment)
+        if with_sample:
+            shutil.copytree(SAMPLE, made.root, dirs_exist_ok=True)
+        return made
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def described(new_workspace):
     """The sample after `swarm-types stubs`."""
-    made = Workspace(tmp_path_factory.mktemp("described"), environment)
-    shutil.copytree(SAMPLE, made.root, dirs_exist_ok=True)
+    made = new_workspace(with_sample=True)
     made.write_stubs()
     return made
