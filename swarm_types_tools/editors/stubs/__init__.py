@@ -14,7 +14,7 @@ def main(arguments: argparse.Namespace) -> int:
     copy = typeshed.Copy() if arguments.plain else None
     # So that `--check` without `--plain` passes in CI, which has no use for the copy.
     is_plain = arguments.plain or file.is_plain(old or "")
-    program = analyse(arguments.paths, keeps_code=is_plain)
+    program = analyse(arguments.paths, surveys=is_plain)
     imports = Imports(program.result)
     found = members.collect(program, imports)
     placements = placement.place(program, found) if is_plain else {}
@@ -54,9 +54,8 @@ def _report(path: str, state: str | None, detail: str, *, is_check: bool) -> str
 def _warning(name: str, placed: Placement) -> str:
     *others, last = (host.name for host in placed.lacking)
     hosts = f"{', '.join(others)} or {last}" if others else last
-    reason, *more = placed.reasons
+    more = f" (one of {len(placed.reasons)} reasons)" if placed.reasons[1:] else ""
     return (
-        f'Editors will not find "{name}" on {hosts}, as {reason}'
-        f"{f' (and {len(more)} more such)' if more else ''}; "
+        f'Editors will not find "{name}" on {hosts}, as {placed.reasons[0]}{more}; '
         "call it on a swarm or its class there, or give it another name"
     )

@@ -5,88 +5,100 @@ subclasses override, `hasattr` finds and protocols match. A name must therefore 
 for which that would change what the editor says of other code.
 """
 
-from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
 
 from mypy import nodes, types
+from mypy.erasetype import erase_type, erase_typevars
+from mypy.subtypes import find_member, is_subtype
 
-from swarm_types_mypy.internals.symbols import expressions_in
 from swarm_types_mypy.model import elements
-from swarm_types_mypy.uses.calls import is_opaque
 
-from . import protocols
 from .members import Member
 from .program import Program
+from .survey import Clash
+
+Members = Mapping[str, Member]
 
 
-class Clash(NamedTuple):
-    name: str
-    cls: nodes.TypeInfo
-    """The class that must not gain the name."""
-    reason: str
-
-
-def find(program: Program, members: Iterable[Member]) -> Iterator[Clash]:
-    by_name = {member.name: member for member in members}
+def find(program: Program, members: Members) -> Iterator[Clash]:
     collections = [cls for cls in program.classes if cls.get("__iter__")]
-    for cls in collections:
-        yield from _attributes(cls, by_name, is_own=cls.module_name in program.own)
-    for tree in program.own.values():
-        yield from _tests(program, tree, by_name)
-        yield from _dynamic_attributes(program, tree, by_name)
-    for protocol in protocols.met_by(program):
-        for name, cls in protocols.new_matches(protocol, collections, by_name):
-            yield Clash(name, cls, f"that would match the protocol {protocol.fullname}")
+    # The project's own come first, as the user can mend those.
+    for cls in sorted(collections, key=lambda cls: cls.module_name not in program.own):
+        yield from _attributes(cls, members, is_own=cls.module_name in program.own)
+    yield from (clash for clash in program.survey.clashes if clash.name in members)
+    for protocol in _protocols(program):
+        yield from _new_matches(protocol, collections, members)
 
 
-def _attributes(cls: nodes.TypeInfo, names: Container[str], *, is_own: bool) -> Iterator[Clash]:
+def _attributes(cls: nodes.TypeInfo, members: Members, *, is_own: bool) -> Iterator[Clash]:
     """Find the attributes of `cls` that a group method would hide, or that would override one."""
     fields = cls.metadata.get("namedtuple", {}).get("fields", ())  # See hosts.NAMED_TUPLE.
-    for name in [name for base in cls.mro for name in base.names if name in names]:
+    for name in [name for base in cls.mro for name in base.names if name in members]:
         reason = f"{cls.fullname.partition('@')[0]} has an attribute of that name"
         yield Clash(name, cls, reason)
-        if is_own and name not in fields:
+        if is_own and name not in fields and not _is_unrelated_method(cls, members[name]):
             yield from (Clash(name, base.type, reason) for base in cls.bases)
 
 
-def _tests(program: Program, tree: nodes.MypyFile, names: Container[str]) -> Iterator[Clash]:
-    """Find each `hasattr(value, name)` whose answer an editor would think that it knows."""
-    uses: dict[object, list[nodes.Expression]] = defaultdict(list)
-    tests = []
-    for expression in expressions_in(tree):
-        uses[_variable(expression)].append(expression)
-        match expression:
-            case nodes.CallExpr(
-                callee=nodes.RefExpr(fullname="builtins.hasattr" | "builtins.getattr"),
-                args=[value, nodes.StrExpr(value=name), *_],
-            ) if name in names:
-                tests.append((name, value))
-    for name, value in tests:
-        # Another test may narrow the variable to a collection, before this one or after it.
-        for use in uses[_variable(value)]:
-            for instance in _plain_instances(program, use):
-                yield Clash(name, instance.type, f"{tree.path}:{value.line} tests for that name")
+def _is_unrelated_method(cls: nodes.TypeInfo, member: Member) -> bool:
+    """Tell if `cls` defines the name as a method, and holds other elements than `member` takes.
+
+    Checkers compare such a method only with the overloads whose `self` fits, and so with none.
+    """
+    if member.properties or any(base.type.get(member.name) for base in cls.bases):
+        return False
+    node = cls.names[member.name].node
+    function = node.func if isinstance(node, nodes.Decorator) else node
+    held = elements.argument_for(erased(cls), "typing.Iterable")
+    if not (held and isinstance(function, nodes.FuncBase)) or function.is_property:
+        return False
+    taken = [elements.instance_of(signature.element) for signature in member.methods]
+    return all(element and not is_subtype(held, erase_type(element)) for element in taken)
 
 
-def _variable(expression: nodes.Expression) -> object:
-    return expression.node if isinstance(expression, nodes.NameExpr) else expression
+def _protocols(program: Program) -> list[nodes.TypeInfo]:
+    """Return the protocols that the project defines, imports or has in the types of its code.
+
+    Others do not count, or the standard library would take `close` and `write` from everyone.
+    """
+    named = {symbol.node for tree in program.own.values() for symbol in tree.names.values()}
+    return [
+        cls
+        for cls in program.classes
+        if cls.is_protocol
+        if cls.module_name in program.own or cls in named or cls in program.survey.protocols
+    ]
 
 
-def _dynamic_attributes(
-    program: Program, tree: nodes.MypyFile, names: Container[str]
+def _new_matches(
+    protocol: nodes.TypeInfo, collections: Iterable[nodes.TypeInfo], members: Members
 ) -> Iterator[Clash]:
-    """Find each `value.name` that `__getattr__` or an unknown base class answers."""
-    for node in expressions_in(tree):
-        if isinstance(node, nodes.MemberExpr) and node.name in names:
-            for instance in _plain_instances(program, node.expr):
-                if is_opaque(instance, node.name):
-                    reason = f"{tree.path}:{node.line} uses another attribute of that name"
-                    yield Clash(node.name, instance.type, reason)
+    """Find the classes that lack only group methods to match `protocol`."""
+    wanted = protocol.protocol_members
+    offered = {name for name in wanted if name in members and _fits(members[name], protocol)}
+    reason = f"they would then match the protocol {protocol.fullname.partition('@')[0]}"
+    for cls in collections if offered else ():
+        lacking = [name for name in wanted if not cls.get(name)]
+        if offered.issuperset(lacking):
+            yield from (Clash(name, cls, reason) for name in lacking)
 
 
-def _plain_instances(program: Program, expression: nodes.Expression) -> Iterator[types.Instance]:
-    typ = program.result.types.get(expression)
-    for instance in map(elements.instance_of, elements.members_of(typ) if typ else ()):
-        if instance and not elements.is_swarm(instance):
-            yield instance
+def _fits(member: Member, protocol: nodes.TypeInfo) -> bool:
+    wanted = find_member(member.name, erased(protocol), erased(protocol))
+    if wanted is None or protocol.runtime_protocol:  # `isinstance` goes by the name alone.
+        return True
+    offered = [
+        *(signature.call for signature in member.methods),
+        *(signature.call.ret_type for signature in member.properties),
+    ]
+    return any(
+        is_subtype(erase_typevars(typ), erase_typevars(wanted), ignore_pos_arg_names=True)
+        for typ in offered
+    )
+
+
+def erased(cls: nodes.TypeInfo) -> types.Instance:
+    """Return `cls[Any]`, with as many arguments as it takes."""
+    instance = erase_type(types.Instance(cls, []))
+    assert isinstance(instance, types.Instance)
+    return instance

@@ -4,6 +4,7 @@ The others serve the attributes of those.
 """
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from textwrap import indent
 
 from ..hosts import HOSTS, NAMED_TUPLE
@@ -28,9 +29,7 @@ class _Stub:
         self, members: list[Member], placements: Mapping[str, Placement], imports: Imports
     ) -> None:
         self._members = members
-        self._placed = {
-            name: [host.base for host in placement.hosts] for name, placement in placements.items()
-        }
+        self._placements = placements
         self._imports = imports
         bases = [host.base for host in [*HOSTS, NAMED_TUPLE]] if placements else []
         # In the body of a class, a group method named `list` would hide the builtin.
@@ -42,7 +41,8 @@ class _Stub:
         own: list[str] = []
         hidden: list[str] = []
         for member in self._members:
-            name, bases = member.name, self._placed.get(member.name, [])
+            name, placement = member.name, self._placements.get(member.name)
+            bases = [host.base for host in placement.hosts] if placement else []
             is_inherited = any(base in _OF_SWARMS for base in bases)
             attribute = self._attribute(member) if bases or not member.is_contested else []
             for base in bases:
@@ -64,7 +64,17 @@ class _Stub:
     def _attribute(self, member: Member) -> list[str]:
         if member.properties:
             return [self._descriptor(member)]
-        return self._overloads(list(self._methods(member, member.name, "{}")))
+        methods = list(dict.fromkeys(self._methods(member, member.name, "{}")))
+        placement = self._placements.get(member.name)
+        if placement and placement.is_shared and len(methods) == 1:
+            # Only among overloads do checkers mind the type of `self` when they judge an override.
+            methods.append(f"def {member.name}(self: {self._no_collection}) -> None: ...")
+        return self._overloads(methods)
+
+    @cached_property
+    def _no_collection(self) -> str:
+        self._add_class(name := self._names.fresh("_NoCollection"), [])
+        return name
 
     def _methods(self, member: Member, name: str, self_form: str) -> Iterator[str]:
         for signature in member.methods:

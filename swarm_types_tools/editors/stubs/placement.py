@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from mypy import nodes, types
-from mypy.erasetype import erase_type
+from mypy import nodes
 from mypy.lookup import lookup_fully_qualified
 from mypy.subtypes import is_subtype
 
@@ -25,12 +24,14 @@ class Placement(NamedTuple):
     """Those that the method takes, and that a clash has kept it from."""
     reasons: list[str]
     """The clashes, with those first that affect the most hosts."""
+    is_shared: bool
+    """Whether some collection has the name in another meaning, even if that keeps it from none."""
 
 
 def place(program: Program, members: list[Member]) -> dict[str, Placement]:
     hosts = _Hosts(program)
     barred: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for clash in clashes.find(program, members):
+    for clash in clashes.find(program, {member.name: member for member in members}):
         barred[clash.name][clash.reason].update(hosts.showing(clash.name, clash.cls))
     return {member.name: hosts.place(member, barred[member.name]) for member in members}
 
@@ -59,7 +60,7 @@ class _Hosts:
         topmost = {base for base in free if free.isdisjoint(self._above(name, base))}
         reasons = [reason for reason in barred if barred[reason] & lacking]
         reasons.sort(key=lambda reason: -len(barred[reason] & lacking))
-        return Placement(_in_order(topmost), _in_order(lacking), reasons)
+        return Placement(_in_order(topmost), _in_order(lacking), reasons, bool(barred))
 
     def _above(self, name: str, base: str) -> list[str]:
         """Return the hosts from which the host `base` would inherit `name`."""
@@ -68,10 +69,10 @@ class _Hosts:
     def _receivers(self, member: Member) -> Iterator[str]:
         """Yield the hosts on which `member` can be called, or on some subclass of which."""
         for signature in member.methods + member.properties:
-            receiver = signature.receiver or types.Instance(self._classes["OnCollection"], [])
+            receiver = signature.receiver or clashes.erased(self._classes["OnCollection"])
             for instance in filter(None, map(elements.instance_of, elements.members_of(receiver))):
                 for base, cls in self._classes.items():
-                    if is_subtype(erase_type(types.Instance(cls, [])), erase_type(instance)):
+                    if is_subtype(clashes.erased(cls), clashes.erased(instance.type)):
                         yield base
                 if not elements.is_swarm(instance):
                     yield from self.showing(member.name, instance.type)[:1]

@@ -14,6 +14,7 @@ from ...project import Project
 from ...trouble import Trouble
 from . import file
 from .imports import is_own
+from .survey import Survey
 
 
 class Program(NamedTuple):
@@ -22,10 +23,11 @@ class Program(NamedTuple):
     classes: list[nodes.TypeInfo]
     own: dict[str, nodes.MypyFile]
     """The project's modules, by name. An editor reports errors only in these."""
+    survey: Survey
+    """Empty unless it was asked for."""
 
 
-def analyse(paths: Sequence[str], *, keeps_code: bool) -> Program:
-    """With `keeps_code`, the result has the bodies of functions, and their expressions' types."""
+def analyse(paths: Sequence[str], *, surveys: bool) -> Program:
     project = Project(paths)
     stub = file.PATH.resolve()
     project.sources = [
@@ -34,14 +36,18 @@ def analyse(paths: Sequence[str], *, keeps_code: bool) -> Program:
     if not project.sources:
         raise Trouble(f"there is no source in {' '.join(paths)}; name the project's folders")
     project.options.include_docstrings = True
-    project.options.preserve_asts = project.options.export_types = keeps_code
-    plugin = SwarmPlugin(project.options, is_needed=True)
-    result = project.check(plugin, cache=None)  # A cache has neither docstrings nor defaults.
     named = {source.module for source in project.sources}
+
+    def is_in_project(tree: nodes.MypyFile) -> bool:
+        return tree.fullname in named or is_own(tree)
+
+    survey = Survey(is_in_project)
+    plugin = SwarmPlugin(project.options, survey if surveys else None, is_needed=True)
+    result = project.check(plugin, cache=None)  # A cache has neither docstrings nor defaults.
     trees = sorted(result.trees.items())
     classes = [cls for _, tree in trees for cls in _classes(tree)]
-    own = {name: tree for name, tree in trees if name in named or is_own(tree)}
-    return Program(result, plugin.session.registry, classes, own)
+    own = {name: tree for name, tree in trees if is_in_project(tree)}
+    return Program(result, plugin.session.registry, classes, own, survey)
 
 
 def _classes(scope: nodes.MypyFile | nodes.TypeInfo) -> Iterator[nodes.TypeInfo]:

@@ -100,7 +100,7 @@ class Workspace:
         return _located(output, summary=r"INFO \d+ error")
 
     def said_by(self, checker):
-        """Return each whole message about the project, those of `reveal_type` too, with its place."""
+        """Return each whole message, those of `reveal_type` too, with its place."""
         if checker == "pyright":
             found = json.loads(self.run("pyright", "--outputjson"))["generalDiagnostics"]
             return sorted(f"{each['file']} {each['range']} {each['message']}" for each in found)

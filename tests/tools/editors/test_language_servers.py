@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import threading
+from contextlib import contextmanager
 
 import pytest
 
@@ -17,14 +18,15 @@ SERVERS = {
 class Client:
     """Speaks the language server protocol about one open file."""
 
-    def __init__(self, process, path):
-        self.process, self.count = process, 0
+    def __init__(self, process, path, settings):
+        self.process, self.settings, self.count = process, settings, 0
         self.text, self.uri = path.read_text(), path.as_uri()
         folder = {"uri": path.parent.as_uri(), "name": "project"}
         start = {
             "processId": None,
             "rootUri": folder["uri"],
             "workspaceFolders": [folder],
+            "initializationOptions": settings,
             "capabilities": {"workspace": {"configuration": True}},
         }
         self.ask("initialize", params=start)
@@ -50,7 +52,7 @@ class Client:
         self.send(id=self.count, method=method, **fields)
         while "method" in (message := self.receive()):
             if "id" in message:  # The server asks for settings, or tells of a capability.
-                settings = [{} for _ in (message.get("params") or {}).get("items", ())]
+                settings = [self.settings for _ in (message.get("params") or {}).get("items", ())]
                 self.send(id=message["id"], result=settings or None)
         assert "result" in message, message
         return message["result"]
@@ -66,19 +68,40 @@ class Client:
         return " ".join(self.at(attribute, "hover")["contents"]["value"].split())
 
 
-@pytest.fixture(scope="module", params=SERVERS)
-def client(request, described):
+@contextmanager
+def connected(server, workspace, file, settings):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with described.start(*SERVERS[request.param], **pipes) as process:
+    with workspace.start(*SERVERS[server], **pipes) as process:
         watchdog = threading.Timer(300, process.stdin.close)  # A silent server then exits.
         watchdog.start()
         try:
-            connected = Client(process, described.root / "right.py")
-            yield connected
-            connected.ask("shutdown")
-            connected.send(method="exit")
+            client = Client(process, workspace.root / file, settings)
+            yield client
+            client.ask("shutdown")
+            client.send(method="exit")
         finally:
             watchdog.cancel()
+
+
+@pytest.fixture(scope="module")
+def with_lists(new_workspace):
+    """The sample, with plain lists for some of its swarms."""
+    made = new_workspace(with_sample=True)
+    text = (made.root / "right.py").read_text()
+    made.write({"lists.py": re.sub(r": (Swarm|SwarmList|Shoal)\[", ": list[", text)})
+    made.write_plain_stubs()
+    return made
+
+
+@pytest.fixture(scope="module", params=[*SERVERS, *(f"{server} on lists" for server in SERVERS)])
+def client(request):
+    server, on_lists, _ = request.param.partition(" on lists")
+    workspace = request.getfixturevalue("with_lists" if on_lists else "described")
+    settings = {}
+    if request.param == "pyrefly on lists":
+        settings = {"pyrefly": {"configPath": str(workspace.root / "pyproject.toml")}}
+    with connected(server, workspace, "lists.py" if on_lists else "right.py", settings) as opened:
+        yield opened
 
 
 @pytest.mark.parametrize("attribute", ["fishes.attack", "sprats.attack", "shoal.swim"])

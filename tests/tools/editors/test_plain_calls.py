@@ -1,4 +1,4 @@
-"""After `stubs --plain`, each checker gives a call on a plain collection the type that mypy does."""
+"""After `stubs --plain`, each checker types a call on a plain collection as mypy does."""
 
 import re
 

@@ -25,7 +25,7 @@ def sea(*names, result="int"):
 
 
 def before_and_after(workspace):
-    """Return all that the checkers say with the typeshed that the copy started from, and with it."""
+    """Return all that the checkers say with the unchanged typeshed, and with the copy."""
     after = {checker: workspace.said_by(checker) for checker in CHECKERS}
     shutil.rmtree(workspace.root / COPY)
     original = Path(find_spec("pyright").origin).parent / PYRIGHTS_TYPESHED
@@ -49,7 +49,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from enum import Enum, StrEnum
-from typing import Any, NamedTuple, Protocol, TypedDict, final, reveal_type, runtime_checkable
+from typing import Any, NamedTuple, Protocol, TypedDict, TypeVar
+from typing import final, reveal_type, runtime_checkable
 from sea import Fish
 """
 ABSTRACT = """\
@@ -62,13 +63,27 @@ ABSTRACT = """\
 # a collection on which editors must still find the method, if there is one.
 CASES = {
     "own_variable": (f"class A(Collection[int]):\n{ABSTRACT}    NAME: str = ''", "list"),
-    "own_method": ("class A(list[int]):\n    def NAME(self, key: str) -> str: return key", "set"),
+    "own_method": ("class A(list[Fish]):\n    def NAME(self, key: str) -> str: return key", "set"),
+    "own_generic_method": (
+        "T = TypeVar('T')\nclass A(list[T]):\n    def NAME(self, key: str) -> str: return key",
+        "set",
+    ),
+    "unrelated_method": (
+        "class A(list[int]):\n    def NAME(self, key: str) -> str: return key\n"
+        "class B(A):\n    def NAME(self, key: str) -> str: return key\nreveal_type(B().NAME)",
+        "Iterable",
+    ),
+    "unrelated_mixin_method": (
+        "class M:\n    def NAME(self, key: str) -> str: return key\nclass A(M, list[int]): ...",
+        "set",
+    ),
     "own_property": (
         "class A(UserDict[str, int]):\n    @property\n    def NAME(self) -> str: return ''",
         "Sequence",
     ),
     "own_instance_variable": (
-        "class A(set[int]):\n    def __init__(self):\n        self.NAME = 'a'\nreveal_type(A().NAME)",
+        "class A(set[int]):\n    def __init__(self):\n        self.NAME = 'a'\n"
+        "reveal_type(A().NAME)",
         "frozenset",
     ),
     "own_field": ("@dataclass\nclass A(deque[int]):\n    NAME: str\n    other: int", "list"),
@@ -86,7 +101,7 @@ CASES = {
     ),
     "named_tuple_method": (
         "class A(NamedTuple):\n    x: int\n    def NAME(self, key: str) -> str: return key",
-        "list",
+        "Iterable",
     ),
     "typed_dict_key": ("class A(TypedDict):\n    NAME: str\nreveal_type(A(NAME=''))", "Iterable"),
     "mixin": (
@@ -99,7 +114,8 @@ CASES = {
     ),
     "value": ("class A(StrEnum):\n    X = 'x'\nreveal_type(A.X.NAME)", "list"),
     "get": (
-        "class A(dict[str, int]):\n    def NAME(self, *_: Any) -> Any: ...\nreveal_type({1: 2}.NAME(1))",
+        "class A(dict[str, int]):\n    def NAME(self, *_: Any) -> Any: ...\n"
+        "reveal_type({1: 2}.NAME(1))",
         "Iterable",
     ),
     "count": ("reveal_type([1].NAME(1))\nreveal_type('a'.NAME('a'))", "Iterable"),
@@ -131,8 +147,8 @@ CASES = {
         None,
     ),
     "protocol_of_lists": (
-        "class P(Protocol):\n    def NAME(self) -> object: ...\n    def reverse(self) -> None: ...\n"
-        "def f(x: list[Fish]):\n    a: P = x",
+        "class P(Protocol):\n    def NAME(self) -> object: ...\n"
+        "    def reverse(self) -> None: ...\ndef f(x: list[Fish]):\n    a: P = x",
         "set",
     ),
     "run_time_protocol": (
@@ -197,9 +213,9 @@ def test_command_says_where_a_name_is_missing_and_why(clashing):
         "as own_local_class_.A has an attribute of that name",
         '"own_protocol" on Iterable, as own_protocol_.A has an attribute of that name',
         '"protocol_of_lists" on list, deque, Sequence, Collection or Iterable, '
-        "as that would match the protocol protocol_of_lists_.P",
+        "as they would then match the protocol protocol_of_lists_.P",
         '"tested" on list, Sequence, Collection or Iterable, '
-        "as tested_.py:9 tests for that name",
+        "as tested_.py:10 tests for that name (one of 2 reasons)",
     ]
     lines = clashing.output.splitlines()
     assert {f"Editors will not find {text}; {advice}" for text in expected} - set(lines) == set()
