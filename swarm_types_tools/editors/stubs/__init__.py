@@ -54,6 +54,8 @@ def _report(path: str, state: str | None, detail: str, *, is_check: bool) -> str
 def _warning(name: str, placed: Placement) -> str:
     *others, last = (host.name for host in placed.lacking)
     hosts = f"{', '.join(others)} or {last}" if others else last
+    if not placed.hosts:
+        hosts = "any plain collection"
     more = f" (one of {len(placed.reasons)} reasons)" if placed.reasons[1:] else ""
     return (
         f'Editors will not find "{name}" on {hosts}, as {placed.reasons[0]}{more}; '

@@ -13,21 +13,41 @@ from mypy.subtypes import find_member, is_subtype
 
 from swarm_types_mypy.model import elements
 
+from ..hosts import HOSTS
 from .members import Member
 from .program import Program
 from .survey import Clash
 
 Members = Mapping[str, Member]
 
+# A project's first enum of strings should not lose `name` and `value` until the next run.
+_ALWAYS_MET = {"enum.StrEnum", *(cls for host in HOSTS for cls in host.classes)}
+
 
 def find(program: Program, members: Members) -> Iterator[Clash]:
-    collections = [cls for cls in program.classes if cls.get("__iter__")]
-    # The project's own come first, as the user can mend those.
-    for cls in sorted(collections, key=lambda cls: cls.module_name not in program.own):
+    met = _met(program)
+    collections = [cls for cls in met if cls.get("__iter__")]
+    for cls in collections:
         yield from _attributes(cls, members, is_own=cls.module_name in program.own)
     yield from (clash for clash in program.survey.clashes if clash.name in members)
-    for protocol in _protocols(program):
-        yield from _new_matches(protocol, collections, members)
+    for protocol in met:
+        if protocol.is_protocol:
+            yield from _new_matches(protocol, collections, members)
+
+
+def _met(program: Program) -> list[nodes.TypeInfo]:
+    """Return the classes that the project defines, then those that it imports or its code has.
+
+    Others do not count, or some library would take `close`, `render` and most other names.
+    """
+    named = {symbol.node for tree in program.own.values() for symbol in tree.names.values()}
+    own = [cls for cls in program.classes if cls.module_name in program.own]
+    others = [
+        cls
+        for cls in program.classes
+        if cls in named or cls in program.survey.classes or cls.fullname in _ALWAYS_MET
+    ]
+    return list(dict.fromkeys(own + others))
 
 
 def _attributes(cls: nodes.TypeInfo, members: Members, *, is_own: bool) -> Iterator[Clash]:
@@ -54,20 +74,6 @@ def _is_unrelated_method(cls: nodes.TypeInfo, member: Member) -> bool:
         return False
     taken = [elements.instance_of(signature.element) for signature in member.methods]
     return all(element and not is_subtype(held, erase_type(element)) for element in taken)
-
-
-def _protocols(program: Program) -> list[nodes.TypeInfo]:
-    """Return the protocols that the project defines, imports or has in the types of its code.
-
-    Others do not count, or the standard library would take `close` and `write` from everyone.
-    """
-    named = {symbol.node for tree in program.own.values() for symbol in tree.names.values()}
-    return [
-        cls
-        for cls in program.classes
-        if cls.is_protocol
-        if cls.module_name in program.own or cls in named or cls in program.survey.protocols
-    ]
 
 
 def _new_matches(

@@ -1,10 +1,12 @@
-"""What the project's code asks of collections and protocols, noted as mypy finishes each module.
+"""What the project's code asks of collections, and which classes it meets.
 
-To look at the code afterwards, we would have to keep every function of every library.
+This is noted as mypy finishes each module. To look at the code afterwards, we would have to keep
+every function of every library.
 """
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from mypy import nodes, types
@@ -33,14 +35,14 @@ class Survey(Listener):
         self._is_own = is_own
         self.clashes: list[Clash] = []
         """For all names, as it is not known yet which are those of group methods."""
-        self.protocols: set[nodes.TypeInfo] = set()
+        self.classes: set[nodes.TypeInfo] = set()
         """Those that occur in the type of some expression."""
 
     def module_checked(self, chk: Checker, group_names: Container[str]) -> None:
         if self._is_own(chk.tree):
-            typed, path = chk.checked(), chk.tree.path
+            typed, path = chk.checked(), Path(chk.tree.path).as_posix()
             self.clashes += [*_tests(typed, path), *_dynamic_attributes(typed, path)]
-            self.protocols.update(_protocols(typed, chk.modules))
+            self.classes.update(_classes(typed, chk.modules))
 
 
 def _tests(typed: Typed, path: str) -> Iterator[Clash]:
@@ -80,7 +82,7 @@ def _plain_collections(typ: types.Type) -> Iterator[types.Instance]:
             yield instance
 
 
-def _protocols(typed: Typed, modules: dict[str, nodes.MypyFile]) -> Iterator[nodes.TypeInfo]:
+def _classes(typed: Typed, modules: dict[str, nodes.MypyFile]) -> Iterator[nodes.TypeInfo]:
     pending: list[types.Type | None] = list(typed.values())
     seen: set[int] = set()
     while pending:
@@ -88,7 +90,7 @@ def _protocols(typed: Typed, modules: dict[str, nodes.MypyFile]) -> Iterator[nod
         if typ is not None and id(typ) not in seen:
             seen.add(id(typ))
             pending += _parts(typ, modules)
-            if isinstance(typ, types.Instance) and typ.type.is_protocol:
+            if isinstance(typ, types.Instance):
                 yield typ.type
 
 

@@ -17,7 +17,9 @@ typeshed = "{PATH.as_posix()}"
 extra-paths = ["typings"]  # For the stub, as without --plain.
 
 [tool.pyrefly]
-typeshed-path = "{PATH.as_posix()}"\
+typeshed-path = "{PATH.as_posix()}"
+# Unless it checks the whole project, pyrefly must be told to apply this file to libraries too:
+# pass --config pyproject.toml, or set "pyrefly.configPath" in the editor.\
 """
 
 _WITHOUT_PYRIGHT = """

@@ -124,7 +124,7 @@ def _located(output, summary):
 
 
 @pytest.fixture(scope="session")
-def environment(tmp_path_factory, checkout):
+def installed(tmp_path_factory, checkout):
     """The runtime in site-packages: checkers treat an editable install as project code."""
     root = tmp_path_factory.mktemp("environment")
     venv.create(root, symlinks=True)
@@ -136,8 +136,8 @@ def environment(tmp_path_factory, checkout):
 
 
 @pytest.fixture
-def workspace(tmp_path, environment):
-    return Workspace(tmp_path, environment)
+def workspace(tmp_path, installed):
+    return Workspace(tmp_path, installed)
 
 
 @pytest.fixture
@@ -147,11 +147,11 @@ def sample(workspace):
 
 
 @pytest.fixture(scope="session")
-def new_workspace(tmp_path_factory, environment):
+def new_workspace(tmp_path_factory, installed):
     """Makes a `Workspace` that outlives a test, with the sample if asked."""
 
     def make(*, with_sample=False):
-        made = Workspace(tmp_path_factory.mktemp("workspace"), environment)
+        made = Workspace(tmp_path_factory.mktemp("workspace"), installed)
         if with_sample:
             shutil.copytree(SAMPLE, made.root, dirs_exist_ok=True)
         return made

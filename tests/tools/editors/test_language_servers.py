@@ -13,6 +13,7 @@ SERVERS = {
     "ty": ["ty", "server"],
     "pyrefly": ["pyrefly", "lsp"],
 }
+PYREFLY_SETTINGS = {"pyrefly": {"configPath": "pyproject.toml"}}
 
 
 class Client:
@@ -64,6 +65,10 @@ class Client:
         place = {"textDocument": {"uri": self.uri}, "position": position}
         return self.ask(f"textDocument/{method}", params=place)
 
+    def errors(self):
+        found = self.ask("textDocument/diagnostic", params={"textDocument": {"uri": self.uri}})
+        return [item["message"] for item in found["items"] if item["severity"] == 1]
+
     def hover(self, attribute):
         return " ".join(self.at(attribute, "hover")["contents"]["value"].split())
 
@@ -97,9 +102,7 @@ def with_lists(new_workspace):
 def client(request):
     server, on_lists, _ = request.param.partition(" on lists")
     workspace = request.getfixturevalue("with_lists" if on_lists else "described")
-    settings = {}
-    if request.param == "pyrefly on lists":
-        settings = {"pyrefly": {"configPath": str(workspace.root / "pyproject.toml")}}
+    settings = PYREFLY_SETTINGS if request.param == "pyrefly on lists" else {}
     with connected(server, workspace, "lists.py" if on_lists else "right.py", settings) as opened:
         yield opened
 
@@ -125,3 +128,11 @@ def test_hover_shows_the_signature_of_the_override(client):
 
 def test_hover_describes_a_property(client):
     assert re.search(r"\bint\b.*Weigh the school\.", client.hover("fishes.total"))
+
+
+@pytest.mark.parametrize(("settings", "is_sound"), [(PYREFLY_SETTINGS, True), ({}, False)])
+def test_pyrefly_needs_its_config_path_for_libraries_to_share_the_copy(
+    with_lists, settings, is_sound
+):
+    with connected("pyrefly", with_lists, "sea.py", settings) as client:
+        assert (client.errors() == []) == is_sound

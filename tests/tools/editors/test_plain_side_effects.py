@@ -158,6 +158,13 @@ CASES = {
     ),
     "close": ("def f(x: list[Fish]):\n    closing(x)", None),
     "flush": ("", "Iterable"),
+    "of_a_library": ("import library\nreveal_type(library.make().NAME)", "set"),
+    "unused_in_a_library": ("import library", "Iterable"),
+    "narrowed_to_a_mixin": (
+        "class M:\n    NAME: str = ''\ndef f(x: list[int]):\n"
+        "    if isinstance(x, M):\n        reveal_type(x.NAME)",
+        "set",
+    ),
     "keys": ("def f(x: list[tuple[int, str]]):\n    reveal_type(dict(x))", "set"),
     "structural": (
         f"class P(Collection[int], Protocol): ...\nclass A:\n{ABSTRACT}"
@@ -166,6 +173,15 @@ CASES = {
         "Iterable",
     ),
 }
+LIBRARY = """\
+class Mixin:
+    of_a_library: str
+class Other:
+    unused_in_a_library: str
+class Made(list[int], Mixin): ...
+class Unused(list[int], Other): ...
+def make() -> Made: ...
+"""
 
 
 @pytest.fixture(scope="module")
@@ -181,14 +197,16 @@ def clashing(new_workspace):
         if kind
     ]
     files["calls.py"] = f"{HEAD}from typing import assert_type\n{''.join(calls)}"
-    made.write({"sea.py": sea(*CASES, result="list[Self]"), **files})
-    made.output = made.write_plain_stubs()
+    files["sea.py"] = sea(*CASES, result="list[Self]")
+    made.write({"library.pyi": LIBRARY, **files})
+    made.output = made.write_plain_stubs(*files)
     made.before, made.after = before_and_after(made)
     return made
 
 
 def outside_calls(lines):
-    return [line for line in lines if "calls.py" not in line]
+    """Leave out the library too, which an editor would not check if it were installed."""
+    return [line for line in lines if "calls.py" not in line and "library.pyi" not in line]
 
 
 @pytest.mark.parametrize("checker", CHECKERS)
@@ -214,6 +232,7 @@ def test_command_says_where_a_name_is_missing_and_why(clashing):
         '"own_protocol" on Iterable, as own_protocol_.A has an attribute of that name',
         '"protocol_of_lists" on list, deque, Sequence, Collection or Iterable, '
         "as they would then match the protocol protocol_of_lists_.P",
+        '"protocol" on any plain collection, as they would then match the protocol protocol_.P',
         '"tested" on list, Sequence, Collection or Iterable, '
         "as tested_.py:10 tests for that name (one of 2 reasons)",
     ]
