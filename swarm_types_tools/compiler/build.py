@@ -14,7 +14,7 @@ from .plan import FilePlan, Request
 from .request import approved
 from .shipping import compiled_text, script_name
 
-_CACHES = "__pycache__", ".mypy_cache"
+_CACHES = "__pycache__", ".mypy_cache", ".swarm-types"
 
 
 def main(arguments: Namespace) -> int:

@@ -22,6 +22,9 @@ from ...folders import is_installed
 class Imports:
     def __init__(self, result: Result) -> None:
         configured, root = result.search_path, _root(result.trees.values())
+        collection = result.trees["typing"].names["Collection"].node
+        assert isinstance(collection, nodes.TypeInfo)
+        self.collection = collection
         self._modules = {
             name: _import_name(tree, configured, root) for name, tree in result.trees.items()
         }

@@ -32,6 +32,10 @@ def for_elements(
     if self_type:
         element = bounded[self_type.id] = _bounded(self_type, cls)
     for container in _containers(call):
+        if isinstance(container, types.TypeVarType) and not _element_of(container):
+            # The result may be the receiver itself, so the variable must stay.
+            bound = types.Instance(imports.collection, [fill_typevars_with_any(cls)])
+            bounded[container.id] = container.copy_modified(upper_bound=bound)
         for declared in elements.members_of(_element_of(container) or ANY):
             if isinstance(declared, types.TypeVarType) and not _is_within(declared, cls, imports):
                 bounded[declared.id] = _bounded(declared, cls)

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import venv
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -132,6 +133,8 @@ def installed(tmp_path_factory, checkout):
     for package in checkout / "swarm_types", checkout / "stubs/swarm_groups":
         shutil.copytree(package, packages / package.name)
     shutil.copy(typing_extensions.__file__, packages)
+    for name in "pydantic", "pydantic_core", "annotated_types":  # For the manual's examples.
+        (packages / name).symlink_to(Path(find_spec(name).origin).parent)
     return root
 
 

@@ -130,9 +130,8 @@ def test_hover_describes_a_property(client):
     assert re.search(r"\bint\b.*Weigh the school\.", client.hover("fishes.total"))
 
 
-@pytest.mark.parametrize(("settings", "is_sound"), [(PYREFLY_SETTINGS, True), ({}, False)])
-def test_pyrefly_needs_its_config_path_for_libraries_to_share_the_copy(
-    with_lists, settings, is_sound
-):
-    with connected("pyrefly", with_lists, "sea.py", settings) as client:
-        assert (client.errors() == []) == is_sound
+def test_pyrefly_with_its_config_path_takes_libraries_to_share_the_copy(with_lists):
+    with_lists.write({"use.py": (with_lists.root / "make.py").read_text() + "herrings.atack()\n"})
+    with connected("pyrefly", with_lists, "use.py", PYREFLY_SETTINGS) as client:
+        (error,) = client.errors()
+    assert "atack" in error

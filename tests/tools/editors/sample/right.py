@@ -66,6 +66,7 @@ async def calls(
     assert_type(shoal.admit(Herring(), Herring()), None)
     assert_type(school.viewed(), Swarm[Fish])
     assert_type(fishes.size(), int)
+    assert_type(sprats.logged()[0], Sprat)
     assert_type(sprats.pick(1), Sprat)
     assert_type(sprats.pick("big"), list[Sprat])
     assert_type(fishes.mapped(name_of), list[str])

@@ -114,6 +114,11 @@ class Fish:
     def size(cls, school: Sized) -> int:
         return len(school)
 
+    @group
+    @classmethod
+    def logged(cls, school: T) -> T:
+        return school
+
     @overload
     @classmethod
     def pick(cls, school: Group[Self], key: int) -> Self: ...
