@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import sysconfig
@@ -12,6 +13,11 @@ from pathlib import Path
 import pytest
 
 CONFIG = '[tool.mypy]\nplugins = ["swarm_types.mypy"]\n'
+
+
+def pytest_configure():
+    """Let Ctrl-C reach the commands under test: a shell's background job would ignore it."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)

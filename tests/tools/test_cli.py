@@ -3,7 +3,6 @@
 import contextlib
 import os
 import pty
-import signal
 import subprocess
 import sys
 import termios
@@ -133,10 +132,7 @@ def test_terminal_that_cannot_erase_gets_no_progress(project):
 def test_ctrl_c_stops_without_a_traceback(project):
     project.write({"sea.py": SEA, "pyproject.toml": '[tool.mypy]\nplugins = ["slow.py"]\n'})
     project.write({"slow.py": "import os, signal\nos.kill(os.getpid(), signal.SIGINT)\n"})
-    # A job that a shell has put in the background would ignore the signal.
-    done = project.swarm_types(
-        "stubs", "sea.py", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    )
+    done = project.swarm_types("stubs", "sea.py")
     assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
 
 

@@ -119,7 +119,6 @@ FAULT = """
             if fault == "full":
                 raise OSError(28, "No space left on device")
             signal.raise_signal(getattr(signal, fault))
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     sys.dont_write_bytecode = True
     sys.addaudithook(strike)
     sys.argv[1:] = ["build", "pkg", "--out", sys.argv[4]]

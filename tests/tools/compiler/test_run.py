@@ -93,7 +93,6 @@ def test_a_signal_reaches_the_program(project, number):
             env=project.env,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as process:
             assert process.stdout.readline() == b"ready\n"
             process.send_signal(number)
@@ -107,9 +106,7 @@ def test_a_signal_reaches_the_program(project, number):
 def test_a_check_that_is_stopped_says_so_briefly(project):
     project.write({"pyproject.toml": "tool.mypy.plugins = ['stop.py']\n", "main.py": "print(1)\n"})
     project.write({"stop.py": "import os, time\nos.kill(os.getppid(), 2)\ntime.sleep(500)\n"})
-    done = project.swarm_types(
-        "run", "main.py", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    )
+    done = project.swarm_types("run", "main.py")
     assert outcome(done) == ("", "", 130)
     project.write({"stop.py": "import os\nos.kill(os.getpid(), 9)\n"})
     message = "swarm-types: error: mypy stopped without an answer; it has crashed or was killed\n"

@@ -209,9 +209,7 @@ def test_file_that_the_user_has_added_to_the_copy_is_kept(bare, original):
 
 
 SIGNAL_AT = """\
-import os, signal, sys
-# A shell starts its background jobs with SIGINT ignored.
-signal.signal(signal.SIGINT, signal.default_int_handler)
+import os, sys
 def hook(event, arguments):
     if event == {event!r} and str(arguments[{index}]).endswith({path!r}):
         os.kill(os.getpid(), {number})
