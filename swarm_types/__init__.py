@@ -4,6 +4,7 @@ PYTEST_DONT_REWRITE: pytest would warn if this package was imported before it st
 """
 
 from . import _integrations  # noqa: F401
+from ._chainable import Chainable
 from ._collections import SwarmList, SwarmSet
 from ._each import each
 from ._element import ElementTypeError, common_class
@@ -12,15 +13,18 @@ from ._group import group
 from ._group_type import Group
 from ._menu import menu
 from ._swarm import Swarm, element_type
+from ._tuple import SwarmTuple
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
+    "Chainable",
     "ElementTypeError",
     "Group",
     "Swarm",
     "SwarmList",
     "SwarmSet",
+    "SwarmTuple",
     "common_class",
     "each",
     "element_type",
@@ -30,6 +34,6 @@ __all__ = [
 ]
 
 # Pickles and tracebacks name these, so they must not depend on the private layout.
-for _public in (ElementTypeError, Swarm, SwarmList, SwarmSet, group):
+for _public in (Chainable, ElementTypeError, Swarm, SwarmList, SwarmSet, SwarmTuple, group):
     _public.__module__ = __name__
 del _public

@@ -78,6 +78,8 @@ def _construct(alias: Alias, /, *args: Any, **kwargs: Any) -> Any:
         return swarm
     swarm = cls.__new__(cls, *args, **kwargs)
     if isinstance(swarm, cls):
+        if "of" in kwargs and swarm.__orig_class__ is not cls.__orig_class__:
+            raise typed_twice(alias)  # A tuple has taken it by now.
         set_alias(swarm, alias)
         type(swarm).__init__(swarm, *args, **kwargs)
     return swarm

@@ -2,47 +2,22 @@
 
 from collections.abc import Callable, Iterable
 from collections.abc import Set as AbstractSet
-from reprlib import recursive_repr
-from types import FunctionType
-from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeVar, get_origin, overload
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeVar, overload
 
-from ._alias import Alias, constructors, subscript, typed_twice
-from ._declared import element_or_none, written_element
-from ._dispatch import set_own_alias
-from ._element import ElementTypeError, element_class
+from ._builtin import BuiltinSwarm, make_public, rebuilt, set_element
+from ._declared import element_or_none
 from ._pickling import contents
-from ._subclasses import describe, is_ours, typed_as
-from ._swarm import Swarm
+from ._subclasses import is_ours
 
 E = TypeVar("E")
 S = TypeVar("S")
-B = TypeVar("B", bound="BuiltinSwarm[Any]")
-
-unshared_attributes: set[str] = set()
-"""The attributes of an instance that its slices and copies must not get."""
 
 
-class BuiltinSwarm(Swarm[E]):
-    """A swarm that holds its elements in a builtin, which it also inherits."""
-
+class MutableSwarm(BuiltinSwarm[E]):
     def __init__(self, items: Iterable[E] = (), /, *, of: type[E] | None = None) -> None:
-        if of is not None and type(self).__module__ == "swarm_types":
-            self.__class__ = subscript(_kind(self), of)._swarm_class
-        elif of is not None:
-            _set_element(self, element_class(of))
+        if of is not None:
+            set_element(self, of)
         super().__init__(items)  # type: ignore[call-arg]
-
-    def __rebuild__(self, items: Iterable[E], /) -> Self:
-        """Return a swarm like this one that holds `items`, for a slice, a copy or an operator.
-
-        By default it has the same class and attributes, and `__init__` does not run.
-        """
-        builtin = _kind(self).__base__
-        new: Self = builtin.__new__(type(self))
-        builtin.__init__(new, items)
-        if state := object.__getstate__(self):
-            _pass_on(state, new)
-        return new
 
     def copy(self) -> Self:
         return rebuilt(self, self)
@@ -54,14 +29,10 @@ class BuiltinSwarm(Swarm[E]):
         if is_ours(cls):
             return cls.__orig_class__ or cls, (), *contents(self)
         # As for a slice, the subclass's __new__ and __init__ do not run.
-        return _kind(self).__base__.__new__, (cls,), *contents(self)
-
-    @recursive_repr()
-    def __repr__(self) -> str:
-        return describe(self, _kind(self).__base__(self))
+        return self._swarm_builtin.__new__, (cls,), *contents(self)
 
 
-class SwarmList(BuiltinSwarm[E], list[E]):
+class SwarmList(MutableSwarm[E], list[E]):
     """A real `list` that is a swarm: `SwarmList[Fish]()`, or `SwarmList(fishes, of=cls)`."""
 
     @overload
@@ -100,7 +71,7 @@ class SwarmList(BuiltinSwarm[E], list[E]):
         return list.__imul__(self, times)
 
 
-class SwarmSet(BuiltinSwarm[E], set[E]):
+class SwarmSet(MutableSwarm[E], set[E]):
     """A real `set` that is a swarm: `SwarmSet[Fish]()`, or `SwarmSet(fishes, of=cls)`."""
 
     def difference(self, *others: Iterable[object]) -> Self:
@@ -168,70 +139,10 @@ class SwarmSet(BuiltinSwarm[E], set[E]):
         def __rxor__(self, other: set[S], /) -> set[S | E]: ...  # type: ignore[override]
 
 
-def _kind(swarm: BuiltinSwarm[Any]) -> Any:
-    """Return the public class of `swarm`, whose `__base__` is the builtin."""
-    return SwarmList if isinstance(swarm, list) else SwarmSet
-
-
-def _constructor(alias: Alias) -> Callable[..., Any]:
-    """Return what a call of `SwarmList[Fish]` or `SwarmSet[Fish]` runs."""
-    cls, builtin = alias._swarm_class, alias.__origin__.__base__
-
-    def construct(items: Iterable[Any] = (), /, *, of: object = None) -> Any:
-        if of is not None:
-            raise typed_twice(alias)
-        swarm = builtin.__new__(cls)
-        builtin.__init__(swarm, items)
-        return swarm
-
-    return construct
-
-
-def _set_element(swarm: Any, element: type) -> None:
-    cls = type(swarm)
-    if get_origin(getattr(swarm, "__orig_class__", None)) is cls:
-        raise typed_twice(swarm.__orig_class__)
-    declared = written_element(swarm, cls)
-    if declared is not None and element_class(declared) not in element.__mro__:
-        raise ElementTypeError(
-            f"{cls.__name__} holds {element_class(declared).__name__}, and of={element.__name__} "
-            "is not a subclass of that: pass one that is, or leave of= out"
-        )
-    set_own_alias(swarm, subscript(_kind(swarm), element))
-
-
-def rebuilt(swarm: B, items: Iterable[Any]) -> B:
-    """Return `swarm.__rebuild__(items)`, with the element type even if an override drops it."""
-    new = swarm.__rebuild__(items)
-    if type(swarm).__rebuild__ is BuiltinSwarm.__rebuild__:
-        return new
-    if not isinstance(new, _kind(swarm)):
-        name = type(swarm).__name__
-        raise TypeError(
-            f"{name}.__rebuild__ returned a {type(new).__name__}: return a new {name} of the items"
-        )
-    return typed_as(swarm, new)
-
-
 def _same_element_type(swarm: BuiltinSwarm[Any], *others: object) -> bool:
     """Tell if `others` are of the kind and element type of `swarm`, as the overloads ask."""
-    kind, element = _kind(swarm), element_or_none(swarm)
+    kind, element = swarm._swarm_kind, element_or_none(swarm)
     return all(isinstance(other, kind) and element_or_none(other) is element for other in others)
-
-
-def _pass_on(state: Any, new: object) -> None:
-    """Give `new` those attributes in `state` that also hold for a swarm of other elements."""
-    for attributes in state if isinstance(state, tuple) else [state]:
-        for name, value in (attributes or {}).items():
-            if name not in unshared_attributes and not _is_cached_result(type(new), name):
-                object.__setattr__(new, name, value)
-
-
-def _is_cached_result(cls: type, name: str) -> bool:
-    """Tell if an instance's attribute `name` hides a descriptor, as a `cached_property` does."""
-    own = (vars(base) for base in cls.__mro__ if not is_ours(base))
-    hidden: type = type(next((names[name] for names in own if name in names), None))
-    return hasattr(hidden, "__get__") and not (hasattr(hidden, "__set__") or hidden is FunctionType)
 
 
 def _kept(swarm: BuiltinSwarm[Any], result: Any, *joined: object) -> Any:
@@ -248,4 +159,5 @@ def _updated(swarm: S, update: Callable[[Any, Any], None], other: object) -> S:
     return swarm
 
 
-constructors[SwarmList] = constructors[SwarmSet] = _constructor
+make_public(SwarmList, list)
+make_public(SwarmSet, set)

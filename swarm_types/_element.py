@@ -11,6 +11,13 @@ class ElementTypeError(TypeError):
     """The element type of a swarm is missing, is not a class, or is ambiguous."""
 
 
+def lineage(cls: type) -> tuple[type, ...]:
+    """Return the MRO of `cls`, with the classes that mypy promotes a number to before `object`."""
+    mro = cls.__mro__
+    promoted = (float, complex) if int in mro else (complex,) if float in mro else ()
+    return (*mro[:-1], *promoted, object) if promoted else mro
+
+
 def element_class(declared: object) -> type:
     """Return the class that a declared element type stands for: `Box` for `Box[int]`."""
     origin = get_origin(declared)
@@ -33,7 +40,7 @@ def element_class(declared: object) -> type:
 
 
 def _union_class(union: object) -> type:
-    shared = most_specific_bases([element_class(member) for member in get_args(union)])
+    shared = shared_classes([element_class(member) for member in get_args(union)])
     if len(shared) > 1:
         names = " and ".join(base.__name__ for base in shared)
         raise ElementTypeError(
@@ -43,13 +50,23 @@ def _union_class(union: object) -> type:
     return shared[0]
 
 
+def shared_classes(classes: Collection[type]) -> list[type]:
+    """Return the most specific classes that all `classes` pass for: `float` for it and `int`."""
+    shared = most_specific_bases(classes)
+    if shared == [object]:
+        for number in float, complex:
+            if all(number in lineage(cls) for cls in classes):
+                return [number]
+    return shared
+
+
 def most_specific_bases(classes: Collection[type], bound: type = object) -> list[type]:
     """Return the subclasses of `bound` that all `classes` inherit, less those above another."""
     first, *others = classes
     shared = set(first.__mro__).intersection(*(other.__mro__ for other in others))
     found: list[type] = []
     for base in first.__mro__:
-        if base in shared and bound in base.__mro__:
+        if base in shared and bound in lineage(base):
             found.append(base)
             shared.difference_update(base.__mro__)
     return found
@@ -64,11 +81,11 @@ def common_class(items: Iterable[E], /, *, bound: type[E] | type[Never]) -> type
     top = element_class(bound)
     classes: Collection[type] = {item.__class__ for item in items}
     for cls in classes:
-        if top not in cls.__mro__ and not issubclass(cls, top):
+        if top not in lineage(cls) and not issubclass(cls, top):
             raise TypeError(
                 f"common_class() found a {cls.__name__}, which is not a {top.__name__}: "
                 "pass a bound that all the items share"
             )
     while len(classes) > 1:
         classes = most_specific_bases(classes, top)
-    return next((cls for cls in classes if top in cls.__mro__), top)
+    return next((cls for cls in classes if top in lineage(cls)), top)

@@ -3,9 +3,12 @@
 They name only the public classes, `Swarm.__restore__` and the standard library.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from copy import deepcopy
 from operator import getitem
-from typing import Any
+from typing import Any, TypeVar, cast
+
+S = TypeVar("S")
 
 
 def with_element_type(swarm: Any, reduced: Any) -> Any:
@@ -34,11 +37,23 @@ def contents(swarm: Any) -> tuple[Any, ...]:
     return (_Call(getitem, (fill, {} if state is None else state), 1),)
 
 
-class _Call:
-    """Loads, and deep-copies, as the result of a call."""
+def immutable_deepcopy(swarm: S, memo: dict[int, Any]) -> S:
+    """Deep-copy a swarm that cannot exist before its elements, though they may refer to it."""
+    make, arguments, *state = cast(Any, swarm.__reduce_ex__(4))
+    arguments = deepcopy(arguments, memo)
+    if id(swarm) not in memo:  # Or else the copy of an element has made it.
+        new = memo[id(swarm)] = make(*arguments)
+        deepcopy(_Call(lambda: new, then=state), memo)
+    return cast(S, memo[id(swarm)])
 
-    def __init__(self, function: Callable[..., Any], *arguments: object) -> None:
-        self._reduced = function, arguments
+
+class _Call:
+    """Loads, and deep-copies, as the result of a call. `then` is the rest of `__reduce__`."""
+
+    def __init__(
+        self, function: Callable[..., Any], *arguments: object, then: Iterable[object] = ()
+    ) -> None:
+        self._reduced = function, arguments, *then
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._reduced

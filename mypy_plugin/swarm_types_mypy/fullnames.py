@@ -9,7 +9,11 @@ EXTEND_CALL = "swarm_types._extend.Extender.__call__"
 EACH = "swarm_types._each.Each"
 
 SWARM = "swarm_types._swarm.Swarm"
-SWARM_LIST = "swarm_types._collections.SwarmList"
-SWARM_SET = "swarm_types._collections.SwarmSet"
+BUILTIN_SWARMS = (
+    "swarm_types._collections.SwarmList",
+    "swarm_types._collections.SwarmSet",
+    "swarm_types._tuple.SwarmTuple",
+)
+CHAINABLE = "swarm_types._chainable.Chainable"
 LATE_ELEMENT_TYPE = "__element_type__"
 STORAGE = "swarm_types._base._Storage"

@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, Self, TypeVar, get_args
 
 from .._alias import subscript
-from .._collections import BuiltinSwarm, SwarmList, rebuilt
+from .._builtin import BuiltinSwarm, rebuilt
+from .._collections import SwarmList
 from .._declared import element_or_none, written_element
 from .._element import ElementTypeError, element_class
 from .._swarm import Swarm
@@ -17,7 +18,8 @@ def core_schema(cls: Any, source: Any, handler: Any) -> Any:
     if has_fields or issubclass(cls, Mapping):  # A list of the elements would lose the rest.
         return handler(source)
     field = _Field(cls, source)
-    items = handler.generate_schema(field.builtin[field.declared])
+    arguments = (field.declared, ...) if field.builtin is tuple else field.declared
+    items = handler.generate_schema(field.builtin[arguments])
     array = handler.generate_schema(list[field.declared])  # type: ignore[name-defined]
     if field.builtin is set:
         array["metadata"] = {"pydantic_js_updates": {"uniqueItems": True}}
@@ -39,7 +41,8 @@ def _validator(kind: str, function: Callable[..., Any], schema: object) -> dict[
 class _Field:
     def __init__(self, cls: Any, source: Any) -> None:
         self.cls = cls
-        self.builtin: Any = set if issubclass(cls, set | frozenset) else list
+        other = set if issubclass(cls, set | frozenset) else list
+        self.builtin: Any = getattr(cls, "_swarm_builtin", other)
         self.declared = written_element(cls, source)
         if self.declared is None or self.declared is Self:
             raise ElementTypeError(

@@ -2,7 +2,7 @@
 
 from typing import Never
 
-from .._collections import unshared_attributes
+from .._builtin import unshared_attributes
 from .._dispatch import Fallback
 from .._subclasses import is_ours
 

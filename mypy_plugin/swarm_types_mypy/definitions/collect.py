@@ -6,7 +6,7 @@ from .. import codes, fullnames
 from ..internals.build import Report
 from ..internals.symbols import settle_type
 from ..model import lookup, records, syntax
-from ..model.records import Definition, Record
+from ..model.records import Definition
 from ..model.registry import Registry
 from . import decorators, families, swarm_classes
 
@@ -18,7 +18,7 @@ class Collector:
         self._classes: list[nodes.ClassDef] = []
         self._extensions: list[tuple[syntax.Function, syntax.Scope]] = []
         self._placed: list[tuple[Definition, nodes.Context]] = []
-        self._record = Record([], [], [], [], [])
+        self._record = records.empty()
 
     def collect(self, report: Report) -> None:
         """Record the module's group methods, and those extensions that override none."""
@@ -28,6 +28,8 @@ class Collector:
             elif isinstance(statement, nodes.ClassDef) and statement.info:
                 self._classes.append(statement)
                 swarm_classes.note_class(statement, self._record)
+                if any(base.fullname == fullnames.CHAINABLE for base in statement.info.mro[1:]):
+                    self._record.chainables.append(statement.info.fullname)
             elif isinstance(statement, nodes.AssignmentStmt) and statement.is_alias_def:
                 swarm_classes.note_alias(statement, self._tree, self._record)
         self.collect_extensions(report, is_last=False)

@@ -49,6 +49,14 @@ class Record(NamedTuple):
     """Those of them whose `__slots__` have room for an element type."""
     quoted: list[str]
     """Its aliases and subclasses of the likes of `"Fish"` and `SwarmList["Fish"]`."""
+    chainables: list[str]
+    """Its subclasses of `Chainable`."""
+    queryset_only: dict[str, bool]
+    """What it assigns to that attribute of a function, by the function's full name."""
+
+
+def empty() -> Record:
+    return Record([], [], [], [], [], [], {})
 
 
 def read(tree: nodes.MypyFile) -> Record | None:

@@ -13,7 +13,7 @@ from ..internals.build import Build
 from . import records
 from .records import Definition, Record
 
-_NOTHING = Record([], [], [], [], [])
+_NOTHING = records.empty()
 
 
 class Registry:
@@ -26,11 +26,13 @@ class Registry:
         self._own: dict[str, dict[str, list[Definition]]] = {}
         self._methods: dict[str, Definition] = {}
         self._named: dict[str, dict[Definition, None]] = {}
+        self._users_names: set[str] = set()
         self._seen = 0
+        self.has_chainables = False
         self.extensions: dict[str, Definition] = {}
         # These only grow: a stale entry costs one lookup that finds nothing.
         self.attributes: set[str] = set()
-        self.swarms = {fullnames.SWARM, fullnames.SWARM_LIST, fullnames.SWARM_SET}
+        self.swarms = {fullnames.SWARM, *fullnames.BUILTIN_SWARMS}
 
     def own(self, cls: nodes.TypeInfo) -> dict[str, list[Definition]]:
         """Return the definitions on `cls` itself, by name, from whichever module."""
@@ -49,8 +51,8 @@ class Registry:
 
     @property
     def names(self) -> Container[str]:
-        """Every name that has had a definition."""
-        return self._named.keys()
+        """Every name that has had a definition; those of `Chainable` once a class inherits it."""
+        return self._named.keys() if self.has_chainables else self._users_names
 
     def record(self, module: str) -> Record:
         return self._records.get(module) or _NOTHING
@@ -96,12 +98,15 @@ class Registry:
                 key=lambda definition: definition.fullname
             )  # Whatever order modules load in.
             self._named.setdefault(new.name, {})[new] = None
+            if new.owner != fullnames.CHAINABLE or new.is_extension:
+                self._users_names.add(new.name)
             if new.is_extension:
                 self.extensions[new.fullname] = new
             else:
                 self._methods[new.fullname] = new
                 self.attributes.add(new.attribute)
         self.swarms.update(record.swarms)
+        self.has_chainables |= bool(record.chainables)
         self.plant(new.name for new in record.definitions)
 
     def _recheck_mentions(self, module: str, names: set[str]) -> None:

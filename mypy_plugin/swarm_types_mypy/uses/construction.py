@@ -148,7 +148,7 @@ class _Construction:
 
     def _takes_of(self) -> bool:
         """Tell if of= can reach the runtime: only our own constructors hand it on."""
-        owners = fullnames.SWARM_LIST, fullnames.SWARM_SET
+        owners = fullnames.BUILTIN_SWARMS
         return self._cls.fullname == fullnames.SWARM or any(map(self._cls.has_base, owners))
 
     def _takes_items(self) -> bool:

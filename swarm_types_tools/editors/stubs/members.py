@@ -28,6 +28,8 @@ def collect(program: Program, imports: Imports) -> list[Member]:
     registry, classes = program.registry, program.classes
     swarms = [cls for cls in classes if cls.has_base(fullnames.SWARM)]
     contested = {name for cls in swarms for base in cls.mro for name in base.names}
+    if not registry.has_chainables:
+        classes = [cls for cls in classes if cls.fullname != fullnames.CHAINABLE]
     found: dict[str, Member] = {}
     for cls in sorted(classes, key=lambda cls: _subclasses_first(cls, imports)):
         for name in lookup.names(registry, cls):

@@ -1,0 +1,123 @@
+"""What `SwarmList`, `SwarmSet` and `SwarmTuple` share: making one, and another like it."""
+
+from collections.abc import Callable, Iterable
+from reprlib import recursive_repr
+from types import FunctionType
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, get_origin
+
+from ._alias import Alias, constructors, subscript, typed_twice
+from ._declared import written_element
+from ._dispatch import set_own_alias
+from ._element import ElementTypeError, element_class, lineage
+from ._subclasses import describe, is_ours, typed_as
+from ._swarm import Swarm
+
+E_co = TypeVar("E_co", covariant=True)
+B = TypeVar("B", bound="BuiltinSwarm[Any]")
+
+unshared_attributes: set[str] = set()
+"""The attributes of an instance that its slices and copies must not get."""
+
+
+class BuiltinSwarm(Swarm[E_co]):
+    """A swarm that holds its elements in a builtin, which it also inherits."""
+
+    _swarm_kind: ClassVar[Any]
+    """The public class, such as `SwarmList`."""
+    _swarm_builtin: ClassVar[Any]
+
+    def __rebuild__(self, items: Iterable[E_co], /) -> Self:
+        """Return a swarm like this one that holds `items`, for a slice, a copy or an operator.
+
+        By default it has the same class and attributes, and `__init__` does not run.
+        """
+        builtin = self._swarm_builtin
+        # A tuple takes its items in the first step and the others in the second.
+        new: Self = builtin.__new__(type(self), items)
+        if builtin is not tuple:
+            builtin.__init__(new, items)
+        if state := object.__getstate__(self):
+            _pass_on(state, new)
+        return new
+
+    if TYPE_CHECKING:
+
+        def _swarm_like(self) -> Self:
+            """Tells the overloads of `Chainable` that its results have this class."""
+
+    @recursive_repr()
+    def __repr__(self) -> str:
+        return describe(self, self._swarm_builtin(self))
+
+
+def make_public(kind: Any, builtin: type) -> None:
+    """Set up one of our three classes, which inherits `builtin`."""
+    kind._swarm_kind, kind._swarm_builtin = kind, builtin
+    constructors[kind] = _constructor
+
+
+def _constructor(alias: Alias) -> Callable[..., Any]:
+    """Return what a call of the likes of `SwarmList[Fish]` runs."""
+    cls = alias._swarm_class
+    builtin = cls._swarm_builtin
+
+    def construct(items: Iterable[Any] = (), /, *, of: object = None) -> Any:
+        if of is not None:
+            raise typed_twice(alias)
+        swarm = builtin.__new__(cls, items)
+        if builtin is not tuple:
+            builtin.__init__(swarm, items)
+        return swarm
+
+    return construct
+
+
+def set_element(swarm: Any, of: object) -> None:
+    """Give a new swarm the element type that was passed as `of=`."""
+    cls = type(swarm)
+    if cls.__module__ == "swarm_types":
+        swarm.__class__ = subscript(swarm._swarm_kind, of)._swarm_class
+        return
+    element = element_class(of)
+    if get_origin(getattr(swarm, "__orig_class__", None)) is cls:
+        raise typed_twice(swarm.__orig_class__)
+    if (required := required_element(swarm)) not in lineage(element):
+        raise ElementTypeError(
+            f"{cls.__name__} holds {required.__name__}, and of={element.__name__} "
+            "is not a subclass of that: pass one that is, or leave of= out"
+        )
+    set_own_alias(swarm, subscript(swarm._swarm_kind, element))
+
+
+def required_element(swarm: object) -> type:
+    """Return the class that the elements of every swarm of this one's class inherit."""
+    declared = written_element(swarm, type(swarm))
+    return object if declared is None else element_class(declared)
+
+
+def rebuilt(swarm: B, items: Iterable[Any]) -> B:
+    """Return `swarm.__rebuild__(items)`, with the element type even if an override drops it."""
+    new = swarm.__rebuild__(items)
+    if type(swarm).__rebuild__ is BuiltinSwarm.__rebuild__:
+        return new
+    if not isinstance(new, swarm._swarm_kind):
+        name = type(swarm).__name__
+        raise TypeError(
+            f"{name}.__rebuild__ returned a {type(new).__name__}: return a new {name} of the items"
+        )
+    return typed_as(swarm, new)
+
+
+def _pass_on(state: Any, new: object) -> None:
+    """Give `new` those attributes in `state` that also hold for a swarm of other elements."""
+    for attributes in state if isinstance(state, tuple) else [state]:
+        for name, value in (attributes or {}).items():
+            if name not in unshared_attributes and not _is_cached_result(type(new), name):
+                object.__setattr__(new, name, value)
+
+
+def _is_cached_result(cls: type, name: str) -> bool:
+    """Tell if an instance's attribute `name` hides a descriptor, as a `cached_property` does."""
+    own = (vars(base) for base in cls.__mro__ if not is_ours(base))
+    hidden: type = type(next((names[name] for names in own if name in names), None))
+    return hasattr(hidden, "__get__") and not (hasattr(hidden, "__set__") or hidden is FunctionType)

@@ -1,0 +1,175 @@
+"""`Chainable`: group methods that select and order elements, and return a swarm."""
+
+# After an upcast, the second overload of a method also gets what the first is for.
+# mypy: disable-error-code="overload-overlap"
+# pyright: reportOverlappingOverload=false
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from random import Random, shuffle
+from typing import Any, Never, Protocol, Self, TypeVar, overload
+
+from ._alias import subscript
+from ._builtin import BuiltinSwarm, rebuilt
+from ._declared import element_or_none
+from ._element import element_class
+from ._group import group
+from ._swarm import Swarm
+from ._tuple import SwarmTuple
+
+E = TypeVar("E")
+E_co = TypeVar("E_co", covariant=True)
+K = TypeVar("K", bound=Hashable)
+S = TypeVar("S")
+S_co = TypeVar("S_co", covariant=True)
+
+
+# A type variable's bound could not say that the elements are `Self`.
+class Rebuildable(Iterable[E_co], Protocol[E_co, S_co]):
+    """A `SwarmList`, `SwarmSet` or `SwarmTuple` of the class `S_co`."""
+
+    def _swarm_like(self) -> S_co: ...
+
+
+class Ordered(Rebuildable[E_co, S_co], Protocol[E_co, S_co]):
+    def index(self, item: Any, /) -> int: ...
+
+
+class _Less(Protocol):
+    def __lt__(self, other: Any, /) -> Any: ...
+
+
+class _Greater(Protocol):
+    def __gt__(self, other: Any, /) -> Any: ...
+
+
+Sortable = _Less | _Greater
+
+
+class Chainable:
+    """A mixin for element classes: `wolves.where(is_hungry).sorted_by(by_age).hunt()`.
+
+    No method changes its receiver. A result is like a slice of it, if that is a `SwarmList`, a
+    `SwarmTuple` or, where order plays no part, a `SwarmSet`. Any other is a `SwarmTuple`.
+    """
+
+    __slots__ = ()
+
+    @overload
+    @classmethod
+    def where(cls, items: Rebuildable[Self, S], /, keep: Callable[[Self], object]) -> S: ...
+    @overload
+    @classmethod
+    def where(
+        cls, items: Iterable[Self], /, keep: Callable[[Self], object]
+    ) -> SwarmTuple[Self]: ...
+    @group
+    @classmethod
+    def where(cls, items: Iterable[Self], /, keep: Callable[[Self], object]) -> Any:
+        """Return the elements for which `keep` is true."""
+        return _maker(cls, items)([item for item in items if keep(item)])
+
+    @overload
+    @classmethod
+    def sorted_by(
+        cls, items: Ordered[Self, S], /, key: Callable[[Self], Sortable], reverse: bool = False
+    ) -> S: ...
+    @overload
+    @classmethod
+    def sorted_by(
+        cls, items: Iterable[Self], /, key: Callable[[Self], Sortable], reverse: bool = False
+    ) -> SwarmTuple[Self]: ...
+    @group
+    @classmethod
+    def sorted_by(
+        cls, items: Iterable[Self], /, key: Callable[[Self], Sortable], reverse: bool = False
+    ) -> Any:
+        """Return the elements in the order of `key`. Those with equal keys keep their order."""
+        return _maker(cls, items, is_ordered=True)(sorted(items, key=key, reverse=reverse))
+
+    @overload
+    @classmethod
+    def shuffled(cls, items: Ordered[Self, S], /, random: Random | None = None) -> S: ...
+    @overload
+    @classmethod
+    def shuffled(
+        cls, items: Iterable[Self], /, random: Random | None = None
+    ) -> SwarmTuple[Self]: ...
+    @group
+    @classmethod
+    def shuffled(cls, items: Iterable[Self], /, random: Random | None = None) -> Any:
+        """Return the elements in a random order, drawn from `random` or else from the module."""
+        mixed = list(items)
+        (shuffle if random is None else random.shuffle)(mixed)
+        return _maker(cls, items, is_ordered=True)(mixed)
+
+    @overload
+    @classmethod
+    def partition(
+        cls, items: Rebuildable[Self, S], /, keep: Callable[[Self], object]
+    ) -> tuple[S, S]: ...
+    @overload
+    @classmethod
+    def partition(
+        cls, items: Iterable[Self], /, keep: Callable[[Self], object]
+    ) -> tuple[SwarmTuple[Self], SwarmTuple[Self]]: ...
+    @group
+    @classmethod
+    def partition(cls, items: Iterable[Self], /, keep: Callable[[Self], object]) -> Any:
+        """Return the elements for which `keep` is true, and then the others."""
+        kept, others = [], []
+        for item in items:
+            if keep(item):
+                kept.append(item)
+            else:
+                others.append(item)
+        make = _maker(cls, items)
+        return make(kept), make(others)
+
+    @overload
+    @classmethod
+    def group_by(cls, items: Rebuildable[Self, S], /, key: Callable[[Self], K]) -> dict[K, S]: ...
+    @overload
+    @classmethod
+    def group_by(
+        cls, items: Iterable[Self], /, key: Callable[[Self], K]
+    ) -> dict[K, SwarmTuple[Self]]: ...
+    @group
+    @classmethod
+    def group_by(cls, items: Iterable[Self], /, key: Callable[[Self], K]) -> Any:
+        """Return the elements that have each value of `key`, in the order that values occur."""
+        groups = defaultdict(list)
+        for item in items:
+            groups[key(item)].append(item)
+        make = _maker(cls, items)
+        return {value: make(members) for value, members in groups.items()}
+
+    # As a union, `kind` escapes mypy's rule that a `type[E]` argument is concrete.
+    @group
+    @classmethod
+    def of_class(cls, items: Iterable[Self], /, kind: type[E] | type[Never]) -> SwarmTuple[E]:
+        """Return the instances of `kind`, in a swarm that has it as its element type."""
+        make: Callable[[list[Any]], SwarmTuple[E]] = subscript(SwarmTuple, element_class(kind))
+        return make([item for item in items if isinstance(item, kind)])
+
+    @group
+    @classmethod
+    def by_class(cls, items: Iterable[Self], /) -> dict[type[Self], SwarmTuple[Self]]:
+        """Return a swarm for each exact class among the elements, which runs its overrides."""
+        groups = defaultdict(list)
+        for item in items:
+            groups[item.__class__].append(item)
+        return {kind: subscript(SwarmTuple, kind)(members) for kind, members in groups.items()}
+
+
+def _maker(cls: type, receiver: object, *, is_ordered: bool = False) -> Callable[[list[Any]], Any]:
+    """Return what makes a result from some of the elements of `receiver`."""
+    element = element_or_none(receiver) if isinstance(receiver, Swarm) else None
+    is_rebuilt = element and not (is_ordered and isinstance(receiver, set))
+    if is_rebuilt and isinstance(receiver, BuiltinSwarm):
+        return partial(rebuilt, receiver)
+    make: Callable[[list[Any]], Any] = subscript(
+        SwarmTuple, element if element and cls in element.__mro__ else cls
+    )
+    return make
