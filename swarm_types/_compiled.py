@@ -62,7 +62,8 @@ class Site:
             return own
         element = self._element() if element is None else element
         found = _lookup.lookup(element, name, receiver)
-        if not (self.plain or found.function):  # An extension may yet be overridden by another.
+        # An extension may yet be overridden, and a function may import a rival for itself alone.
+        if not (self.plain or found.function or _lookup.has_rivals(element, name)):
             self._attribute, self._is_property = found.attribute, found.is_property
             self.plain = frozenset(cls for cls in _BUILTINS if not hasattr(cls, name))
         return Binder(element, found).__get__(receiver)

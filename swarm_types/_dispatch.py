@@ -16,6 +16,7 @@ from typing_extensions import Format, get_annotations
 from . import _lookup
 from ._alias import Alias, set_alias, subscript
 from ._declared import element_or_error, element_or_none, fixed_element
+from ._element import lineage
 from ._forwarder import forwarder, skipped
 
 known_names: set[str] = set()
@@ -90,7 +91,7 @@ def renew_name(extended: type, name: str) -> None:
     known_names.discard(name)
     add_name(name)
     for cls in list(_uniform):
-        if extended in (fixed_element(cls) or object).__mro__:
+        if extended in lineage(fixed_element(cls) or object):
             setattr(cls.__bases__[-1], name, _Name(name))
 
 
@@ -117,7 +118,7 @@ class _Name:
         keeper: Alias = alias if type(alias) is Alias else subscript(GroupMethods, element)
         with _lookup.lock:
             if self not in keeper._swarm_binders:
-                found = forwarder(element, _lookup.lookup(element, self._name, swarm))
+                found = forwarder(element, self._name, swarm)
                 if vars(last_base).get(self._name) is self:
                     setattr(last_base, self._name, found)
                     return found.__get__
@@ -129,5 +130,5 @@ class _Name:
         # dataclasses and pydantic would take the method for the default of a field.
         is_field = (name in get_annotations(base, format=Format.FORWARDREF) for base in cls.__mro__)
         if element and name in _lookup.definitions(element) and not any(is_field):
-            return forwarder(element, _lookup.lookup(element, name, cls)).__get__(None, cls)
+            return forwarder(element, name, cls).__get__(None, cls)
         return object.__getattribute__(cls, name)  # Only the metaclass is left to ask.

@@ -6,8 +6,10 @@ from inspect import unwrap
 from typing import Any, Never, Protocol, TypeVar
 
 from . import _dispatch, _lookup
+from ._element import lineage
 from ._group import check_name, check_parameters, renamed
 from ._lookup import Definition
+from ._scope import home_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -39,7 +41,11 @@ def extend(
 
     def register(function: F) -> F:
         _check_function(function)
-        is_at_top_level = sys._getframe(1).f_code.co_name == "<module>"
+        caller = sys._getframe(1)
+        is_at_top_level = caller.f_code.co_name == "<module>"
+        # A decorator below this one may have replaced the function with one from its own module.
+        namespace = caller.f_globals if is_at_top_level else _namespace_of(function)
+        home = home_of(namespace)
         if is_at_top_level and "<locals>" in function.__qualname__ and not (name or overridden):
             raise TypeError(
                 f"@extend got {function.__qualname__}, which has lost the extension's name: "
@@ -50,9 +56,10 @@ def extend(
             attribute=function.__name__,
             is_property=is_property,
             label=f"{function.__module__}.{function.__qualname__}",
-            family=overridden.family if overridden else _identity(function),
+            family=overridden.family if overridden else (home, function.__qualname__),
+            home=home,
             function=function,
-            module_run=getattr(sys.modules.get(function.__module__), "__spec__", None),
+            module_run=namespace.get("__spec__"),
         )
         check_name(new.name if name is None else name, "@extend")
         if overridden and new.name != overridden.name:
@@ -81,7 +88,7 @@ def _overridden(cls: type, overrides: Callable[..., Any]) -> Definition:
     wanted = _identity(overrides) if hasattr(overrides, "__qualname__") else None
     candidates = [
         old
-        for base in cls.__bases__
+        for base in lineage(cls)[1:]
         for found in _lookup.definitions(base).values()
         for old in found
         if old.function and _identity(old.function) == wanted
@@ -95,15 +102,17 @@ def _overridden(cls: type, overrides: Callable[..., Any]) -> Definition:
     )
 
 
+def _namespace_of(function: Callable[..., Any]) -> dict[str, Any]:
+    return getattr(unwrap(function), "__globals__", {"__name__": function.__module__})
+
+
 def _identity(function: Callable[..., Any]) -> tuple[str, str]:
-    # By file, since a script can run twice in one process: as __main__, and by its name.
-    namespace = getattr(unwrap(function), "__globals__", {})
-    return namespace.get("__file__") or function.__module__, function.__qualname__
+    return home_of(_namespace_of(function)), function.__qualname__
 
 
 def _is_outdated(old: Definition, new: Definition) -> bool:
     """Tell if `old` is `new` as an earlier run of its module defined it, under any name."""
-    if not (old.function and new.function):
+    if not (old.function and new.function and old.home == new.home):
         return False
-    was, now = _identity(old.function), _identity(new.function)
-    return was == now or (was[0] == now[0] and old.module_run is not new.module_run)
+    is_same = old.function.__qualname__ == new.function.__qualname__
+    return is_same or old.module_run is not new.module_run

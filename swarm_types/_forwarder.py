@@ -16,7 +16,7 @@ from functools import update_wrapper
 from types import CodeType, FunctionType, MethodType
 from typing import Any, TypeVar
 
-from ._lookup import Definition, is_identifier
+from ._lookup import Definition, has_rivals, is_identifier, lookup
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -47,7 +47,24 @@ class Binder:
         return method(receiver) if self._definition.is_property else MethodType(method, receiver)
 
 
-def forwarder(element: type, definition: Definition) -> FunctionType | Binder:
+class ScopedBinder:
+    """Serves a name that has rivals, by asking at each use which of them the caller imports."""
+
+    def __init__(self, element: type, name: str) -> None:
+        self._element = element
+        self._name = name
+
+    @skipped
+    def __get__(self, receiver: object, owner: object = None) -> Any:
+        found = lookup(self._element, self._name, receiver)
+        return Binder(self._element, found).__get__(receiver)
+
+
+def forwarder(element: type, name: str, receiver: object) -> FunctionType | Binder | ScopedBinder:
+    """Return the attribute `name` for swarms of `element`, such as `receiver`."""
+    if has_rivals(element, name):
+        return ScopedBinder(element, name)
+    definition = lookup(element, name, receiver)
     method = definition.method(element)
     function = method.__func__ if isinstance(method, MethodType) else method
     is_plain = isinstance(function, FunctionType) and not function.__code__.co_flags & _SUSPENDING

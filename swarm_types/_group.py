@@ -1,5 +1,6 @@
 """`@group`."""
 
+import sys
 from collections.abc import Callable
 from functools import partial
 from inspect import CO_VARARGS, unwrap
@@ -9,6 +10,7 @@ from typing_extensions import TypeVar
 
 from . import _dispatch, _lookup
 from ._lookup import Definition
+from ._scope import home_of
 
 E = TypeVar("E")
 
@@ -110,7 +112,8 @@ class GroupMethod(classmethod):  # type: ignore[type-arg]
             if isinstance(old, GroupMethod) and (old.name or attribute) != name:
                 raise renamed(label, old.name or attribute, f"{base.__name__}.{attribute}")
         _lookup.unclaimed.discard(self)
-        _lookup.define(owner, Definition(name, attribute, self.is_property, label, attribute))
+        home = home_of(getattr(sys.modules.get(owner.__module__), "__dict__", {}))
+        _lookup.define(owner, Definition(name, attribute, self.is_property, label, attribute, home))
         _dispatch.add_name(name)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -5,11 +5,13 @@
 
 from _thread import RLock
 from collections.abc import Callable, Sequence
-from inspect import getattr_static
 from itertools import pairwise
 from keyword import iskeyword
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, WeakSet
+
+from . import _marks, _scope
+from ._element import lineage
 
 
 class Definition(NamedTuple):
@@ -21,6 +23,8 @@ class Definition(NamedTuple):
     label: str
     family: object
     """Equal for a definition and its overrides."""
+    home: str
+    """The module in which it stands."""
     function: Callable[..., Any] | None = None
     """An extension's function. A method is bound anew at each call, so that patches count."""
     module_run: object = None
@@ -46,37 +50,47 @@ def own(cls: type, name: str) -> list[Definition]:
 
 
 def define(cls: type, new: Definition, replaces: Sequence[Definition] = ()) -> None:
-    """Give `cls` a group method, unless it clashes with one that `cls` has."""
+    """Give `cls` a group method, unless it clashes with one that `cls` has.
+
+    An extension clashes here only with its own module: others may come from any library.
+    """
     with lock:
-        for base in cls.__mro__:
+        for base in lineage(cls):
             for old in own(base, new.name):
-                if old not in replaces:
+                are_rivals = old.home != new.home and (old.function or new.function)
+                if old not in replaces and (old.family == new.family or not are_rivals):
                     _check_family(cls, old, new)
         kept = [old for old in own(cls, new.name) if old not in replaces]
-        if kept and new.function:
-            raise TypeError(
-                f"group method {new.name!r} of {cls.__name__} has two overrides, "
-                f"{kept[0].label} and {new.label}: remove one"
-            )
+        for old in kept if new.function else ():
+            if old.home == new.home:
+                raise _two_overrides(cls, old, new)
         _own.setdefault(cls, {})[new.name] = [new, *kept]
         inherited.clear()
 
 
 def definitions(element: type) -> Table:
-    """Return each name's definitions along the MRO of `element`, the nearest first."""
+    """Return each name's definitions along the lineage of `element`, the nearest first."""
     table = inherited.get(element)
     if table is None:
         with lock:
             table = {}
-            for base in element.__mro__:
+            for base in lineage(element):
                 if unclaimed:
                     _find_unclaimed(base)
                 for name, found in _own.get(base, {}).items():
                     table.setdefault(name, []).extend(found)
             for found in table.values():
-                _share_attributes(getattr_static(element, found[0].attribute, None))
+                _marks.share(*_written(element, found))
             inherited[element] = table
     return table
+
+
+def _written(element: type, found: list[Definition]) -> list[object]:
+    """Return the nearest of the definitions `found`, and all that it overrides, as written."""
+    if found[0].function:
+        return [one.function for one in found if one.family == found[0].family]
+    attribute = found[0].attribute
+    return [vars(base)[attribute] for base in element.__mro__ if attribute in vars(base)]
 
 
 def _find_unclaimed(cls: type) -> None:
@@ -94,13 +108,6 @@ def _find_unclaimed(cls: type) -> None:
             value.__set_name__(cls, attribute)
 
 
-def _share_attributes(method: Any) -> None:
-    # In a class body, `purge.alters_data = True` lands on the classmethod, where nobody reads it.
-    if issubclass(type(method), classmethod) and hasattr(method.__func__, "__dict__"):
-        marks = {key: value for key, value in vars(method).items() if not key.startswith("__")}
-        vars(method.__func__).update(marks)
-
-
 def lookup(element: type, name: str, receiver: object) -> Definition:
     """Return the definition that `receiver.name` means for `element`. A clash is a `TypeError`."""
     found = definitions(element).get(name)
@@ -111,9 +118,55 @@ def lookup(element: type, name: str, receiver: object) -> Definition:
             name=name,
             obj=receiver,
         )
+    if has_rivals(element, name):
+        found = _in_scope(element, found, receiver)
     for new, old in pairwise(found):
         _check_family(element, old, new)
     return found[0]
+
+
+def has_rivals(element: type, name: str) -> bool:
+    """Tell if what `name` means for `element` depends on the imports of the module that asks."""
+    found = definitions(element).get(name, ())
+    if len(found) < 2 or not any(one.function for one in found):
+        return False
+    has_twins = any(len(own(base, name)) > 1 for base in lineage(element))
+    return has_twins or any(one.family != found[0].family for one in found)
+
+
+def _in_scope(element: type, found: list[Definition], receiver: object) -> list[Definition]:
+    """Return those of `found` that count for the caller: its extensions, or else the methods."""
+    name = found[0].name
+    imported = set(_scope.imported_by(_scope.caller_of(name)))
+    families = {one.family for one in found if one.function and one.home in imported}
+    families = families or {one.family for one in found if not one.function}
+    if not families and len({one.family for one in found}) == 1:
+        families = {found[0].family}
+    counted: list[Definition] = []
+    for base in lineage(element):
+        here = [one for one in own(base, name) if one.family in families]
+        if len(here) > 1 and here[0].function and len(families) == 1:
+            # Of two overrides for one class, only one that the caller imports counts.
+            here = [one for one in here if one.home in imported]
+            if len(here) > 1 and not counted:
+                raise _two_overrides(base, here[1], here[0])
+        counted += here
+    if not counted:
+        raise AttributeError(
+            f"{type(receiver).__name__!r} object has no attribute {name!r} here, as "
+            f"{' and '.join(one.label for one in found[::-1])} extend {element.__name__} with "
+            "it: import the module of one of them where the call stands",
+            name=name,
+            obj=receiver,
+        )
+    return counted
+
+
+def _two_overrides(cls: type, old: Definition, new: Definition) -> TypeError:
+    return TypeError(
+        f"group method {new.name!r} of {cls.__name__} has two overrides, "
+        f"{old.label} and {new.label}: remove one"
+    )
 
 
 def _check_family(element: type, old: Definition, new: Definition) -> None:

@@ -48,7 +48,10 @@ def _group_items(swarm: Swarm[object]) -> Iterator[MenuItem]:
     element = element_type(swarm)
     for name in _lookup.definitions(element):
         if not name.startswith("_"):
-            definition = _lookup.lookup(element, name, swarm)
+            try:
+                definition = _lookup.lookup(element, name, swarm)
+            except AttributeError:  # The caller imports none of its rival extensions.
+                continue
             kind: Kind = "group property" if definition.is_property else "group method"
             method = definition.method(element)
             yield _item(name, _Message(kind, method), MethodType(method, swarm))

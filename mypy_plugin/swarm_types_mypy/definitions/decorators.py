@@ -8,7 +8,7 @@ from mypy import nodes, types
 
 from .. import fullnames
 from ..internals.symbols import parse
-from ..model import elements, syntax
+from ..model import elements, lookup, syntax
 from ..model.records import Definition
 
 _TRANSPARENT = {
@@ -20,8 +20,6 @@ _TRANSPARENT = {
 
 Earlier = Callable[[str], list[Definition]]
 """Gives the definitions that the extension of a full name makes."""
-
-_NOT_SUBCLASSED = "builtins.float", "builtins.complex"
 
 
 class Malformed(Exception):
@@ -116,8 +114,7 @@ def _extension(earlier: Earlier, module: str, name: str, call: nodes.Expression)
     )
     if owner is None:
         raise Malformed("@extend takes the name of a class, as in @extend(Decimal)")
-    is_inherited = not (owner.is_newtype or owner.typeddict_type or elements.is_virtual(owner))
-    if owner.fullname in _NOT_SUBCLASSED or not is_inherited:
+    if owner.is_newtype or owner.typeddict_type or elements.is_virtual(owner):
         raise Malformed(
             f'Cannot extend "{owner.name}", as its subtypes need not be its subclasses; '
             "extend each concrete class"
@@ -127,8 +124,8 @@ def _extension(earlier: Earlier, module: str, name: str, call: nodes.Expression)
         exposed, is_property = _options(call, name, False)
         return Definition(exposed, name, is_property, owner.fullname, module, True)
     target = overrides.fullname if isinstance(overrides, nodes.RefExpr) else ""
-    bases = {base.fullname for base in owner.mro[1:]}
-    above = next((old for old in earlier(target) if old.owner in bases), None)
+    others = [old for old in earlier(target) if old.owner != owner.fullname]
+    above = next((old for old in others if lookup.passes_for(owner, old.owner)), None)
     if above is None:
         raise Malformed(
             f'overrides= takes a function that extends a base class of "{owner.name}", '

@@ -30,7 +30,8 @@ def _clash_below(registry: Registry, new: Definition, modules: set[str]) -> str 
     """Say why `new`, if an extension, does not go with what `modules` define for a subclass."""
     for old in registry.named(new.name) if new.is_extension else ():
         cls = registry.find_class(old.owner) if old.module in modules else None
-        if cls and cls.has_base(new.owner) and (why := lookup.clash(registry, cls, [old, new])):
+        is_below = cls and lookup.passes_for(cls, new.owner)
+        if cls and is_below and (why := lookup.clash(registry, cls, [old, new])):
             return why
     return None
 

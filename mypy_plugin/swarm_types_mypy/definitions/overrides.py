@@ -41,7 +41,8 @@ class Overrides(NamedTuple):
                 continue
             instance = fill_typevars_with_any(cls)
             self.registry.build.depend(self.chk, lookup.dependencies(cls), [instance])
-            if cls.has_base(new.owner) and not self._serves(cls, self._of(low), signatures):
+            is_below = lookup.passes_for(cls, new.owner)
+            if is_below and not self._serves(cls, self._of(low), signatures):
                 return (
                     f'Signature of "{new.label}" incompatible with "{low.label}", '
                     f'which overrides it for "{cls.name}"'
@@ -62,9 +63,11 @@ class Overrides(NamedTuple):
                 continue
             homes = self._depend_on({home for found in offered for home in self._homes(found)})
             new, *others = lookup.definitions(registry, cls, name, imported | homes)
-            owner = next(base for base in cls.mro if base.fullname == new.owner)
+            lineage = lookup.lineage(registry, cls)
+            owner = next(base for base in lineage if base.fullname == new.owner)
             for old in others:
-                has_met = owner.has_base(old.owner) and (self._saw(new, old) or self._saw(old, new))
+                is_above = lookup.passes_for(owner, old.owner)
+                has_met = is_above and (self._saw(new, old) or self._saw(old, new))
                 if has_met or not self._are_related(new, old):
                     continue
                 if not self._serves(cls, self._of(new), self._of(old)):

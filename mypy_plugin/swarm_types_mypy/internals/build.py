@@ -11,7 +11,7 @@ from mypy import nodes, types
 from mypy.build import State
 from mypy.errorcodes import ErrorCode
 from mypy.server.deps import get_type_triggers
-from mypy.server.trigger import make_trigger
+from mypy.server.trigger import WILDCARD_TAG, make_trigger
 
 from .messages import Message, message_of
 
@@ -169,6 +169,10 @@ class Build:
         """Make the code being checked depend on `symbol` in `modules`, imported or not."""
         chk.depend_on([], modules)
         self.depend(chk, [f"{module}.{symbol}" for module in modules], [])
+
+    def depend_on_members(self, chk: "Checker", modules: set[str]) -> None:
+        """Make the code being checked depend on every top-level name of `modules`."""
+        self.depend(chk, [module + WILDCARD_TAG for module in modules], [])
 
     def targets_of(self, module: str) -> list[str]:
         """Return the parts of `module` that the daemon checks one by one."""

@@ -42,7 +42,7 @@ PLUGIN_NEEDS = {
     "fastparse:ASTConverter": "visit",
     "server.deps": "get_type_triggers",
     "server.subexpr": "get_subexpressions",
-    "server.trigger": "make_trigger",
+    "server.trigger": "WILDCARD_TAG make_trigger",
 }
 
 COMMAND_NEEDS = {

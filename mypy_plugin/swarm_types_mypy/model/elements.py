@@ -75,7 +75,13 @@ def element_classes(chk: Checker, element: types.Type) -> list[types.Instance]:
         return []
     if len(instances) == 1 and not instances[0].type.is_newtype:
         return instances
-    shared = most_specific_bases([instance.type for instance in instances])
+    classes = [instance.type for instance in instances]
+    shared = most_specific_bases(classes)
+    if [base.fullname for base in shared] == ["builtins.object"]:
+        for number in "float", "complex":
+            fullname = f"builtins.{number}"
+            if all(cls.has_base(fullname) or number in promotions(cls) for cls in classes):
+                return [chk.instance(fullname)]
     return [_as_base(instances, base) for base in shared]
 
 
@@ -105,6 +111,13 @@ def most_specific_bases(classes: list[nodes.TypeInfo]) -> list[nodes.TypeInfo]:
             found.append(base)
             shared.difference_update(base.mro)
     return found
+
+
+def promotions(cls: nodes.TypeInfo) -> tuple[str, ...]:
+    """Return the builtins that a number of the class `cls` passes for, and does not inherit."""
+    if cls.has_base("builtins.int"):
+        return "float", "complex"
+    return ("complex",) if cls.has_base("builtins.float") else ()
 
 
 def is_virtual(cls: nodes.TypeInfo) -> bool:

@@ -9,29 +9,40 @@ from itertools import accumulate, pairwise
 from mypy import nodes
 from mypy.util import correct_relative_import
 
-from . import records
+from . import elements, records
 from .records import Definition
 from .registry import Registry
+
+
+def lineage(registry: Registry, cls: nodes.TypeInfo) -> list[nodes.TypeInfo]:
+    """Return the MRO of `cls`, with the classes that mypy promotes a number to before `object`."""
+    promoted = [registry.builtin(name) for name in elements.promotions(cls)]
+    return [*cls.mro[:-1], *promoted, cls.mro[-1]] if promoted else cls.mro
+
+
+def passes_for(cls: nodes.TypeInfo, base: str) -> bool:
+    """Tell if the class with the full name `base` is in the lineage of `cls`."""
+    return cls.has_base(base) or base in (f"builtins.{name}" for name in elements.promotions(cls))
 
 
 def definitions(
     registry: Registry, element: nodes.TypeInfo, name: str, imported: Container[str]
 ) -> list[Definition]:
-    """Return the definitions of `name` along the MRO of `element`, the nearest first.
+    """Return the definitions of `name` along the lineage of `element`, the nearest first.
 
     An extension counts if its module is `imported`.
     """
     return [
         found
-        for base in element.mro
+        for base in lineage(registry, element)
         for found in registry.own(base).get(name, ())
         if not found.is_extension or (found.module in imported and found.module in registry.modules)
     ]
 
 
 def names(registry: Registry, element: nodes.TypeInfo) -> list[str]:
-    """Return, sorted, the names that have a definition along the MRO of `element`."""
-    return sorted({name for base in element.mro for name in registry.own(base)})
+    """Return, sorted, the names that have a definition along the lineage of `element`."""
+    return sorted({name for base in lineage(registry, element) for name in registry.own(base)})
 
 
 def clash(registry: Registry, element: nodes.TypeInfo, found: list[Definition]) -> str | None:

@@ -13,6 +13,7 @@ from ..internals.checker import Checker
 from ..model import binding, elements, lookup, records
 from ..model.records import Definition
 from ..model.registry import Registry
+from . import rivals
 
 ERROR = types.AnyType(types.TypeOfAny.from_error)
 
@@ -162,6 +163,8 @@ class Resolver:
                 f"call {direct}(items), or give it another name=",
                 codes.CONTAINER,
             )
+        if why := rivals.clash_below(self._registry, self._chk, definition, cls, self._imported):
+            return why, codes.DEFINITION
         is_abstract = not definition.is_extension and definition.attribute in abstract_names(cls)
         if call.is_plain and is_abstract and not class_parameter(self._chk, call.element):
             return (

@@ -55,9 +55,10 @@ class Hints:
             return
         element = elements.element_of(chk, receiver)
         classes = elements.element_classes(chk, element) if element else []
-        for base in classes[0].type.mro if classes else ():
+        cls = classes[0].type if classes else None
+        for base in [*(base.name for base in cls.mro), *elements.promotions(cls)] if cls else ():
             for owner, module in candidates:
-                if owner == base.name:
+                if owner == base:
                     # The note goes with mypy's error, so a `type: ignore` covers both.
                     is_item = chk.is_looking_up_on_union()
                     chk.note(

@@ -6,6 +6,7 @@ from mypy import nodes
 from mypy.lookup import lookup_fully_qualified
 
 from swarm_types_mypy.internals.checker import Checker
+from swarm_types_mypy.model.lookup import passes_for
 from swarm_types_mypy.model.places import Place
 from swarm_types_mypy.uses.calls import GroupCall, class_parameter
 
@@ -18,7 +19,7 @@ def site_for(chk: Checker, call: GroupCall, end: Place) -> Site:
     cls = call.cls
     while _is_made_up(chk, cls) and cls.fullname != definition.owner:
         bases = [base.type for base in cls.bases]
-        cls = next((base for base in bases if base.has_base(definition.owner)), bases[0])
+        cls = next((base for base in bases if passes_for(base, definition.owner)), bases[0])
     is_method = not (definition.is_property or definition.is_extension)
     site = Site(end, definition.name, definition.attribute if is_method else "", "", "")
     if parameter := class_parameter(chk, call.element):

@@ -31,10 +31,10 @@ def collect(program: Program, imports: Imports) -> list[Member]:
     if not registry.has_chainables:
         classes = [cls for cls in classes if cls.fullname != fullnames.CHAINABLE]
     found: dict[str, Member] = {}
-    for cls in sorted(classes, key=lambda cls: _subclasses_first(cls, imports)):
+    for cls in sorted(classes, key=lambda cls: _subclasses_first(registry, cls, imports)):
         for name in lookup.names(registry, cls):
             member = found.setdefault(name, Member(name, [], [], name in contested))
-            inherited = {_targets(registry, base.type, name) for base in cls.bases} - {()}
+            inherited = {_targets(registry, base, name) for base in _bases(registry, cls)} - {()}
             targets = _targets(registry, cls, name)
             for definition, node in targets:
                 if inherited != {targets} or signatures.varies_by_subclass(definition, node):
@@ -43,11 +43,21 @@ def collect(program: Program, imports: Imports) -> list[Member]:
     return [found[name] for name in sorted(found)]
 
 
-def _subclasses_first(cls: nodes.TypeInfo, imports: Imports) -> tuple[object, ...]:
+def _bases(registry: Registry, cls: nodes.TypeInfo) -> list[nodes.TypeInfo]:
+    """Return the direct bases of `cls`. That of `int` is `float`, as checkers promote it."""
+    if cls.fullname in ("builtins.int", "builtins.float"):
+        return lookup.lineage(registry, cls)[1:2]
+    return [base.type for base in cls.bases]
+
+
+def _subclasses_first(
+    registry: Registry, cls: nodes.TypeInfo, imports: Imports
+) -> tuple[object, ...]:
+    depth = len(lookup.lineage(registry, cls))
     # A class that the stub cannot import passes for its base, so it must not come before that.
     if not imports.find(cls):
-        return 1, -len(cls.mro), cls.module_name, cls.defn.line
-    return 0, -len(cls.mro), cls.fullname
+        return 1, -depth, cls.module_name, cls.defn.line
+    return 0, -depth, cls.fullname
 
 
 def _targets(

@@ -86,10 +86,24 @@ SWARM_SET = Container(
     ("SwarmSet[{}](items)", "SwarmSet(items, of={})", "copy(SwarmSet[{}](items))"),
     set,
 )
+SWARM_TUPLE = Container(
+    "SwarmTuple[{}]",
+    (TUPLE, SWARM),
+    (
+        "SwarmTuple[{}](items)",
+        "SwarmTuple(items, of={})",
+        "SwarmTuple[{}](items)[::-1]",
+        "SwarmTuple[{0}](items) + SwarmTuple[{0}]()",
+        "SwarmTuple[{}](items) * 2",
+        "deepcopy(SwarmTuple[{}](items))",
+    ),
+    tuple,
+    is_covariant=True,
+)
 
 PLAIN = [LIST, LIST, SET, DEQUE, DICT, TUPLE, FIXED_TUPLE, FROZENSET, KEYS, VALUES]
 PLAIN += [ITERATOR, GENERATOR]
-SWARMS = [SWARM, SWARM, SWARM_LIST, SWARM_SET]
+SWARMS = [SWARM, SWARM, SWARM_LIST, SWARM_SET, SWARM_TUPLE]
 PARAMETERS = [*[COLLECTION] * 8, *[ITERABLE] * 4, SEQUENCE, ABSTRACT_SET, LIST, DEQUE, SWARM]
 
 _STORAGE = """
@@ -107,6 +121,7 @@ USER_SHAPES = [
     ("Swarm[{0}], list[{0}]", (LIST, SWARM), ""),
     ("SwarmList[{0}]", (SWARM_LIST,), ""),
     ("SwarmSet[{0}], ABC", (SWARM_SET,), ""),
+    ("SwarmTuple[{0}]", (SWARM_TUPLE,), ""),
     ("Swarm[{0}]", (SWARM,), _STORAGE),
     ("list[{0}]", (LIST,), ""),
     ("Collection[{0}]", (COLLECTION,), _STORAGE),

@@ -5,11 +5,8 @@ from itertools import permutations
 
 from . import model
 from .containers import ONE, PLAIN, SWARMS
+from .model import visible_extensions
 from .program import WRONG_ARGUMENTS
-
-
-def visible_extensions(module):
-    return model.extensions_in([*module.imports, module])
 
 
 def abstract_attributes(cls):
@@ -96,6 +93,8 @@ def check(call, module):
         found = model.definitions(classes[0], name, extensions) if len(classes) == 1 else []
         if found:
             _resolve(static, call, declared, classes[0], found)
+            if _has_rival_below(module, classes[0], found[0]):
+                static.errors.add("swarm-definition")
         else:
             static.errors.add("swarm-element")
     if static.resolved and call.arguments in WRONG_ARGUMENTS:
@@ -116,6 +115,19 @@ def _resolve(static, call, declared, element, found):
         static.compiled_for = element
         if method.is_abstract:
             static.errors.add("swarm-element")
+
+
+def _has_rival_below(module, element, resolved):
+    """Tell if the imports of `module` would not choose `resolved` for a subclass of `element`."""
+    classes = [cls for source in module.imports for cls in source.classes]
+    classes += [call.value.element[0] for call in module.calls]
+    for cls in classes:
+        found = model.definitions(cls, resolved.name, visible_extensions(module))
+        rivals = [each for each in found if each.is_extension]
+        is_below = element in cls.mro[1:]
+        if is_below and rivals and model.has_clash(rivals if resolved.is_extension else found):
+            return True
+    return False
 
 
 def _fits(declared, element, method):

@@ -4,7 +4,7 @@ from dataclasses import replace
 from random import Random
 
 from . import containers, diagnostics, model
-from .containers import FIXED_TUPLE, ONE, SWARM, SWARM_LIST, SWARM_SET
+from .containers import FIXED_TUPLE, ONE, SWARM, SWARM_LIST, SWARM_SET, SWARM_TUPLE
 from .hierarchy import HIDDEN_NAMES, Hierarchy
 from .program import WRONG_ARGUMENTS, Call, Class, Declared, Module, Program, Value
 
@@ -47,7 +47,7 @@ class _Caller:
         for _ in range(1 if self._chance(0.05) else 10):
             self.modules = self._importing_modules(index)
             self._module = self.modules[-1]
-            if not model.import_fails(self._module):
+            if not (model.import_fails(self._module) or diagnostics.clashing_imports(self._module)):
                 break
         while len(self._module.calls) < CALLS_PER_CALLER:
             call = self._call()
@@ -120,7 +120,8 @@ class _Caller:
             return items and Value(container, element, items, recipe)
         choices = self._concrete_below(element)
         items = tuple(random.choices(choices, k=random.choice([0, 1, 3]))) if choices else ()
-        if container in (SWARM, SWARM_LIST, SWARM_SET) and not is_union and self._chance(0.06):
+        is_ours = container in (SWARM, SWARM_LIST, SWARM_SET, SWARM_TUPLE)
+        if is_ours and not is_union and self._chance(0.06):
             mistake = random.choice(list(_MISTAKES))
             recipe = _MISTAKES[mistake].format(container.annotation.removesuffix("[{}]"), "{0}")
             return Value(container, element, items, recipe, mistake)

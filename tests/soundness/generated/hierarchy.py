@@ -95,11 +95,10 @@ class Hierarchy:
         earlier = [each for each in self.extension_modules if self._chance(0.6)]
         module = Module(name, [*self.class_modules, *earlier])
         for index in range(self._random.randint(1, 3)):
-            # Few may clash: a module that fails to load leaves its callers nothing to run.
+            # Few may clash with what their module sees, which leaves its callers nothing to run.
             for _ in range(1 if self._chance(0.05) else 20):
                 module.extensions[index:] = [self._extension(module, index)]
-                everything = Module("", [*self.extension_modules, module])
-                if not (model.import_fails(everything) or diagnostics.rejected_definitions(module)):
+                if not (model.import_fails(module) or diagnostics.rejected_definitions(module)):
                     break
         self.extension_modules.append(module)
 

@@ -4,7 +4,8 @@
 2. Otherwise take the element type: the declared one, or that which a swarm was made with.
 3. Walk its MRO for the name, then bind what is found by ordinary attribute lookup.
 
-A name has one family in a hierarchy. `diagnostics` adds what only mypy checks.
+If a name has rival definitions, the extensions that the calling module imports count, or else the
+methods. `diagnostics` adds what only mypy checks.
 """
 
 from .containers import ONE, SWARM
@@ -72,9 +73,39 @@ def is_faulty(new, known):
     return is_renamed or any(clash(old, new) for old in above)
 
 
+def visible_extensions(module):
+    return extensions_in([*module.imports, module])
+
+
 def import_fails(module):
-    run = [each for source in loaded(module) for each in source.definitions]
-    return any(is_faulty(new, run[:index]) for index, new in enumerate(run))
+    """An extension meets only the definitions of its own module as it is defined."""
+    run = [(each, source) for source in loaded(module) for each in source.definitions]
+    for index, (new, home) in enumerate(run):
+        known = [
+            old
+            for old, source in run[:index]
+            if source is home
+            or not (old.is_extension or new.is_extension)
+            or (family(old) is family(new) and old.is_property != new.is_property)
+        ]
+        if is_faulty(new, known):
+            return True
+    return False
+
+
+def in_scope(found, module):
+    """Return those of the definitions `found` that count for a call in `module`."""
+    visible = [each for each in found if each in visible_extensions(module)]
+    families = {family(each) for each in visible or found if visible or not each.is_extension}
+    if not families and len({family(each) for each in found}) == 1:
+        families = {family(found[0])}
+    related = [each for each in found if family(each) in families]
+    twins = [
+        each
+        for each in related
+        if each.is_extension and [other.owner for other in related].count(each.owner) > 1
+    ]
+    return [each for each in related if each in visible or each not in twins]
 
 
 def run(call, module, compiled_for=None):
@@ -92,6 +123,7 @@ def run(call, module, compiled_for=None):
         return "ElementTypeError" if value.container is SWARM or is_needed else None
     if value.container.has(name):
         return OWN
+    found = in_scope(found, module)
     if not found:
         return "AttributeError"
     if has_clash(found):

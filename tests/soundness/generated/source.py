@@ -13,7 +13,7 @@ from collections.abc import KeysView, Sequence, Set, ValuesView
 from copy import copy, deepcopy
 from typing import TYPE_CHECKING, Any, Generic, Literal, Self, TypeVar, reveal_type
 
-from swarm_types import Group, Swarm, SwarmList, SwarmSet, extend, group
+from swarm_types import Group, Swarm, SwarmList, SwarmSet, SwarmTuple, extend, group
 
 E = TypeVar("E")
 

@@ -111,12 +111,6 @@ class Verdict:
         ran = re.split(", | > ", compiled if has_note else plain)[0]
         if ran == "TypeError" and self._faulty.intersection(model.loaded(module)):
             return "rejected: a definition that the call loads"
-        if (
-            ran
-            == model.run(call, module, diagnostics.check(call, module).compiled_for)
-            == "TypeError"
-        ):
-            return "hole: two definitions that cannot see each other raise TypeError"
         if ran == model.OWN:
             self._expect("promise", resolved, ran, not resolved or len(call.declared) > 1)
             what = "the receiver's own attribute"
