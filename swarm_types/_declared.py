@@ -1,6 +1,7 @@
 """The element type that a swarm declares: through its alias, its bases, or `__element_type__`."""
 
-from types import GenericAlias
+from inspect import getattr_static
+from types import FunctionType, GenericAlias
 from typing import Any, Generic, Protocol, TypeVar, TypeVarTuple, get_args, get_origin
 
 from ._element import ElementTypeError, element_class
@@ -10,13 +11,17 @@ def element_or_none(swarm: Any) -> type[Any] | None:
     alias: Any = getattr(swarm, "__orig_class__", None)
     if alias is not None and (known := getattr(alias, "_swarm_element", None)):
         return known  # type: ignore[no-any-return]
-    declared = written_element(swarm, alias or type(swarm))
+    try:
+        declared = written_element(swarm, alias or type(swarm))
+    except ElementTypeError:
+        return None
     return None if declared is None else element_class(declared)
 
 
 def element_or_error(swarm: object) -> type[Any]:
     element = element_or_none(swarm)
     if element is None:
+        written_element(swarm, type(swarm))  # `__element_type__` may raise a better reason.
         name = type(swarm).__name__
         raise ElementTypeError(
             f"this {name} was made without an element type, so it has no group methods: "
@@ -35,6 +40,11 @@ def is_left_to_class(cls: Any, declared: object) -> bool:
     """Tell if `cls` names its element type in a method, as it must if it comes before that."""
     is_unnamed = declared is None or isinstance(declared, str)
     return is_unnamed and hasattr(get_origin(cls) or cls, "__element_type__")
+
+
+def is_left_to_instance(cls: type) -> bool:
+    """Tell if the `__element_type__` of `cls` is an instance method."""
+    return isinstance(getattr_static(cls, "__element_type__", None), FunctionType)
 
 
 def declare(cls: Any) -> None:

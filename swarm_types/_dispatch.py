@@ -15,8 +15,8 @@ from typing_extensions import Format, get_annotations
 
 from . import _lookup
 from ._alias import Alias, set_alias, subscript
-from ._declared import element_or_error, element_or_none, fixed_element
-from ._element import lineage
+from ._declared import element_or_error, element_or_none, fixed_element, is_left_to_instance
+from ._element import ElementTypeError, lineage
 from ._forwarder import forwarder, skipped
 
 known_names: set[str] = set()
@@ -111,9 +111,15 @@ class _Name:
 
     def _binder(self, swarm: Any) -> Callable[[object], Any]:
         """Return, and keep, what gives the attribute for any swarm of this one's element type."""
-        if hasattr(type(swarm), "__getattr__") and not element_or_none(swarm):
-            raise AttributeError(self._name)  # Python then asks that method.
-        element, last_base = element_or_error(swarm), type(swarm).__bases__[-1]
+        cls = type(swarm)
+        try:
+            element, last_base = element_or_error(swarm), cls.__bases__[-1]
+        except ElementTypeError as error:
+            # Python then asks that method. And an instance may say that it has no element type.
+            if hasattr(cls, "__getattr__") or is_left_to_instance(cls):
+                message = f"{cls.__name__!r} object has no attribute {self._name!r}: {error}"
+                raise AttributeError(message, name=self._name, obj=swarm) from None
+            raise
         alias = getattr(swarm, "__orig_class__", None)
         keeper: Alias = alias if type(alias) is Alias else subscript(GroupMethods, element)
         with _lookup.lock:

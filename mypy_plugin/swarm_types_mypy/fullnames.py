@@ -14,6 +14,8 @@ BUILTIN_SWARMS = (
     "swarm_types._collections.SwarmSet",
     "swarm_types._tuple.SwarmTuple",
 )
+QUERY_SET = "swarm_types.django.SwarmQuerySet"
+MANAGER = "swarm_types.django.SwarmManager"
 CHAINABLE = "swarm_types._chainable.Chainable"
 LATE_ELEMENT_TYPE = "__element_type__"
 STORAGE = "swarm_types._base._Storage"

@@ -13,7 +13,7 @@ from .internals import ending, planting
 from .internals.build import Build, Report
 from .model import lookup
 from .model.registry import Registry
-from .uses import construction, unvisited
+from .uses import construction, query_sets, unvisited
 from .uses.hints import Hints
 from .uses.listener import Listener
 from .uses.members import Members
@@ -85,6 +85,8 @@ class Session:
             self._group_method(owner, name), nodes.OverloadedFuncDef
         ):
             return partial(self._members.overload_on_element, name)
+        if name in query_sets.ANNOTATING and owner in self.registry.swarms:
+            return partial(query_sets.keep_variable, name)
         return None
 
     def function_hook(self, fullname: str) -> Callable[[FunctionContext], types.Type] | None:

@@ -7,7 +7,13 @@ from typing import Any, Self, TypeVar, get_args
 from .._alias import subscript
 from .._builtin import BuiltinSwarm, rebuilt
 from .._collections import SwarmList
-from .._declared import element_or_none, written_element
+from .._declared import (
+    declared_by,
+    element_or_none,
+    is_left_to_class,
+    is_left_to_instance,
+    written_element,
+)
 from .._element import ElementTypeError, element_class
 from .._swarm import Swarm
 
@@ -16,6 +22,8 @@ def core_schema(cls: Any, source: Any, handler: Any) -> Any:
     """Return the schema of `source`, which is the swarm class `cls` or an alias of it."""
     has_fields = hasattr(cls, "__dataclass_fields__") or hasattr(cls, "__pydantic_fields__")
     if has_fields or issubclass(cls, Mapping):  # A list of the elements would lose the rest.
+        return handler(source)
+    if is_left_to_instance(cls) and is_left_to_class(cls, declared_by(source)):  # A query set.
         return handler(source)
     field = _Field(cls, source)
     arguments = (field.declared, ...) if field.builtin is tuple else field.declared

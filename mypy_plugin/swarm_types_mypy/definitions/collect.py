@@ -5,7 +5,7 @@ from mypy import nodes, types
 from .. import codes, fullnames
 from ..internals.build import Report
 from ..internals.symbols import settle_type
-from ..model import lookup, records, syntax
+from ..model import lookup, managers, records, syntax
 from ..model.records import Definition
 from ..model.registry import Registry
 from . import decorators, families, swarm_classes
@@ -28,10 +28,13 @@ class Collector:
             elif isinstance(statement, nodes.ClassDef) and statement.info:
                 self._classes.append(statement)
                 swarm_classes.note_class(statement, self._record)
+                managers.excuse_as_manager(statement)
                 if any(base.fullname == fullnames.CHAINABLE for base in statement.info.mro[1:]):
                     self._record.chainables.append(statement.info.fullname)
             elif isinstance(statement, nodes.AssignmentStmt) and statement.is_alias_def:
                 swarm_classes.note_alias(statement, self._tree, self._record)
+            elif isinstance(statement, nodes.AssignmentStmt):
+                managers.note_mark(statement, scope.fullname, self._record)
         self.collect_extensions(report, is_last=False)
 
     def collect_extensions(self, report: Report, is_last: bool = True) -> None:

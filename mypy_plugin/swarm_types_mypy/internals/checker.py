@@ -91,6 +91,11 @@ class Checker:
             found = self._checker.expr_checker.accept(expression, wanted)
         return is_subtype(found, wanted) and not watcher.has_new_errors()
 
+    def trial_type(self, expression: nodes.Expression) -> types.Type:
+        """Return the type of an expression that is not in the source. Report nothing."""
+        with self._checker.msg.filter_errors(), self._checker.local_type_map:
+            return self._checker.expr_checker.accept(expression)
+
     def declared_type(self, expression: nodes.Expression) -> types.Type | None:
         """Return the type of a variable, an attribute or an item, before any narrowing."""
         expressions = self._checker.expr_checker
