@@ -38,7 +38,7 @@ def written_element(owner: Any, source: Any) -> Any:
 
 def is_left_to_class(cls: Any, declared: object) -> bool:
     """Tell if `cls` names its element type in a method, as it must if it comes before that."""
-    is_unnamed = declared is None or isinstance(declared, str)
+    is_unnamed = declared is None or declared is Any or isinstance(declared, str)
     return is_unnamed and hasattr(get_origin(cls) or cls, "__element_type__")
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from functools import wraps
 from types import MethodType
-from typing import TYPE_CHECKING, Any, Final, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Final, Self
 
 from django.db.models import Manager, Model, QuerySet
 from django.db.models.query import ModelIterable
+from typing_extensions import TypeVar
 
 from . import _lookup
 from ._collections import SwarmList
@@ -16,7 +17,8 @@ from ._swarm import Swarm
 
 __all__ = ["SwarmManager", "SwarmQuerySet"]
 
-M_co = TypeVar("M_co", bound=Model, covariant=True)
+# Without the default, ty takes `objects = SwarmManager()` for a manager of `Model` itself.
+M_co = TypeVar("M_co", bound=Model, covariant=True, default=Any)
 
 MYPY: Final = False
 

@@ -81,3 +81,12 @@ def test_plain_game_runs_under_plain_python_only_once_built(examples):
     built = examples.swarm_types("build", "game.py", "sea.py", "--out", "built")
     assert built.returncode == 0, built.stderr
     assert outcome(examples.python("built/game.py")) == (0, GAME, "")
+
+
+def test_django_example_passes_its_gate_and_runs(project, checkout):
+    shutil.copytree(checkout / "examples/django_shop", project.root, dirs_exist_ok=True)
+    assert (
+        project.python("-m", "mypy", ".").stdout == "Success: no issues found in 4 source files\n"
+    )
+    printed = "Paid: 2 orders\nAnn has paid: 1200\nRush: 0 orders, to go today\nBo has paid: 500\n"
+    assert outcome(project.python("main.py")) == (0, printed, "")

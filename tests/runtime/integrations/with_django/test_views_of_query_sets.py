@@ -2,19 +2,12 @@
 
 import pickle
 
-import django
 import pytest
-from django.conf import settings
 from django.db import connection, models
 from django.template import Context, Engine
 from django.test.utils import CaptureQueriesContext
 
 from swarm_types import Swarm, SwarmList, each, element_type, group, menu
-
-settings.configure(
-    DATABASES={"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
-)
-django.setup()
 
 
 class SwarmQuerySet(models.QuerySet, Swarm["Fish"]):

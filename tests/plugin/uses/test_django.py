@@ -1,0 +1,100 @@
+"""Query sets and managers, beside the plugin of django-stubs in either order."""
+
+import shutil
+
+import pytest
+
+PLUGINS = ["swarm_types.mypy", "mypy_django_plugin.main"]
+CONFIG = """
+[tool.mypy]
+plugins = {}
+strict = true
+[[tool.mypy.overrides]]
+module = ["shop.*", "right", "wrong"]
+enable_error_code = ["swarm-plain-call"]
+[tool.django-stubs]
+django_settings_module = "shop.settings"
+"""
+
+RIGHT = """
+    from typing import Self, assert_type
+    from django.db.models import Count, Prefetch, QuerySet
+    from shop.models import Customer, Gift, NamedQuerySet, Order, Rush, Shelf, Tag
+    from swarm_types import Swarm, SwarmTuple, group
+    from swarm_types.django import SwarmManager, SwarmQuerySet
+
+    async def use(customer: Customer, order: Order, tag: Tag, either: SwarmManager[Rush] | None) -> None:
+        assert_type(Order.objects.paid(), SwarmQuerySet[Order])
+        assert_type(Rush.objects.filter(cents=1).paid().tagged(2)[:3], SwarmQuerySet[Rush])
+        assert_type(Gift.objects.paid().get().note, str)
+        assert_type(Customer.objects.names(), list[str])
+        assert_type(Order.objects.cents, int)
+        assert_type(Order._default_manager.paid(), SwarmQuerySet[Order])
+        assert_type(either and either.paid(), SwarmQuerySet[Rush] | None)
+        assert_type(customer.orders.paid(), SwarmQuerySet[Order])
+        assert_type(customer.orders.exclude(cents=0).paid(), SwarmQuerySet[Order])
+        assert_type(order.tags.names(), list[str])
+        assert_type(tag.orders.order_by("cents").paid(), SwarmQuerySet[Order])
+        assert_type(Order.objects.annotate(n=Count("tags")).paid().filter(n=1).get().n, int)
+        assert_type(await Order.objects.paid().largest(), int)
+        assert_type(Order.objects.where(lambda row: row.is_paid), SwarmTuple[Order])
+        assert_type(Order.objects._shown(), str)
+        assert_type(Order.objects.all().purge(), None)
+        assert_type(SwarmQuerySet(Rush).paid(), SwarmQuerySet[Rush])
+        paid = Prefetch("orders", Order.objects.paid(), to_attr="settled")
+        assert_type(Customer.objects.prefetch_related(paid).get().settled, list[Order])
+        assert_type(Shelf.sorted.newest(), NamedQuerySet[Shelf])
+        assert_type(Shelf.sorted.newest().names() + Shelf.sorted.names(), list[str])
+        assert_type(Shelf.made.shouted() + Shelf.made.names() + Shelf.named.names(), list[str])
+        assert_type(Shelf.own.names() + customer.shelves.names(), list[str])
+        as_swarm: Swarm[Order] = Rush.objects.all()
+        as_query_set: QuerySet[Order] = Rush.objects.paid()
+
+    class Counted(Order):
+        class Meta:
+            abstract = True
+
+        @group
+        @classmethod
+        def counted(cls, orders: SwarmQuerySet[Self]) -> SwarmQuerySet[Self]:
+            orders = orders.alias(unseen=Count("tags")).annotate(Count("tags")).paid()
+            assert_type(orders.annotate(n=Count("tags")).paid().get().n, int)
+            return orders.prefetch_related(Prefetch("tags", to_attr="labels"))
+"""
+
+WITHHELD = "so a manager lacks it; write .all()"
+WRONG = {
+    "Order.objects.payd()": '"SwarmManager[Order]" has no attribute "payd"  [attr-defined]',
+    "Order.objects.names()": '"SwarmManager[Order]" has no attribute "names"  [attr-defined]',
+    "Order.objects.delete()": '"SwarmManager[Order]" has no attribute "delete"  [attr-defined]',
+    "Order.objects.paid(1)": 'Too many arguments for "paid" of "Order"  [call-arg]',
+    "Order.objects.purge()": (
+        f'Group method "purge" of "Order" is queryset_only, {WITHHELD}.purge  [swarm-container]'
+    ),
+    "Rush.objects.purge()": (
+        f'Group method "purge" of "Rush" is queryset_only, {WITHHELD}.purge  [swarm-container]'
+    ),
+    "Order.objects._hidden()": (
+        f'Group method "_hidden" of "Order" is private, {WITHHELD}._hidden  [swarm-container]'
+    ),
+    "Order.objects.values().label()": 'has no attribute "label"  [attr-defined]',
+    'Order.objects.paid().values_list("cents").label()': 'has no attribute "label"  [attr-defined]',
+    "Order.objects.filter(cnts=1)": "Cannot resolve keyword 'cnts' into field",
+    "Order.objects.paid().filter(cnts=1)": "Cannot resolve keyword 'cnts' into field",
+}
+
+
+@pytest.mark.parametrize("plugins", [PLUGINS, PLUGINS[::-1]], ids=["first", "last"])
+def test_types_are_exact_and_mistakes_are_errors(project, checkout, plugins):
+    site = checkout / "tests/runtime/integrations/with_django/site"
+    shutil.copytree(site, project.root, dirs_exist_ok=True)
+    wrong = "\n".join(["from shop.models import Order, Rush", *WRONG])
+    project.write({"pyproject.toml": CONFIG.format(plugins), "right.py": RIGHT, "wrong.py": wrong})
+    project.env["PYTHONPATH"] = str(project.root)
+    cold = project.mypy(".")
+    assert [line.partition(" error: ")[0] for line in cold] == [
+        f"wrong.py:{number}:" for number, _ in enumerate(WRONG, 2)
+    ], cold
+    assert [line for line, part in zip(cold, WRONG.values(), strict=True) if part not in line] == []
+    project.write({"wrong.py": f"{wrong}\n# The models now come from the cache."})
+    assert project.mypy(".") == cold
