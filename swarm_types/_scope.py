@@ -82,18 +82,15 @@ def _held_modules(frame: FrameType) -> set[str]:
 def _imports(source: str, package: str | None) -> list[tuple[str, range]]:
     """Return each module that `source` may import, with the lines for which that counts."""
     with warnings.catch_warnings(action="ignore"):  # Python has given them at the import.
-        pending: list[tuple[ast.AST, range | None]] = [(ast.parse(source), _EVERY_LINE)]
+        pending: list[tuple[ast.AST, range]] = [(ast.parse(source), _EVERY_LINE)]
     found = []
     while pending:
         node, lines = pending.pop()
-        if isinstance(node, ast.Import | ast.ImportFrom) and lines:
+        if isinstance(node, ast.Import | ast.ImportFrom):
             counted = lines if lines is _EVERY_LINE else range(node.lineno, lines.stop)
             found += [(name, counted) for name in _named_modules(node, package)]
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-            is_outermost = lines in (None, _EVERY_LINE)
-            lines = range(node.lineno, (node.end_lineno or 0) + 1) if is_outermost else lines
-        elif isinstance(node, ast.ClassDef) and lines is _EVERY_LINE:
-            lines = None
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and lines is _EVERY_LINE:
+            lines = range(node.lineno, (node.end_lineno or 0) + 1)
         pending += [(child, lines) for child in _running_parts(node)]
     return found
 

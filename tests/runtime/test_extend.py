@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from swarm_types import Swarm, SwarmList, extend, group
+from swarm_types import Swarm, SwarmList, common_class, element_type, extend
 
 
 @pytest.fixture
@@ -87,31 +87,42 @@ def test_second_extension_without_overrides_is_a_clash(classes):
     )
 
 
-def test_clash_that_neither_side_can_see_is_an_error_at_lookup(classes):
-    money, _ = classes
+def test_numbers_find_the_extensions_of_what_mypy_promotes_them_to():
+    class Level(int): ...
 
-    class Dollar(money):
-        @group
-        @classmethod
-        def total(cls, amounts): ...
+    class Levels(SwarmList[Level]): ...
 
-        @group
-        @classmethod
-        def other(cls, amounts):
-            return "fine"
+    early = Levels()
+    assert not hasattr(early, "kind_of_number")
 
-    def total(amounts): ...
+    @extend(complex)
+    def kind_of_number(numbers):
+        return "complex"
 
-    total.__qualname__ = "total"
-    extend(money)(total)
-    for swarm in swarms_of(Dollar):
-        assert swarm.other() == "fine"
-        with pytest.raises(TypeError) as caught:
-            swarm.total()
-        assert str(caught.value) == (
-            f"group method 'total' of Dollar has two unrelated definitions, {__name__}.total and "
-            "Dollar.total: give one another name="
-        )
+    def kinds():
+        classes = complex, float, int, bool, int | float, int | complex
+        return [swarm.kind_of_number() for swarm in (*(SwarmList[c]() for c in classes), early)]
+
+    assert kinds() == ["complex"] * 7
+
+    @extend(float, overrides=kind_of_number)
+    def of_floats(numbers):
+        return "float"
+
+    @extend(Level, overrides=of_floats)
+    def of_levels(numbers):
+        return "level"
+
+    assert kinds() == ["complex", "float", "float", "float", "float", "complex", "level"]
+    assert not hasattr(SwarmList[Decimal](), "kind_of_number")
+
+
+def test_ints_pass_where_a_swarm_asks_for_floats():
+    class Prices(SwarmList[float]): ...
+
+    assert element_type(Prices(of=int)) is int
+    found = [common_class(items, bound=float) for items in ([1, 2.5], [True, 1], [])]
+    assert found == [float, int, float]
 
 
 def test_reloading_a_module_is_no_clash(tmp_path, monkeypatch):

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from swarm_types import ElementTypeError, SwarmList, SwarmSet, element_type, group
+from swarm_types import ElementTypeError, SwarmList, SwarmSet, SwarmTuple, element_type, group
 
 E = TypeVar("E")
 
@@ -46,7 +46,7 @@ def test_override_survives_a_chain():
 PROGRAM = """
 import copy
 from typing import Any, TypeVar, assert_type, get_args, get_origin
-from swarm_types import Swarm, SwarmList, SwarmSet, element_type
+from swarm_types import Swarm, SwarmList, SwarmSet, SwarmTuple, element_type
 
 E = TypeVar("E")
 
@@ -57,6 +57,7 @@ class School(SwarmList[Fish]): ...
 class Tank(SwarmList[E]): ...
 class Haul(SwarmSet[Fish]): ...
 class Row(list[Fish], Swarm[Fish]): ...
+class Crew(SwarmTuple[Fish]): ...
 
 def check(value: Any, expected: Any, source: str) -> None:
     cls = get_origin(expected) or expected
@@ -70,6 +71,7 @@ school, tank, row = School([Fish()]), Tank[Herring](), Row()
 fish_set, herring_set, haul = SwarmSet[Fish](fishes), SwarmSet[Herring](), Haul(fishes)
 plain, plain_set, frozen = [Fish()], {Fish()}, frozenset([Fish()])
 keys = dict.fromkeys(plain).keys()
+fixed, fixed_herrings, crew = SwarmTuple[Fish](plain), SwarmTuple[Herring](), Crew(plain)
 """
 
 TYPES = {
@@ -95,7 +97,11 @@ TYPES = {
     "plain_set | fish_set; plain_set & fish_set; plain_set - fish_set; plain_set ^ fish_set; "
     "fish_set.union(fishes); fish_set.union(haul, plain); fish_set.symmetric_difference(fishes)",
     "frozenset[Fish]": "frozen | fish_set; frozen & fish_set",
-    "Fish": "school[0]",
+    "SwarmTuple[Fish]": "fixed[:]; fixed[::-1]; fixed * 1; 2 * fixed; copy.copy(fixed); "
+    "fixed + fixed; fixed + fixed_herrings; fixed + crew; fixed += fixed_herrings; fixed *= 2",
+    "Crew": "crew[1:]; crew * 2; crew + fixed; crew + fixed_herrings; copy.deepcopy(crew)",
+    "tuple[Fish, ...]": "fixed + tuple(plain); tuple(plain) + fixed; fixed + (); tuple(fixed)",
+    "Fish": "school[0]; crew[0]",
 }
 
 
@@ -136,9 +142,9 @@ def assert_acts_as_plain(swarm, plain, function, operand, keeps):
     got, expected = outcome(function, swarm, operand), outcome(function, plain, twin)
     assert (got, operand) == (expected, twin)
     assert swarm == plain
-    if isinstance(expected, list | set) and keeps:
+    if isinstance(expected, list | set | tuple) and keeps:
         assert (type(got), element_type(got), got.note) == (type(swarm), int, note)
-        assert (got is swarm) == (expected is plain)
+        assert (got is swarm) == (expected is plain and type(plain) is not tuple)
     else:
         assert type(got) is type(expected)
 
@@ -167,6 +173,24 @@ def test_list_operators_give_what_a_list_gives(swarm, step):
     is_same = isinstance(operand, SwarmList) and element_type(operand) is int
     keeps = function is not operator.add or is_same
     assert_acts_as_plain(swarm, list(swarm), function, operand, keeps)
+
+
+class Record(SwarmTuple[int]): ...
+
+
+@SEEDED
+@given(
+    made_by(SwarmTuple[int], Record),
+    st.tuples(st.just(operator.getitem), BOUNDS | st.builds(slice, BOUNDS, BOUNDS, BOUNDS))
+    | st.tuples(st.sampled_from([operator.mul, operator.imul]), BOUNDS | st.just(1.5))
+    | st.tuples(
+        st.sampled_from([operator.add, operator.iadd, operator.eq, operator.lt]),
+        made_by(list, tuple, len, Record, SwarmTuple[int], SwarmTuple[bool], SwarmList[int]),
+    ),
+)
+def test_tuple_operators_give_what_a_tuple_gives(swarm, step):
+    function, operand = step
+    assert_acts_as_plain(swarm, tuple(swarm), function, operand, type(operand) is not tuple)
 
 
 WIDENING = ["or_", "xor", "union", "symmetric_difference"]

@@ -19,7 +19,7 @@ from types import GenericAlias
 import cloudpickle
 import pytest
 
-from swarm_types import ElementTypeError, Swarm, SwarmList, SwarmSet, element_type
+from swarm_types import ElementTypeError, Swarm, SwarmList, SwarmSet, SwarmTuple, element_type
 
 PICKLES = Path(__file__).with_name("pickles")
 KINDS = list(runpy.run_path(str(PICKLES / "pickled_pond.py"))["CARRIERS"])
@@ -103,6 +103,20 @@ def test_elements_may_refer_to_their_swarm(pond, kind, deep):
     assert {id(fish.school) for fish in new} == {id(new)}
 
 
+@pytest.mark.parametrize("kind", ["SwarmTuple with an attribute", "tuple subclass with __new__"])
+def test_elements_and_attributes_may_refer_to_their_tuple(pond, kind, deep):
+    swarm = pond.sample(kind)
+    for holder in swarm, *swarm:
+        holder.school = swarm
+    new = deep(swarm)
+    assert (type(new), new.roll_call(), vars(new).keys()) == (
+        type(swarm),
+        CALLED,
+        vars(swarm).keys(),
+    )
+    assert {id(holder.school) for holder in (new, *new)} == {id(new)}
+
+
 def test_list_may_hold_itself(deep):
     swarm = SwarmList[object]()
     swarm.append(swarm)
@@ -118,7 +132,7 @@ def test_view_stays_live_on_the_collection_that_travels_with_it(pond, deep):
     assert view.roll_call() == CALLED
 
 
-@pytest.mark.parametrize("carrier", [SwarmList, SwarmSet])
+@pytest.mark.parametrize("carrier", [SwarmList, SwarmSet, SwarmTuple])
 def test_swarm_without_an_element_type_stays_without(carrier, deep):
     new = deep(carrier([1]))
     assert repr(new) == repr(carrier([1]))
@@ -166,7 +180,7 @@ def names_in(value, protocol):
     return named
 
 
-PUBLIC = {"swarm_types.Swarm", "swarm_types.SwarmList", "swarm_types.SwarmSet"}
+PUBLIC = {f"swarm_types.{name}" for name in ("Swarm", "SwarmList", "SwarmSet", "SwarmTuple")}
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
@@ -180,7 +194,8 @@ def test_restricted_unpickler_needs_only_the_documented_names(pond):
     swarms = [pond.sample(kind) for kind in KINDS if kind not in containers]
     named = names_in(swarms, pickle.DEFAULT_PROTOCOL)
     others = {name for name in named - PUBLIC if not name.startswith("pickled_pond.")}
-    assert others == {"_operator.getitem", "builtins.getattr", "builtins.list", "builtins.set"}
+    builtins = {f"builtins.{name}" for name in ("getattr", "list", "set", "tuple")}
+    assert others == {"_operator.getitem", *builtins}
 
 
 def frozen_pickles():

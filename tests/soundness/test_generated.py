@@ -65,6 +65,7 @@ FEATURES = {
     "an extension that overrides": r"@extend\(.*overrides=",
     "an import for mypy alone": r"if TYPE_CHECKING:",
     "a user's container": r"class Tank\d\(deque\[E\], Swarm\[E\]\)",
+    "a SwarmTuple": r"made = SwarmTuple\[",
     "an empty swarm": r"= \[\]\n    made = Swarm",
     "a union of elements": r"receiver: \w+\[K\d+ \| K\d+\]",
     "a union of receivers": r"receiver: .*\] \| ",
@@ -104,11 +105,19 @@ RUNTIME_FAULTS = {
         {"python", "compiled", "promise"},
     ),
     "skips the bases": (
-        ("_lookup", "for base in element.__mro__:", "for base in element.__mro__[:1]:"),
+        (
+            "_lookup",
+            "lineage(element):\n                if",
+            "element.__mro__[:1]:\n                if",
+        ),
         {"python", "compiled", "promise"},
     ),
     "skips the mixins": (
-        ("_lookup", "in element.__mro__:", "in (element, *element.__base__.__mro__):"),
+        (
+            "_lookup",
+            "lineage(element):\n                if",
+            "element, *element.__base__.__mro__:\n                if",
+        ),
         {"python", "compiled", "promise"},
     ),
     "binds on the first base": (
@@ -118,6 +127,10 @@ RUNTIME_FAULTS = {
     "lets two families share a name": (
         ("_lookup", "if old.family != new.family:", "if False:"),
         {"python", "compiled"},
+    ),
+    "counts every extension as imported": (
+        ("_lookup", "one.function and one.home in imported}", "one.function}"),
+        {"python", "compiled", "promise"},
     ),
     "takes a union for its first member": (
         ("_element", "in get_args(union)]", "in get_args(union)[:1]]"),
@@ -134,7 +147,7 @@ PLUGIN_FAULTS = {
         {"mypy"},
     ),
     "skips the bases": (
-        ("model.lookup", "element.mro\n        for found", "element.mro[:1]\n        for found"),
+        ("model.lookup", "element)\n        for found", "element)[:1]\n        for found"),
         {"mypy"},
     ),
     "sees extensions that are not imported": (
@@ -142,7 +155,7 @@ PLUGIN_FAULTS = {
         {"mypy", "promise"},
     ),
     "takes a union for its first member": (
-        ("model.elements", "for instance in instances])", "for instance in instances[:1]])"),
+        ("model.elements", "most_specific_bases(classes)", "most_specific_bases(classes[:1])"),
         {"mypy"},
     ),
     "takes every collection for a swarm": (

@@ -5,6 +5,7 @@ django-stubs would replace `Self` with its bound, so that no group method could 
 
 from mypy import nodes, types
 from mypy.plugin import MethodSigContext
+from mypy.subtypes import is_proper_subtype
 
 from .. import fullnames
 from ..internals.checker import Checker
@@ -30,7 +31,10 @@ def keep_variable(name: str, ctx: MethodSigContext) -> types.FunctionLike:
     on_bound.set_line(call)
     result = elements.instance_of(chk.trial_type(on_bound))
     annotated = result and elements.argument_for(result, fullnames.QUERY_SET)
-    narrowed = variable.copy_modified(upper_bound=annotated or variable.upper_bound)
+    narrowed = variable
+    # For a model that Django has not loaded, django-stubs answers with a base of it.
+    if annotated and is_proper_subtype(annotated, variable.upper_bound):
+        narrowed = variable.copy_modified(upper_bound=annotated)
     arguments = [narrowed if argument == variable else argument for argument in rows.args]
     # django-stubs leaves a union alone, even one of a single type.
     kept = types.UnionType([rows.copy_modified(args=arguments)])

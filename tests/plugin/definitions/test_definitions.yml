@@ -202,8 +202,6 @@
     class Sole(Fish): ...
     class Shark: ...
 
-    @extend(float)
-    def mean(numbers: list[float]) -> None: ...  # E: Cannot extend "float", as its subtypes need not be its subclasses; extend each concrete class  [swarm-definition]
     @extend(Sized)
     def longest(items: list[Sized]) -> None: ...  # E: Cannot extend "Sized", as its subtypes need not be its subclasses; extend each concrete class  [swarm-definition]
     @extend(Fish)

@@ -135,6 +135,34 @@ OVERRIDE_EDITS = [
     ("re-sign the lower one", sums("sums", Fish="object", Kipper="bool"), 'int"'),
 ]
 
+
+def rival(cls):
+    text = f"{HEAD}from pkg import sea\n@extend(sea.{cls})\n"
+    return {"pkg/rival.py": f"{text}def total(school: Iterable[sea.{cls}]) -> None: ...\n"}
+
+
+def hybrid(bases):
+    return {"pkg/hybrid.py": f"from pkg import sea\nclass Hybrid({bases}): ...\n"}
+
+
+def strangers(crab=""):
+    return {"pkg/sea.py": f"class Fish: ...\nclass Shell: ...\nclass Crab({crab}): ...\n"}
+
+
+RIVALS = MAKER | {
+    "pkg/app.py": f"{HEAD}import pkg.hybrid, pkg.rival, pkg.sums\nfrom pkg.sea import Fish\n"
+    "def use(school: SwarmList[Fish]) -> None:\n    reveal_type(school.total())\n"
+}
+RIVALS |= strangers() | sums("sums", Fish="int") | rival("Shell") | hybrid("sea.Fish")
+RIVAL_EDITS = [
+    ("start", RIVALS, 'int"'),
+    ("let them meet", hybrid("sea.Fish, sea.Shell"), 'may be "Hybrid"'),
+    ("part them", hybrid("sea.Fish, sea.Crab"), 'int"'),
+    ("let them meet through a base", strangers("Shell"), 'may be "Hybrid"'),
+    ("part them again", strangers(), 'int"'),
+    ("move the rival", rival("Crab"), 'may be "Hybrid"'),
+]
+
 UNVISITED = f"""{HEAD}from typing import Annotated
 from pkg.shop import stock
 size: Annotated[int, stock().total()]
@@ -177,7 +205,9 @@ def dmypy(project):
 
 
 @pytest.mark.parametrize(
-    "edits", [EDITS, OVERRIDE_EDITS, UNVISITED_EDITS], ids=["methods", "overrides", "unvisited"]
+    "edits",
+    [EDITS, OVERRIDE_EDITS, RIVAL_EDITS, UNVISITED_EDITS],
+    ids=["methods", "overrides", "rivals", "unvisited"],
 )
 def test_every_way_to_run_mypy_agrees_after_every_edit(project, dmypy, edits):
     runs = {"warm": project.mypy, "daemon": dmypy}

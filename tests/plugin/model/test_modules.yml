@@ -138,3 +138,96 @@
     assert assert_type(Swarm[Colour](list(Colour)).names(), list[str]) == ["RED"]
     assert assert_type(Swarm[Sea.Fish]([Sea.Fish(3)]).weight, int) == 3
     assert local() == 7
+
+- case: numbers_find_extensions_of_float
+  mypy_config: |
+    disable_error_code = swarm-plain-call
+  main: |
+    from collections.abc import Collection
+    from typing import assert_type
+    from swarm_types import Swarm, SwarmList, extend
+
+    @extend(float)
+    def total(numbers: Collection[float]) -> float:
+        return sum(numbers, 0.0)
+
+    @extend(int, overrides=total)
+    def whole_total(numbers: Collection[int]) -> int:
+        return sum(numbers)
+
+    @extend(float)
+    def mean(numbers: Collection[float]) -> float:
+        return sum(numbers) / len(numbers)
+
+    def report(prices: Swarm[float]) -> str:
+        return f"{prices.total()} {prices.mean()}"
+
+    assert assert_type(SwarmList[float]([1, 2]).mean(), float) == 1.5
+    assert assert_type(SwarmList[int]([1, 2]).total(), int) == 3
+    assert [report(SwarmList[int]([1, 2])), report(SwarmList[bool]([True]))] == ["3 1.5", "1 1.0"]
+    assert report(SwarmList[int | float]([1, 2])) == "3.0 1.5"
+    assert [[1, 2].mean(), [1, 2.0].mean(), (1, 2.0).mean()] == [1.5] * 3
+
+- case: promoted_numbers_share_a_family
+  files:
+    - path: stats.py
+      content: |
+        from collections.abc import Collection
+        from swarm_types import extend
+
+        @extend(float)
+        def total(numbers: Collection[float]) -> float: return 0
+        @extend(int)
+        def whole(numbers: Collection[int]) -> int: return 0
+        @extend(float)
+        def mean(numbers: Collection[float]) -> float: return 0
+    - path: unaware.py
+      content: |
+        from swarm_types import SwarmList
+        SwarmList[int]().mean()
+  main: |
+    from collections.abc import Collection
+    from swarm_types import SwarmList, extend
+    import stats, unaware
+
+    @extend(int)
+    def total(numbers: Collection[int]) -> int: return 0
+    @extend(bool, overrides=stats.total)
+    def votes(numbers: Collection[bool]) -> str: return ""
+    SwarmList[float]().whole()
+  out: |
+    unaware:2: error: "SwarmList[int]" has no attribute "mean"  [attr-defined]
+    unaware:2: note: Group method "mean" of "float" is an extension from another module; add "import stats", outside TYPE_CHECKING
+    main:6: error: Group method "total" of "int" has two unrelated definitions, "stats.total" and "main.total"; give one overrides= or another name=  [swarm-definition]
+    main:8: error: Group method "total" of "bool" has two unrelated definitions, "main.total" and "main.votes"; give one overrides= or another name=  [swarm-definition]
+    main:8: error: Signature of "main.votes" incompatible with "stats.total", which it overrides  [swarm-definition]
+    main:9: error: "SwarmList[float]" has no attribute "whole"  [attr-defined]
+
+- case: rivals_that_meet_below_the_declared_element_type
+  files:
+    - path: sea.py
+      content: |
+        from typing import Self
+        from swarm_types import Group, group
+
+        class Fish:
+            @group
+            @classmethod
+            def total(cls, school: Group[Self]) -> int: return 0
+        class Priced: ...
+        class Stock(Fish, Priced): ...
+    - path: prices.py
+      content: |
+        from collections.abc import Collection
+        from swarm_types import extend
+        from sea import Priced
+
+        @extend(Priced)
+        def total(items: Collection[Priced]) -> str: return ""
+  main: |
+    from swarm_types import Swarm
+    import prices, sea
+
+    def use(school: Swarm[sea.Fish], goods: Swarm[sea.Priced]) -> str:
+        school.total()  # E: The element type of this receiver may be "Stock". Group method "total" of "Stock" has two unrelated definitions, "prices.total" and "Fish.total"; give one another name=  [swarm-definition]
+        return goods.total()

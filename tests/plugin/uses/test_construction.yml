@@ -242,3 +242,33 @@
     SwarmList[Optional["Fish"]]()  # E: The element type is a string at run time; remove the quotes  [swarm-element]
     SwarmList[Annotated[Fish, "note"]]()
     SwarmList[TextIOBase]()  # E: The element type "TextIOBase" has subtypes that are not its subclasses; name a class that the elements inherit  [swarm-element]
+
+- case: element_type_from_an_instance_method
+  main: |
+    from collections.abc import Iterator
+    from typing import Self, TypeVar, assert_type
+    from swarm_types import Group, Swarm, group
+
+    E = TypeVar("E", covariant=True)
+
+    class Fish:
+        @group
+        @classmethod
+        def who(cls, school: Group[Self]) -> type[Self]:
+            return cls
+    class Herring(Fish): ...
+
+    class Table(Swarm[E]):
+        def __init__(self, model: type[E]) -> None:
+            self._model = model
+        def __element_type__(self) -> type[E]:
+            return self._model
+        def __iter__(self) -> Iterator[E]:
+            return iter(())
+        def __len__(self) -> int:
+            return 0
+
+    def who(table: Table[Fish]) -> type[Fish]:
+        return table.who()
+
+    assert assert_type(Table(Herring).who(), type[Herring]) is who(Table(Herring)) is Herring

@@ -17,20 +17,19 @@ django_settings_module = "shop.settings"
 """
 
 RIGHT = """
-    from typing import Self, assert_type
+    from typing import Self, TypeVar, assert_type
     from django.db.models import Count, Prefetch, QuerySet
     from shop.models import Customer, Gift, NamedQuerySet, Order, Rush, Shelf, Tag
     from swarm_types import Swarm, SwarmTuple, group
     from swarm_types.django import SwarmManager, SwarmQuerySet
 
-    async def use(customer: Customer, order: Order, tag: Tag, either: SwarmManager[Rush] | None) -> None:
+    async def use(customer: Customer, order: Order, tag: Tag) -> None:
         assert_type(Order.objects.paid(), SwarmQuerySet[Order])
         assert_type(Rush.objects.filter(cents=1).paid().tagged(2)[:3], SwarmQuerySet[Rush])
         assert_type(Gift.objects.paid().get().note, str)
         assert_type(Customer.objects.names(), list[str])
         assert_type(Order.objects.cents, int)
         assert_type(Order._default_manager.paid(), SwarmQuerySet[Order])
-        assert_type(either and either.paid(), SwarmQuerySet[Rush] | None)
         assert_type(customer.orders.paid(), SwarmQuerySet[Order])
         assert_type(customer.orders.exclude(cents=0).paid(), SwarmQuerySet[Order])
         assert_type(order.tags.names(), list[str])
@@ -57,9 +56,17 @@ RIGHT = """
         @group
         @classmethod
         def counted(cls, orders: SwarmQuerySet[Self]) -> SwarmQuerySet[Self]:
-            orders = orders.alias(unseen=Count("tags")).annotate(Count("tags")).paid()
-            assert_type(orders.annotate(n=Count("tags")).paid().get().n, int)
-            return orders.prefetch_related(Prefetch("tags", to_attr="labels"))
+            return orders.annotate(n=Count("tags")).paid()
+
+    T = TypeVar("T", bound=Order)
+
+    def counted(orders: SwarmQuerySet[T]) -> SwarmQuerySet[T]:
+        orders = orders.alias(unseen=Count("tags")).annotate(Count("tags")).paid()
+        assert_type(orders.annotate(n=Count("tags")).paid().get().n, int)
+        return orders.prefetch_related(Prefetch("tags", to_attr="labels"))
+
+    def either(orders: SwarmManager[Rush] | SwarmQuerySet[Rush]) -> None:
+        assert_type(orders.paid(), SwarmQuerySet[Rush])
 """
 
 WITHHELD = "so a manager lacks it; write .all()"

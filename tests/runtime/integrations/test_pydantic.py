@@ -10,7 +10,15 @@ from typing import Annotated, Generic, Self, TypeVar
 import pytest
 from pydantic import BaseModel, Field, RootModel, TypeAdapter, ValidationError, validate_call
 
-from swarm_types import ElementTypeError, Swarm, SwarmList, SwarmSet, element_type, group
+from swarm_types import (
+    ElementTypeError,
+    Swarm,
+    SwarmList,
+    SwarmSet,
+    SwarmTuple,
+    element_type,
+    group,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -56,6 +64,7 @@ class Pond(BaseModel, validate_assignment=True):
 FIELDS = [
     (SwarmList[Fish], SwarmList, list),
     (SwarmSet[Fish], SwarmSet, set),
+    (SwarmTuple[Fish], SwarmTuple, list),
     (Swarm[Fish], SwarmList, list),
     (School, School, list),
     (Tank[Fish], Tank, list),
@@ -109,9 +118,22 @@ def test_list_field_copies_what_it_is_given_with_its_class_and_state():
 
 def test_override_survives_in_a_swarm_field_but_a_list_field_has_its_own_type():
     herrings = [Herring(weight=1)]
-    for carrier in (Swarm, SwarmList, SwarmSet, Shoal):
+    for carrier in (Swarm, SwarmList, SwarmSet, SwarmTuple, Shoal):
         pond = Pond(fishes=carrier[Herring](herrings), seen=carrier[Herring](herrings))
         assert (pond.fishes.weigh(), pond.seen.weigh()) == (("Fish", 1), ("Herring", 1))
+
+
+def test_tuple_field_is_covariant_and_dumps_a_tuple():
+    class Frozen(BaseModel, frozen=True):
+        fishes: SwarmTuple[Fish]
+
+    frozen = Frozen(fishes=SwarmTuple[Herring]([Herring(weight=1)]))
+    assert (frozen.fishes.weigh(), frozen.model_dump()) == (
+        ("Herring", 1),
+        {"fishes": ({"weight": 1},)},
+    )
+    assert hash(frozen) == hash(copy.deepcopy(frozen))
+    assert Frozen.model_validate_json('{"fishes": []}', strict=True).fishes.weigh() == ("Fish", 0)
 
 
 def test_swarm_of_the_wrong_elements_is_validated_like_any_input():
@@ -122,7 +144,7 @@ def test_swarm_of_the_wrong_elements_is_validated_like_any_input():
     ]
 
 
-@pytest.mark.parametrize("carrier", [Swarm, SwarmList, SwarmSet])
+@pytest.mark.parametrize("carrier", [Swarm, SwarmList, SwarmSet, SwarmTuple])
 def test_constraints_apply(carrier):
     adapter = TypeAdapter(Annotated[carrier[Annotated[int, Field(gt=0)]], Field(min_length=1)])
     assert element_type(adapter.validate_python(["1"])) is int

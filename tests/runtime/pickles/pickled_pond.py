@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from swarm_types import Swarm, SwarmList, SwarmSet, __version__, group
+from swarm_types import Swarm, SwarmList, SwarmSet, SwarmTuple, __version__, group
 
 E = TypeVar("E")
 
@@ -83,6 +83,13 @@ class Net(Swarm[E]):
         return len(self.catch)
 
 
+class Crew(SwarmTuple[E]):
+    def __new__(cls, boat, items, of=None):
+        crew = super().__new__(cls, items, of=of)
+        crew.boat = boat
+        return crew
+
+
 def _with(swarm, **attributes):
     vars(swarm).update(attributes)
     return swarm
@@ -103,6 +110,10 @@ CARRIERS = {
     "Counter": Tally[Herring],
     "tuple": Row[Herring],
     "frozen dataclass": Net[Herring],
+    "SwarmTuple": SwarmTuple[Herring],
+    "SwarmTuple with an attribute": lambda fishes: _with(SwarmTuple(fishes, of=Herring), sea="Red"),
+    "tuple subclass with __new__": lambda fishes: Crew[Herring]("Petrel", fishes),
+    "tuple subclass with of=": lambda fishes: Crew("Petrel", fishes, of=Herring),
 }
 
 
