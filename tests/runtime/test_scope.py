@@ -102,7 +102,7 @@ def test_swarms_and_compiled_calls_and_references_that_travel(project):
     expected = (["commas"] * 9 + ["spaces"] * 9) * 2
     assert printed(project.swarm_types("run", "main.py")) == expected
     assert project.swarm_types("build", ".", "--out", "../built").returncode == 0
-    assert printed(project.python("../built/main.py")) == expected
+    assert printed(project.python("../built/project/main.py")) == expected
 
 
 def test_an_import_in_a_function_counts_from_there_to_its_end(project):
@@ -191,9 +191,9 @@ def test_a_library_may_add_the_method_that_a_built_program_extends(project, bodi
     project.write({"text.py": extension("mine", f"sea.{extended}", "", "import sea")})
     project.write({"main.py": main})
     assert project.swarm_types("build", ".", "--out", "../built").returncode == 0
-    assert printed(project.python("../built/main.py")) == ["mine"] * 4
-    project.write({"../built/sea.py": SEA.format(*bodies)})
-    assert printed(project.python("../built/main.py")) == ["mine"] * 3 + ["method"]
+    assert printed(project.python("../built/project/main.py")) == ["mine"] * 4
+    project.write({"../built/project/sea.py": SEA.format(*bodies)})
+    assert printed(project.python("../built/project/main.py")) == ["mine"] * 3 + ["method"]
 
 
 def test_of_two_overrides_for_one_class_each_module_runs_its_own(project):
