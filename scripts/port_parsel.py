@@ -5,20 +5,15 @@ parsel's own tests, runs a subclass that overrides a group method, and checks al
 It exits 1 if any of that fails. Run it in an environment with this project's `test` extra.
 """
 
-import os
-import subprocess
 import sys
-import tarfile
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 import libcst as cst
 from libcst import matchers as m
 from libcst.helpers import ensure_type
-
-Node = TypeVar("Node", bound=cst.CSTNode)
+from porting import Checkout, replace
 
 VERSION = "1.12.1"
 REQUIREMENTS = ["cssselect==1.3.0", "jmespath", "lxml", "psutil", "w3lib"]
@@ -112,9 +107,9 @@ def _group_method(method: cst.FunctionDef) -> cst.FunctionDef:
         decorators=[*kept, *(cst.Decorator(cst.parse_expression(each)) for each in added)],
         params=method.params.with_changes(params=parameters),
     )
-    node = _replace(node, m.Attribute(m.Name("self"), m.Name("__class__")), "cls.selectorlist_cls")
-    node = _replace(node, m.Name("self"), "selectors")
-    return _replace(node, m.Name("_SelectorType"), "Self")
+    node = replace(node, m.Attribute(m.Name("self"), m.Name("__class__")), "cls.selectorlist_cls")
+    node = replace(node, m.Name("self"), "selectors")
+    return replace(node, m.Name("_SelectorType"), "Self")
 
 
 def _swarm_class(cls: cst.ClassDef) -> cst.ClassDef:
@@ -122,7 +117,7 @@ def _swarm_class(cls: cst.ClassDef) -> cst.ClassDef:
     docstring, *members = cls.body.body
     kept = [node for node in members if m.matches(node, m.FunctionDef(m.Name("__getstate__")))]
     return cls.with_changes(
-        bases=[_replace(base, m.Name("list"), "SwarmList") for base in cls.bases],
+        bases=[replace(base, m.Name("list"), "SwarmList") for base in cls.bases],
         body=cls.body.with_changes(body=[docstring, *kept, *cst.parse_module(LIST_MEMBERS).body]),
     )
 
@@ -145,43 +140,9 @@ class _ElementTypes(m.MatcherDecoratableTransformer):
         return assignment.with_changes(value=ensure_type(assignment.value, cst.Subscript).value)
 
 
-def _replace(tree: Node, pattern: m.BaseMatcherNode, code: str) -> Node:
-    return ensure_type(m.replace(tree, pattern, cst.parse_expression(code)), type(tree))
-
-
-class Checkout:
-    """parsel's unpacked source, with what it needs in a folder beside it."""
-
-    def __init__(self, work: Path) -> None:
-        self.root = work / f"parsel-{VERSION}"
-        self._libraries = work / "libraries"
-        pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
-        download = ["download", "--no-deps", "--no-binary=parsel", f"parsel=={VERSION}"]
-        subprocess.run([*pip, *download, f"--dest={work}"], check=True)
-        subprocess.run(
-            [*pip, "install", f"--target={self._libraries}", *REQUIREMENTS, *STUBS], check=True
-        )
-        with tarfile.open(f"{self.root}.tar.gz") as archive:
-            archive.extractall(work, filter="data")
-
-    def python(self, *arguments: str) -> str:
-        """Return what Python prints for `arguments`, or exit if it fails."""
-        done = subprocess.run(
-            [sys.executable, *arguments],
-            cwd=self.root,
-            env=os.environ | {"PYTHONPATH": str(self._libraries)},
-            stdout=subprocess.PIPE,
-            encoding="utf-8",
-            check=False,
-        )
-        if done.returncode:
-            sys.exit(f"{done.stdout}python {' '.join(arguments)} failed")
-        return done.stdout
-
-
 def main() -> None:
     with TemporaryDirectory() as work:
-        parsel = Checkout(Path(work))
+        parsel = Checkout(Path(work), "parsel", VERSION, [*REQUIREMENTS, *STUBS])
         path = parsel.root / "parsel" / "selector.py"
         ported, names = port(path.read_text(encoding="utf-8"))
         path.write_text(ported, encoding="utf-8")
