@@ -3,10 +3,12 @@ import platform
 
 from mypy.version import __version__ as mypy_version
 
-from . import calls, checking, footprint, rivals, starting
+from . import calls, chains, checking, extensions, footprint, rivals, starting
 
 SECTIONS = {
     "calls": calls,
+    "chains": chains,
+    "extensions": extensions,
     "rivals": rivals,
     "footprint": footprint,
     "checking": checking,

@@ -157,9 +157,15 @@ class Chainable:
     @classmethod
     def by_class(cls, items: Iterable[Self], /) -> dict[type[Self], SwarmTuple[Self]]:
         """Return a swarm for each exact class among the elements, which runs its overrides."""
+        held = items if isinstance(items, BuiltinSwarm) else list(items)
         groups = defaultdict(list)
-        for item in items:
-            groups[item.__class__].append(item)
+        for item in held:
+            groups[type(item)].append(item)
+        # A proxy tells the class that it stands for only through `__class__`, which is slower.
+        if any(members[0].__class__ is not kind for kind, members in groups.items()):
+            groups.clear()
+            for item in held:
+                groups[item.__class__].append(item)
         return {kind: subscript(SwarmTuple, kind)(members) for kind, members in groups.items()}
 
 

@@ -2,6 +2,7 @@
 
 import enum
 import random
+import weakref
 from collections import deque
 from dataclasses import dataclass
 from typing import TypeVar
@@ -130,6 +131,16 @@ def test_by_class_lets_each_class_run_its_override():
         Wolf: "1 hunt",
     }
     assert (type(mixed.by_class()[Dire]), SwarmList[Wolf]().by_class()) == (TUPLE, {})
+
+
+def test_by_class_puts_a_proxy_with_the_class_that_it_stands_for():
+    real = Dire(1)
+    items = [Dire(2), weakref.proxy(real), Dire(3)]
+    for receiver in SwarmList[Wolf](items), iter(items):
+        found = Wolf.by_class(receiver)
+        assert {cls: [wolf.age for wolf in part] for cls, part in found.items()} == {
+            Dire: [2, 1, 3]
+        }
 
 
 def test_of_class_has_that_element_type_also_when_empty():
