@@ -7,7 +7,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
-from random import Random, shuffle
+from importlib import import_module
 from typing import Any, Never, Protocol, Self, TypeVar, overload
 
 from ._alias import subscript
@@ -45,6 +45,12 @@ class _Greater(Protocol):
 
 
 Sortable = _Less | _Greater
+
+
+class Shuffler(Protocol):
+    """A `random.Random`. Importing that module would add a tenth to the time of our own import."""
+
+    def shuffle(self, items: list[Any], /) -> None: ...
 
 
 class Chainable:
@@ -90,18 +96,18 @@ class Chainable:
 
     @overload
     @classmethod
-    def shuffled(cls, items: Ordered[Self, S], /, random: Random | None = None) -> S: ...
+    def shuffled(cls, items: Ordered[Self, S], /, random: Shuffler | None = None) -> S: ...
     @overload
     @classmethod
     def shuffled(
-        cls, items: Iterable[Self], /, random: Random | None = None
+        cls, items: Iterable[Self], /, random: Shuffler | None = None
     ) -> SwarmTuple[Self]: ...
     @group
     @classmethod
-    def shuffled(cls, items: Iterable[Self], /, random: Random | None = None) -> Any:
+    def shuffled(cls, items: Iterable[Self], /, random: Shuffler | None = None) -> Any:
         """Return the elements in a random order, drawn from `random` or else from the module."""
         mixed = list(items)
-        (shuffle if random is None else random.shuffle)(mixed)
+        (import_module("random") if random is None else random).shuffle(mixed)
         return _maker(cls, items, is_ordered=True)(mixed)
 
     @overload

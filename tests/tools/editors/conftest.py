@@ -135,6 +135,9 @@ def installed(tmp_path_factory, checkout):
     shutil.copy(typing_extensions.__file__, packages)
     for name in "pydantic", "pydantic_core", "annotated_types":  # For the manual's examples.
         (packages / name).symlink_to(Path(find_spec(name).origin).parent)
+    django = Path(find_spec("django").origin).parent
+    for name in "django", "django-stubs", "django_stubs_ext":
+        (packages / name).symlink_to(django.with_name(name))
     return root
 
 
