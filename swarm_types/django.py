@@ -17,8 +17,9 @@ from ._swarm import Swarm
 
 __all__ = ["SwarmManager", "SwarmQuerySet"]
 
-# Without the default, ty takes `objects = SwarmManager()` for a manager of `Model` itself.
+# Other checkers cannot tell the model of `objects = SwarmManager()`, and take the default.
 M_co = TypeVar("M_co", bound=Model, covariant=True, default=Any)
+T = TypeVar("T")
 
 MYPY: Final = False
 
@@ -112,6 +113,9 @@ class SwarmManager(Manager[M_co]):
             return MethodType(_on_new_query_set(model, definition), self)
 
     if TYPE_CHECKING:
+        # With the `Self` that django-stubs has here, ty would take the bound, not the default.
+        def __new__(cls: type[T], *args: Any, **kwargs: Any) -> T: ...
+
         # Related managers, and older django-stubs, take no type argument for the query set.
         def get_queryset(self) -> SwarmQuerySet[M_co]: ...
         def all(self) -> SwarmQuerySet[M_co]: ...

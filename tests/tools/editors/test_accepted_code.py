@@ -27,6 +27,7 @@ KNOWN = {
     ],
     "`each(items)": ["assert_type(each("],
     "`Swarm(boxes, of=Box)`": ["assert_type(Swarm(boxes, of=Box), Swarm[Box[int]])"],
+    "A slice of a `SwarmTuple`": ["assert_type(row[:1], SwarmTuple[Dire])"],
     "A quoted class": ['Nodes["Node"]()'],
     "`# type: ignore[swarm-": ["# type: ignore[swarm-"],
 }
@@ -66,7 +67,7 @@ def programs():
             files = {each["path"]: each.get("content", "") for each in case.get("files", ())}
             files["main.py"] = case["main"]
             is_too_new = "3, 12" in case.get("skip", "") and sys.version_info < (3, 12)
-            if not (is_too_new or "# E:" in str(files)):
+            if not (is_too_new or "# E:" in str(files) or ": error:" in case.get("out", "")):
                 yield pytest.param(files, id=case["case"])
     for page in ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")):
         text = page.read_text(encoding="utf-8")
