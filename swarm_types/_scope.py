@@ -18,7 +18,7 @@ from typing import Any
 from weakref import ref
 
 _EVERY_LINE = range(sys.maxsize)
-_FOR_CHECKERS = re.compile(r"[\w.]*\b(TYPE_CHECKING|MYPY)\b")
+_FOR_CHECKERS = r"[\w.]*\b(TYPE_CHECKING|MYPY)\b"
 _KNOWN_TO_MYPY = {"sys", "version_info", "platform", "startswith", "False", "not", "and", "or"}
 
 # By id, as equal code may stand in two modules.
@@ -108,7 +108,7 @@ def _named_modules(statement: ast.Import | ast.ImportFrom, package: str | None) 
 def _running_parts(node: ast.AST) -> list[ast.AST]:
     """Return the statements in `node`, less those of a branch that mypy knows will not run."""
     if isinstance(node, ast.If):
-        test = _FOR_CHECKERS.sub("False", ast.unparse(node.test))
+        test = re.sub(_FOR_CHECKERS, "False", ast.unparse(node.test))
         words = re.findall(r"[^\W\d]\w*", re.sub(r"'\w*'", "", test))
         if _KNOWN_TO_MYPY.issuperset(words):
             with suppress(Exception):  # As for a variable named `platform`: both may run.
