@@ -3,6 +3,7 @@
 from mypy import nodes, types
 
 from .. import codes, fullnames
+from ..internals import imports
 from ..internals.build import Report
 from ..internals.symbols import settle_type
 from ..model import lookup, managers, records, syntax
@@ -35,6 +36,8 @@ class Collector:
                 swarm_classes.note_alias(statement, self._tree, self._record)
             elif isinstance(statement, nodes.AssignmentStmt):
                 managers.note_mark(statement, scope.fullname, self._record)
+            else:
+                imports.correct(statement, scope, self._registry.build.options)
         self.collect_extensions(report, is_last=False)
 
     def collect_extensions(self, report: Report, is_last: bool = True) -> None:

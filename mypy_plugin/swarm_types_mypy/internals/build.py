@@ -38,13 +38,13 @@ class Build:
         self._manager = self._states["builtins"].manager
         self._analyzer = self._manager.semantic_analyzer
         self._scheduled: tuple[object, set[str]] = None, set()
-        options = self._manager.options
+        self.options = options = self._manager.options
         self.is_daemon = options.fine_grained_incremental
         self.tracks_targets = options.fine_grained_incremental or options.cache_fine_grained
 
     def importers(self, module: str) -> set[str] | None:
         """Return `module` and all that import it, however indirectly; `None` if that may change."""
-        if self.tracks_targets or self._manager.options.num_workers:
+        if self.tracks_targets or self.options.num_workers:
             return None
         direct = defaultdict(list)
         for state in self._states.values():

@@ -34,6 +34,7 @@ PLUGIN_NEEDS = {
     "messages:MessageBuilder": "are_type_names_disabled filter_errors",
     "nodes:FuncDef": "_fullname",
     "nodes:Var": "_fullname is_ready",
+    "reachability": "MYPY_FALSE infer_condition_value mark_block_mypy_only",
     "scope:Scope": "current_target",
     "semanal:SemanticAnalyzer": """
         cur_mod_id cur_mod_node fail file_context global_decls is_typeshed_stub_file nonlocal_decls

@@ -28,6 +28,7 @@ def statements(scope: Scope) -> Iterator[Placed]:
         if isinstance(statement, nodes.Block):
             pending += () if statement.is_unreachable else statement.body[::-1]
         elif type(statement) in _COMPOUND:
+            yield Placed(statement, scope)
             pending += _blocks(statement)[::-1]
         else:
             yield Placed(statement, scope)
