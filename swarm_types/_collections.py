@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from collections.abc import Set as AbstractSet
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeVar, overload
 
-from ._alias import subscript
 from ._builtin import BuiltinSwarm, make_public, rebuilt, set_element
 from ._declared import element_or_none
 from ._pickling import contents
@@ -16,10 +15,7 @@ S = TypeVar("S")
 
 class MutableSwarm(BuiltinSwarm[E]):
     def __init__(self, items: Iterable[E] = (), /, *, of: type[E] | None = None) -> None:
-        if of is not None and type(self).__module__ == "swarm_types":
-            # As `set_element` does. Calling it would slow down this commonest case.
-            self.__class__ = subscript(self._swarm_kind, of)._swarm_class
-        elif of is not None:
+        if of is not None:
             set_element(self, of)
         super().__init__(items)  # type: ignore[call-arg]
 
