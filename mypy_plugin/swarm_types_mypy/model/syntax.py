@@ -27,13 +27,12 @@ def statements(scope: Scope) -> Iterator[Placed]:
         statement = pending.pop()
         if isinstance(statement, nodes.Block):
             pending += () if statement.is_unreachable else statement.body[::-1]
-        elif type(statement) in _COMPOUND:
-            yield Placed(statement, scope)
+            continue
+        yield Placed(statement, scope)
+        if type(statement) in _COMPOUND:
             pending += _blocks(statement)[::-1]
-        else:
-            yield Placed(statement, scope)
-            for inner in _scopes(statement):
-                yield from statements(inner)
+        for inner in _scopes(statement):
+            yield from statements(inner)
 
 
 _COMPOUND = {
