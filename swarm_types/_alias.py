@@ -10,7 +10,7 @@ from typing import Any
 from weakref import WeakValueDictionary, finalize
 
 from ._declared import declared_by, is_left_to_class
-from ._element import ElementTypeError, element_class
+from ._element import PLACEHOLDER, ElementTypeError, element_class
 
 constructors: dict[type, Callable[["Alias"], Callable[..., Any]]] = {}
 """For each of our own classes, what returns the function that a call of its alias runs."""
@@ -32,6 +32,7 @@ class Alias(GenericAlias):
 
     def __init__(self, origin: Any, arguments: Any) -> None:
         self.__call__ = self._swarm_first_call
+        self.__module__, self.__doc__ = origin.__module__, origin.__doc__
         self._swarm_binders: dict[object, Callable[[object], Any]] = {}
 
     @cached_property
@@ -92,7 +93,8 @@ def set_alias(swarm: object, alias: object) -> None:
         name = type(swarm).__name__
         raise ElementTypeError(
             f'{name} has no room for its element type: add "__orig_class__" to its __slots__, '
-            f"or fix the type in its bases, as in class {name}(Swarm[Fish])"
+            "pass slots=False to its decorator, or fix the type in its bases, "
+            f"as in class {name}(Swarm[{PLACEHOLDER}])"
         ) from None
 
 
@@ -108,7 +110,7 @@ _lasting: dict[type, dict[type, Alias]] = {}
 _releases: dict[tuple[type, str, str], Callable[[], object]] = {}
 
 
-def subscript(origin: Any, arguments: Any) -> Any:
+def subscript(origin: Any, arguments: Any, /) -> Any:
     """Return `origin[arguments]`."""
     try:
         return _lasting[origin][arguments]

@@ -5,11 +5,13 @@ from reprlib import recursive_repr
 from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, get_origin
 
+from . import _lookup
 from ._alias import Alias, constructors, subscript, typed_twice
-from ._declared import written_element
+from ._declared import alias_of, element_or_none, written_element
 from ._dispatch import set_own_alias
-from ._element import ElementTypeError, element_class, lineage
-from ._subclasses import describe, is_ours, typed_as
+from ._element import ElementTypeError, element_class, lineage, shared_classes
+from ._rebuilding import is_ours, typed_as
+from ._subclasses import describe
 from ._swarm import Swarm
 
 E_co = TypeVar("E_co", covariant=True)
@@ -79,7 +81,7 @@ def set_element(swarm: Any, of: object) -> None:
         swarm.__class__ = subscript(swarm._swarm_kind, of)._swarm_class
         return
     element = element_class(of)
-    if get_origin(getattr(swarm, "__orig_class__", None)) is cls:
+    if get_origin(alias_of(swarm)) is cls:
         raise typed_twice(swarm.__orig_class__)
     if (required := required_element(swarm)) not in lineage(element):
         raise ElementTypeError(
@@ -106,6 +108,33 @@ def rebuilt(swarm: B, items: Iterable[Any]) -> B:
             f"{name}.__rebuild__ returned a {type(new).__name__}: return a new {name} of the items"
         )
     return typed_as(swarm, new)
+
+
+def joined(left: BuiltinSwarm[Any], items: Any, *others: object) -> Any:
+    """Return `items`, which an operator took from `left` and `others`, as a swarm if they all are.
+
+    Its element type is the class that theirs share, as each may have been upcast to that class.
+    """
+    kind, own = left._swarm_kind, element_or_none(left)
+    if items is NotImplemented or not all(isinstance(other, kind) for other in others):
+        return items
+    elements = [element_or_none(other) for other in others]
+    if all(element is own for element in elements):
+        return rebuilt(left, items)
+    known = [element for element in (own, *elements) if element]
+    if len(known) <= len(others):
+        return items
+    shared = max(shared_classes(known), key=lambda cls: len(_lookup.definitions(cls)))
+    if shared is object and not isinstance(left, tuple):  # A tuple may be upcast even that far.
+        return items
+    if shared is own:
+        return rebuilt(left, items)
+    alias = subscript(kind, shared)
+    if required_element(left) not in lineage(shared):
+        return alias(items)
+    new = rebuilt(left, items)
+    set_own_alias(new, alias)
+    return new
 
 
 def _pass_on(state: Any, new: object) -> None:

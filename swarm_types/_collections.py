@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from collections.abc import Set as AbstractSet
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeVar, overload
 
-from ._builtin import BuiltinSwarm, make_public, rebuilt, set_element
+from ._builtin import BuiltinSwarm, joined, make_public, rebuilt, set_element
 from ._declared import element_or_none
 from ._pickling import contents
-from ._subclasses import is_ours
+from ._rebuilding import is_ours
 
 E = TypeVar("E")
 S = TypeVar("S")
@@ -53,7 +53,7 @@ class SwarmList(MutableSwarm[E], list[E]):
     def __add__(self, other: list[Any], /) -> Any:
         if not isinstance(other, list):
             return NotImplemented
-        return _kept(self, list.__add__(self, other), other)
+        return joined(self, list.__add__(self, other), other)
 
     def __iadd__(self, other: Iterable[E], /) -> Self:  # type: ignore[override, misc]
         return list.__iadd__(self, other)
@@ -101,14 +101,14 @@ class SwarmSet(MutableSwarm[E], set[E]):
     @overload
     def union(self, *others: Iterable[S]) -> set[E | S]: ...
     def union(self, *others: Iterable[Any]) -> Any:
-        return _kept(self, set.union(self, *others), *others)
+        return joined(self, set.union(self, *others), *others)
 
     @overload
     def __or__(self, other: "SwarmSet[E]", /) -> Self: ...
     @overload
     def __or__(self, other: AbstractSet[S], /) -> set[E | S]: ...
     def __or__(self, other: AbstractSet[Any], /) -> Any:
-        return _kept(self, set.__or__(self, other), other)
+        return joined(self, set.__or__(self, other), other)
 
     # Given a set of another kind, such as dict.keys(), set's own |= and ^= rebind to a plain set.
     def __ior__(self, other: AbstractSet[E], /) -> Self:  # type: ignore[override, misc]
@@ -122,14 +122,14 @@ class SwarmSet(MutableSwarm[E], set[E]):
     @overload
     def symmetric_difference(self, other: Iterable[S], /) -> set[E | S]: ...
     def symmetric_difference(self, other: Iterable[Any], /) -> Any:
-        return _kept(self, set.symmetric_difference(self, other), other)
+        return joined(self, set.symmetric_difference(self, other), other)
 
     @overload  # type: ignore[override]
     def __xor__(self, other: "SwarmSet[E]", /) -> Self: ...
     @overload
     def __xor__(self, other: AbstractSet[S], /) -> set[E | S]: ...
     def __xor__(self, other: Any, /) -> Any:
-        return _kept(self, set.__xor__(self, other), other)
+        return joined(self, set.__xor__(self, other), other)
 
     if TYPE_CHECKING:
         # Between two swarms, mypy would try those of set first, and expect a plain set.
@@ -140,16 +140,9 @@ class SwarmSet(MutableSwarm[E], set[E]):
 
 
 def _same_element_type(swarm: BuiltinSwarm[Any], *others: object) -> bool:
-    """Tell if `others` are of the kind and element type of `swarm`, as the overloads ask."""
+    """Tell if `others` are of the kind and element type of `swarm`."""
     kind, element = swarm._swarm_kind, element_or_none(swarm)
     return all(isinstance(other, kind) and element_or_none(other) is element for other in others)
-
-
-def _kept(swarm: BuiltinSwarm[Any], result: Any, *joined: object) -> Any:
-    """Make `result` a swarm, unless an operand `joined` to it may have widened its type."""
-    if result is NotImplemented or not _same_element_type(swarm, *joined):
-        return result
-    return rebuilt(swarm, result)
 
 
 def _updated(swarm: S, update: Callable[[Any, Any], None], other: object) -> S:

@@ -58,7 +58,7 @@ class Site:
             return method(receiver) if self._is_property else MethodType(method, receiver)
         name = self._name
         own = self._own(receiver) if isinstance(receiver, Swarm) else getattr(receiver, name, _NONE)
-        if own is not _NONE:
+        if own is not _NONE and not _is_group_method(own, receiver, name):
             return own
         element = self._element() if element is None else element
         found = _lookup.lookup(element, name, receiver)
@@ -73,7 +73,9 @@ class Site:
         """Return `receiver.name` for code that does not call it at once, and so may pickle it."""
         bound = self.bind(receiver, element)
         is_bound = type(bound) is MethodType and bound.__self__ is receiver
-        return _Reference(bound) if is_bound and not hasattr(receiver, self._name) else bound
+        own = getattr(receiver, self._name, _NONE) if is_bound else bound
+        is_ours = own is _NONE or _is_group_method(own, receiver, self._name)
+        return _Reference(bound) if is_ours else bound
 
     @skipped
     def unbound(self, receiver: object, element: type | None = None) -> Callable[..., Any]:
@@ -124,6 +126,12 @@ class Site:
         name, qualname, names = state
         Site.__init__(self, name, "", qualname)
         self._globals = names
+
+
+def _is_group_method(attribute: object, receiver: object, name: str) -> bool:
+    """Tell if `attribute` is what the receiver has as an element, as the node of a tree does."""
+    is_classmethod = type(attribute) is MethodType and attribute.__self__ is type(receiver)
+    return is_classmethod and name in _lookup.attributes(type(receiver))
 
 
 class _Home:

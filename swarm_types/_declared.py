@@ -2,9 +2,17 @@
 
 from inspect import getattr_static
 from types import FunctionType, GenericAlias
-from typing import Any, Generic, Protocol, TypeVar, TypeVarTuple, get_args, get_origin
+from typing import Annotated, Any, Generic, Protocol, TypeVar, TypeVarTuple, get_args, get_origin
 
-from ._element import ElementTypeError, element_class
+from ._element import PLACEHOLDER, ElementTypeError, element_class, has_default, substituted
+
+
+def alias_of(swarm: object) -> Any:
+    """Return the alias that `swarm` was made with, such as `SwarmList[Fish]`, or `None`."""
+    alias: Any = getattr(swarm, "__orig_class__", None)
+    if get_origin(alias) is Annotated:  # When it is called, it writes itself over ours.
+        return alias.__origin__ if get_origin(alias.__origin__) else None
+    return alias
 
 
 def element_or_none(swarm: Any) -> type[Any] | None:
@@ -12,7 +20,7 @@ def element_or_none(swarm: Any) -> type[Any] | None:
     if alias is not None and (known := getattr(alias, "_swarm_element", None)):
         return known  # type: ignore[no-any-return]
     try:
-        declared = written_element(swarm, alias or type(swarm))
+        declared = written_element(swarm, alias_of(swarm) or type(swarm))
     except ElementTypeError:
         return None
     return None if declared is None else element_class(declared)
@@ -25,7 +33,8 @@ def element_or_error(swarm: object) -> type[Any]:
         name = type(swarm).__name__
         raise ElementTypeError(
             f"this {name} was made without an element type, so it has no group methods: "
-            f"write {name}[Fish](...) where it is made, or view it with Swarm[Fish](items)"
+            f"write {name}[{PLACEHOLDER}](...) where it is made, "
+            f"or view it with Swarm[{PLACEHOLDER}](items)"
         )
     return element
 
@@ -67,12 +76,8 @@ def fixed_element(cls: Any) -> type | None:
 
 def _with_defaults(base: Any) -> Any:
     """Return a base class as mypy reads it: a bare one takes its type parameters' defaults."""
-    is_bare = get_origin(base) is None and any(map(_has_default, base.__parameters__))
+    is_bare = get_origin(base) is None and any(map(has_default, base.__parameters__))
     return GenericAlias(base, ()) if is_bare else base
-
-
-def _has_default(parameter: Any) -> bool:
-    return hasattr(parameter, "has_default") and bool(parameter.has_default())
 
 
 def _most_specific(cls: type, declared: list[Any]) -> Any:
@@ -94,19 +99,10 @@ def declared_by(source: Any) -> Any:
     if origin is None:
         return None if isinstance(source.__declared__, TypeVar) else source.__declared__
     declared, parameters, arguments = origin.__declared__, origin.__parameters__, get_args(source)
-    for index, parameter in enumerate(parameters):
-        if isinstance(parameter, TypeVarTuple):  # It takes what the others leave.
-            end = len(arguments) - len(parameters[index + 1 :])
-            arguments = (*arguments[:index], parameter, *arguments[end:])
-    if len(arguments) > len(parameters):
+    is_variadic = any(isinstance(parameter, TypeVarTuple) for parameter in parameters)
+    if len(arguments) > len(parameters) and not is_variadic:
         raise ElementTypeError(
             f"{source!r} has more type arguments than {origin.__name__} takes: "
             "for elements of several classes, name a base that they share"
         )
-    given = dict(zip(parameters, arguments, strict=False))
-    for omitted in filter(_has_default, parameters[len(arguments) :]):
-        given[omitted] = given.get(omitted.__default__, omitted.__default__)
-    if isinstance(declared, TypeVar):
-        return given.get(declared, declared)
-    free = () if isinstance(declared, type) else getattr(declared, "__parameters__", ())
-    return declared[tuple(given.get(one, one) for one in free)] if free else declared
+    return substituted(declared, parameters, arguments)

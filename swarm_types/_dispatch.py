@@ -15,12 +15,20 @@ from typing_extensions import Format, get_annotations
 
 from . import _lookup
 from ._alias import Alias, set_alias, subscript
-from ._declared import element_or_error, element_or_none, fixed_element, is_left_to_instance
+from ._declared import (
+    alias_of,
+    element_or_error,
+    element_or_none,
+    fixed_element,
+    is_left_to_instance,
+)
 from ._element import ElementTypeError, lineage
 from ._forwarder import forwarder, skipped
 
 known_names: set[str] = set()
 """Every name that some class has a group method for."""
+_forwarded: set[str] = set()
+"""The names for which a forwarder has been made."""
 _uniform: WeakSet[type] = WeakSet()
 """The classes whose swarms all have one element type. Their last bases list its names."""
 
@@ -81,14 +89,21 @@ def set_own_alias(swarm: object, alias: object) -> None:
 
 
 def add_name(name: str) -> None:
-    if name not in known_names:
+    """Note a new definition of `name`. It may replace one with other parameters, on a reload."""
+    if name in _forwarded:
+        with _lookup.lock:
+            _forwarded.discard(name)
+            setattr(Fallback, name, _Name(name))
+            for cls in list(_uniform):
+                if name in vars(cls.__bases__[-1]):
+                    setattr(cls.__bases__[-1], name, _Name(name))
+    elif name not in known_names:
         setattr(Fallback, name, _Name(name))
         known_names.add(name)
 
 
-def renew_name(extended: type, name: str) -> None:
-    """Drop the forwarders for `name`, as an extension has changed its meaning for `extended`."""
-    known_names.discard(name)
+def add_extension(extended: type, name: str) -> None:
+    """Note a new extension, and list it in the classes of swarms that it serves."""
     add_name(name)
     for cls in list(_uniform):
         if extended in lineage(fixed_element(cls) or object):
@@ -120,11 +135,12 @@ class _Name:
                 message = f"{cls.__name__!r} object has no attribute {self._name!r}: {error}"
                 raise AttributeError(message, name=self._name, obj=swarm) from None
             raise
-        alias = getattr(swarm, "__orig_class__", None)
+        alias = alias_of(swarm)
         keeper: Alias = alias if type(alias) is Alias else subscript(GroupMethods, element)
         with _lookup.lock:
             if self not in keeper._swarm_binders:
                 found = forwarder(element, self._name, swarm)
+                _forwarded.add(self._name)
                 if vars(last_base).get(self._name) is self:
                     setattr(last_base, self._name, found)
                     return found.__get__

@@ -1,10 +1,26 @@
 """From a type as users write it, or from elements, to the class that lookup starts at."""
 
+import sys
 from collections.abc import Collection, Iterable
-from types import NoneType, UnionType
-from typing import Annotated, Any, Never, TypeVar, Union, get_args, get_origin
+from contextlib import suppress
+from types import NoneType, SimpleNamespace, UnionType
+from typing import (
+    Annotated,
+    Any,
+    ForwardRef,
+    Never,
+    TypeVar,
+    TypeVarTuple,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 E = TypeVar("E")
+
+PLACEHOLDER = "<element class>"
+"""What a message writes where only the user knows the class."""
 
 
 class ElementTypeError(TypeError):
@@ -29,14 +45,43 @@ def element_class(declared: object) -> type:
     if isinstance(erased, type) and erased is not Any:
         return erased
     if type(erased).__name__ == "TypeAliasType":  # Two classes: typing's and its backport.
-        return element_class(erased.__value__)
+        return element_class(_aliased(erased, get_args(declared)))
     if isinstance(declared, TypeVar) or repr(declared).endswith(".Self"):
         fix = "pass the class that it stands for with of=, as in of=cls"
-    elif isinstance(declared, str):
+    elif isinstance(declared, str | ForwardRef):
         fix = "write the class without quotes"
     else:
-        fix = "name the class of the elements, as in Swarm[Fish](fishes)"
+        fix = f"name the class of the elements, as in Swarm[{PLACEHOLDER}](items)"
     raise ElementTypeError(f"the element type must be a class, not {declared!r}: {fix}")
+
+
+def _aliased(alias: Any, arguments: tuple[Any, ...]) -> Any:
+    """Return what a `type` alias stands for. Its quotes mean names in its own module."""
+    value, parameters = alias.__value__, alias.__type_params__
+    module = getattr(sys.modules.get(alias.__module__), "__dict__", {})
+    with suppress(NameError):  # It matters only if the element class itself is that name.
+        holder = SimpleNamespace(__annotations__={"value": value})
+        value = get_type_hints(holder, module, {one.__name__: one for one in parameters})["value"]
+    return substituted(value, parameters, arguments)
+
+
+def substituted(generic: Any, parameters: tuple[Any, ...], arguments: tuple[Any, ...]) -> Any:
+    """Return the type `generic` with `arguments`, or else the defaults, for `parameters`."""
+    for index, parameter in enumerate(parameters):
+        if isinstance(parameter, TypeVarTuple):  # It takes what the others leave.
+            end = len(arguments) - len(parameters[index + 1 :])
+            arguments = (*arguments[:index], Any, *arguments[end:])
+    given = dict(zip(parameters, arguments, strict=False))
+    for omitted in filter(has_default, parameters[len(arguments) :]):
+        given[omitted] = given.get(omitted.__default__, omitted.__default__)
+    if isinstance(generic, TypeVar):
+        return given.get(generic, generic)
+    free = () if isinstance(generic, type) else getattr(generic, "__parameters__", ())
+    return generic[tuple(given.get(one, one) for one in free)] if free and given else generic
+
+
+def has_default(parameter: Any) -> bool:
+    return hasattr(parameter, "has_default") and bool(parameter.has_default())
 
 
 def _union_class(union: object) -> type:

@@ -1,8 +1,10 @@
 """`@extend`: group methods for a class, written outside it."""
 
+import dis
 import sys
 from collections.abc import Callable
 from inspect import unwrap
+from types import CodeType, FrameType
 from typing import Any, Never, Protocol, TypeVar
 
 from . import _dispatch, _lookup
@@ -40,23 +42,20 @@ def extend(
     is_property = overridden.is_property if overridden and property is None else bool(property)
 
     def register(function: F) -> F:
-        _check_function(function)
         caller = sys._getframe(1)
         is_at_top_level = caller.f_code.co_name == "<module>"
         # A decorator below this one may have replaced the function with one from its own module.
+        written = _name_after_def(function, caller) if is_at_top_level else None
+        _check_function(function, written)
         namespace = caller.f_globals if is_at_top_level else _namespace_of(function)
-        home = home_of(namespace)
-        if is_at_top_level and "<locals>" in function.__qualname__ and not (name or overridden):
-            raise TypeError(
-                f"@extend got {function.__qualname__}, which has lost the extension's name: "
-                "use functools.wraps in the decorator below it, or pass name="
-            )
+        home, qualname = home_of(namespace), written or function.__qualname__
+        attribute = written or function.__name__
         new = Definition(
-            name=name or (overridden.name if overridden else function.__name__),
-            attribute=function.__name__,
+            name=name or (overridden.name if overridden else attribute),
+            attribute=attribute,
             is_property=is_property,
-            label=f"{function.__module__}.{function.__qualname__}",
-            family=overridden.family if overridden else (home, function.__qualname__),
+            label=f"{namespace.get('__name__') if written else function.__module__}.{qualname}",
+            family=overridden.family if overridden else (home, qualname),
             home=home,
             function=function,
             module_run=namespace.get("__spec__"),
@@ -67,16 +66,31 @@ def extend(
         with _lookup.lock:
             outdated = [old for old in _lookup.own(cls, new.name) if _is_outdated(old, new)]
             _lookup.define(cls, new, replaces=outdated)
-            _dispatch.renew_name(cls, new.name)
+            _dispatch.add_extension(cls, new.name)
         return function
 
     return register
 
 
-def _check_function(function: Callable[..., Any]) -> None:
-    if isinstance(function, type | staticmethod) or not (
-        callable(function) and hasattr(function, "__qualname__")
-    ):
+def _name_after_def(function: object, module: FrameType) -> str | None:
+    """Return the name of the `def` being decorated, if a decorator without `wraps` has lost it."""
+    code, kept = module.f_code, getattr(function, "__qualname__", None)
+    bodies = [one for one in code.co_consts if isinstance(one, CodeType)]
+    begun = [one for one in bodies if one.co_firstlineno <= module.f_lineno]
+    if not begun or begun[-1].co_qualname == kept:
+        return None
+    # Python applies the decorators, and then stores the result under the name of the function.
+    steps = (step for step in dis.get_instructions(code) if step.offset > module.f_lasti)
+    last = next(step for step in steps if step.opname not in ("PRECALL", "CALL", "EXTENDED_ARG"))
+    is_stored = last.opname in ("STORE_NAME", "STORE_GLOBAL")
+    # A generic function's code stands inside that of `<generic parameters of name>`.
+    names = {one.co_name.rpartition(" ")[2].removesuffix(">") for one in begun}
+    return last.argval if is_stored and last.argval in names else None
+
+
+def _check_function(function: Callable[..., Any], written: str | None) -> None:
+    has_name = written or hasattr(function, "__qualname__")
+    if isinstance(function, type | staticmethod) or not (callable(function) and has_name):
         raise TypeError(
             f"@extend marks a plain function, not {function!r}: "
             "write it above a def, or use @group in the class"
@@ -85,17 +99,18 @@ def _check_function(function: Callable[..., Any]) -> None:
 
 
 def _overridden(cls: type, overrides: Callable[..., Any]) -> Definition:
-    wanted = _identity(overrides) if hasattr(overrides, "__qualname__") else None
-    candidates = [
-        old
+    extensions = [
+        (old, old.function)
         for base in lineage(cls)[1:]
         for found in _lookup.definitions(base).values()
         for old in found
-        if old.function and _identity(old.function) == wanted
+        if old.function
     ]
-    if candidates:
-        # Wrappers from one decorator share an identity.
-        return next((old for old in candidates if old.function is overrides), candidates[0])
+    # After a reload, `overrides` may be an earlier function of the same name.
+    same = [old for old, function in extensions if function is overrides]
+    alike = [old for old, function in extensions if _identity(function) == _identity(overrides)]
+    if same or alike:
+        return (same or alike)[0]
     raise TypeError(
         f"overrides= takes a function that extends a base class of {cls.__name__}, "
         f"not {overrides!r}: write it as in overrides=total"
@@ -106,7 +121,9 @@ def _namespace_of(function: Callable[..., Any]) -> dict[str, Any]:
     return getattr(unwrap(function), "__globals__", {"__name__": function.__module__})
 
 
-def _identity(function: Callable[..., Any]) -> tuple[str, str]:
+def _identity(function: Callable[..., Any]) -> object:
+    if not hasattr(function, "__qualname__"):
+        return id(function)
     return home_of(_namespace_of(function)), function.__qualname__
 
 
@@ -114,5 +131,5 @@ def _is_outdated(old: Definition, new: Definition) -> bool:
     """Tell if `old` is `new` as an earlier run of its module defined it, under any name."""
     if not (old.function and new.function and old.home == new.home):
         return False
-    is_same = old.function.__qualname__ == new.function.__qualname__
+    is_same = old.attribute == new.attribute
     return is_same or old.module_run is not new.module_run

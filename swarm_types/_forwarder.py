@@ -22,7 +22,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # `warnings` and `logging` skip a frame whose file name has both "importlib" and "_bootstrap".
 _SKIPPED_FILE = "<swarm_types call, skipped like importlib._bootstrap>"
-_SUSPENDING = inspect.CO_COROUTINE | inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
+SUSPENDING = inspect.CO_COROUTINE | inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
 _MOST_PARAMETERS = 4  # Each one more doubles the number of branches.
 
 
@@ -67,7 +67,7 @@ def forwarder(element: type, name: str, receiver: object) -> FunctionType | Bind
     definition = lookup(element, name, receiver)
     method = definition.method(element)
     function = method.__func__ if isinstance(method, MethodType) else method
-    is_plain = isinstance(function, FunctionType) and not function.__code__.co_flags & _SUSPENDING
+    is_plain = isinstance(function, FunctionType) and not function.__code__.co_flags & SUSPENDING
     # A patch has other parameters and attributes, which must not outlast it.
     homes = (f"{base.__qualname__}.{definition.attribute}" for base in element.__mro__)
     is_real = is_plain and (definition.function or function.__qualname__ in homes)

@@ -2,9 +2,9 @@
 
 import sys
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from inspect import CO_VARARGS, unwrap
-from typing import Any, Protocol, cast
+from typing import Any, ClassVar, Protocol, cast
 
 from typing_extensions import TypeVar
 
@@ -36,16 +36,11 @@ def group(method: M = _NO_METHOD, /, *, name: str | None = None, property: bool 
         check_name(name, "@group")
     if method is _NO_METHOD:
         return cast(M, partial(group, name=name, property=property))
-    marked = GroupMethod(_function_of(method))
-    marked.name, marked.is_property = name, property
+    marked = _with_options(name, property)(_function_of(method))
     vars(marked).update(vars(method))
-    # Its class may never call __set_name__, so the next lookup must search for it.
     if (spelled := name or str(getattr(marked, "__name__", ""))).isidentifier():
         check_name(spelled, "@group")
         _dispatch.add_name(spelled)
-    with _lookup.lock:
-        _lookup.unclaimed.add(marked)
-        _lookup.inherited.clear()
     return cast(M, marked)
 
 
@@ -97,15 +92,21 @@ def renamed(override: str, name: str, overridden: str) -> TypeError:
 class GroupMethod(classmethod):  # type: ignore[type-arg]
     """What `@group` leaves in a class: still a classmethod, or pydantic takes it for a field."""
 
-    __slots__ = ("__weakref__", "is_property", "name")
+    name: ClassVar[str | None]
+    is_property: ClassVar[bool]
 
-    name: str | None
-    is_property: bool
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        # Its class may never call __set_name__, so the next lookup must search for it.
+        with _lookup.lock:
+            _lookup.unclaimed.add(self)
+            _lookup.inherited.clear()
 
     def __set_name__(self, owner: type, attribute: str) -> None:
         name = self.name or attribute
         if any(vars(owner).get(old.attribute) is self for old in _lookup.own(owner, name)):
-            return  # `alias = method` in the class body defines nothing new.
+            _lookup.unclaimed.discard(self)
+            return  # Neither `alias = method` nor a class decorator's copy defines anything new.
         label = f"{owner.__name__}.{attribute}"
         for base in owner.__mro__[1:]:
             old = vars(base).get(attribute)
@@ -120,3 +121,13 @@ class GroupMethod(classmethod):  # type: ignore[type-arg]
         # For cloudpickle, which sends a class that has no importable name by value.
         mark = partial(group, name=self.name, property=self.is_property)
         return mark, (classmethod(self.__func__),)
+
+
+@cache
+def _with_options(name: str | None, is_property: bool) -> type[GroupMethod]:
+    """Return the class of the group methods that have these options.
+
+    typeguard and beartype replace a method with `type(method)(function)`, which so keeps them.
+    beartype knows a classmethod by the name of its type.
+    """
+    return type("classmethod", (GroupMethod,), {"name": name, "is_property": is_property})

@@ -4,7 +4,7 @@ pyright picks the last of several definitions only when it imports the name, hen
 """
 
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, Any, Final, Protocol, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Final, Protocol, TypeAlias, TypeVar, Union
 
 E = TypeVar("E")
 E_contra = TypeVar("E_contra", contravariant=True)
@@ -13,7 +13,7 @@ MYPY: Final = False
 NOT_PYRIGHT: Final = True  # ty and pyrefly know the value of a constant, and pyright does not.
 if not TYPE_CHECKING:
     # Libraries that check types at run time must not refuse a receiver that mypy has accepted.
-    Group = Collection[E] | Any
+    Group = Union[Collection[E], Any]  # noqa: UP007  # With |, stubgen finds no __name__.
 
 elif MYPY or NOT_PYRIGHT:
     Group: TypeAlias = Collection[E]

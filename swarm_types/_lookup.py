@@ -7,6 +7,7 @@ from _thread import RLock
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from keyword import iskeyword
+from types import MethodType
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, WeakSet
 
@@ -77,6 +78,7 @@ def definitions(element: type) -> Table:
             for base in lineage(element):
                 if unclaimed:
                     _find_unclaimed(base)
+                _find_reloaded(base)
                 for name, found in _own.get(base, {}).items():
                     table.setdefault(name, []).extend(found)
             for found in table.values():
@@ -85,12 +87,19 @@ def definitions(element: type) -> Table:
     return table
 
 
+def attributes(cls: type) -> set[str]:
+    """Return the names after `def` of the group methods that `cls` has as an element class."""
+    tables = definitions(cls).values()
+    return {one.attribute for found in tables for one in found if not one.function}
+
+
 def _written(element: type, found: list[Definition]) -> list[object]:
     """Return the nearest of the definitions `found`, and all that it overrides, as written."""
     if found[0].function:
         return [one.function for one in found if one.family == found[0].family]
     attribute = found[0].attribute
-    return [vars(base)[attribute] for base in element.__mro__ if attribute in vars(base)]
+    written = [vars(base).get(attribute) for base in element.__mro__]
+    return [method for method in written if hasattr(method, "__dict__")]
 
 
 def _find_unclaimed(cls: type) -> None:
@@ -106,6 +115,16 @@ def _find_unclaimed(cls: type) -> None:
     for attribute, value in namespace.items():
         if issubclass(type(value), classmethod) and value in unclaimed:
             value.__set_name__(cls, attribute)
+
+
+def _find_reloaded(cls: type) -> None:
+    # IPython's autoreload gives an old class each new classmethod, bound to the new class.
+    for attribute, value in list(vars(cls).items()):
+        source = value.__self__ if type(value) is MethodType else None
+        if isinstance(source, type) and source.__qualname__ == cls.__qualname__:
+            for new, *_ in list(_own.get(source, {}).values()):
+                if new.attribute == attribute and not own(cls, new.name):
+                    define(cls, new)
 
 
 def lookup(element: type, name: str, receiver: object) -> Definition:

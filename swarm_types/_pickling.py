@@ -8,12 +8,17 @@ from copy import deepcopy
 from operator import getitem
 from typing import Any, TypeVar, cast
 
+from ._declared import alias_of
+
 S = TypeVar("S")
+
+for_callers: dict[str, Callable[[Any, Any], Any]] = {}
+"""What replaces `with_element_type` when a function of this name asks, and not `pickle`."""
 
 
 def with_element_type(swarm: Any, reduced: Any) -> Any:
     """Add the element type to a `__reduce__` value, whose state may leave it out."""
-    cls, alias = type(swarm), getattr(swarm, "__orig_class__", None)
+    cls, alias = type(swarm), alias_of(swarm)
     if alias is None or alias is cls.__orig_class__ or isinstance(reduced, str):
         return reduced
     make, arguments, *rest = reduced

@@ -1,5 +1,6 @@
 """`Swarm`, the base of every collection that knows its element type, and the view."""
 
+import sys
 from collections.abc import Callable, Collection, Iterator
 from copy import deepcopy
 from functools import wraps
@@ -10,7 +11,7 @@ from . import _dispatch, _lookup, _pickling, _subclasses
 from ._alias import Alias, constructors, subscript, typed_twice
 from ._base import Base
 from ._declared import element_or_error, element_or_none
-from ._element import ElementTypeError, element_class
+from ._element import PLACEHOLDER, ElementTypeError, element_class
 
 E = TypeVar("E")
 E_co = TypeVar("E_co", covariant=True)
@@ -35,7 +36,9 @@ class Swarm(Base[E_co]):
         _subclasses.prepare(cls)
 
     def __reduce_ex__(self, protocol: SupportsIndex, /) -> Any:
-        return _pickling.with_element_type(self, super().__reduce_ex__(protocol))
+        caller = sys._getframe().f_back
+        finish = caller and _pickling.for_callers.get(caller.f_code.co_name)
+        return (finish or _pickling.with_element_type)(self, super().__reduce_ex__(protocol))
 
     @classmethod
     def __restore__(cls, alias: Any, make: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
@@ -56,7 +59,8 @@ class Swarm(Base[E_co]):
 def _new_view(cls: object, items: Any = _NO_ITEMS, /, *, of: Any = None) -> Any:
     if of is None:
         raise ElementTypeError(
-            "Swarm() needs an element type: write Swarm[Fish](fishes) or Swarm(fishes, of=cls)"
+            f"Swarm() needs an element type: write Swarm[{PLACEHOLDER}](items) "
+            "or Swarm(items, of=cls)"
         )
     return subscript(Swarm, element_class(of))(items)
 
@@ -85,15 +89,19 @@ def element_type(swarm: Swarm[E], /) -> type[E]:
     if not isinstance(swarm, Swarm):
         raise ElementTypeError(
             f"a plain {type(swarm).__name__} has no element type: "
-            "make it a swarm, as in Swarm[Fish](fishes)"
+            f"make it a swarm, as in Swarm[{PLACEHOLDER}](items)"
         )
     return element_or_error(swarm)
 
 
-class _View(Swarm[E_co]):
+class View(Swarm[E_co]):
     __slots__ = ("__weakref__", "_swarm_items")
 
     _swarm_items: Collection[Any]
+
+    def __new__(cls, items: Any = _NO_ITEMS, /, *, of: Any = None) -> Any:
+        """Serves `type(view)(items)`."""
+        return _new_view(cls, items, of=of or cls.__declared__)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._swarm_items)
@@ -117,7 +125,7 @@ class _View(Swarm[E_co]):
 
 
 def _view_constructor(alias: Alias) -> Callable[..., Any]:
-    cls, allocate = subscript(_View, alias._swarm_element)._swarm_class, object.__new__
+    cls, allocate = subscript(View, alias._swarm_element)._swarm_class, object.__new__
 
     def make(items: Any = _NO_ITEMS, /, of: Any = None) -> Any:
         if of is not None:
@@ -129,13 +137,13 @@ def _view_constructor(alias: Alias) -> Callable[..., Any]:
     return make
 
 
-_View.__name__ = "Swarm"
+View.__name__ = "Swarm"
 constructors[Swarm] = _view_constructor
 _VIEWABLE = frozenset({list, tuple, set, frozenset})
 
 
 def _checked(items: Any, swarm: str) -> Any:
-    if isinstance(items, _View):
+    if isinstance(items, View):
         return items._swarm_items
     as_list = swarm.replace("Swarm", "SwarmList", 1)
     kind = type(items)

@@ -3,13 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, Self, SupportsIndex, TypeVar, overload
 
-from . import _lookup, _pickling
-from ._alias import subscript
-from ._builtin import BuiltinSwarm, make_public, rebuilt, required_element, set_element
-from ._declared import element_or_none
-from ._dispatch import set_own_alias
-from ._element import lineage, shared_classes
-from ._subclasses import is_ours
+from . import _pickling
+from ._builtin import BuiltinSwarm, joined, make_public, rebuilt, set_element
+from ._rebuilding import is_ours
 
 E_co = TypeVar("E_co", covariant=True)
 S = TypeVar("S")
@@ -42,8 +38,7 @@ class SwarmTuple(BuiltinSwarm[E_co], tuple[E_co, ...]):
     def __add__(self, other: tuple[Any, ...], /) -> Any:
         if not isinstance(other, tuple):
             return NotImplemented
-        items = (*self, *other)
-        return _joined(self, other, items) if isinstance(other, SwarmTuple) else items
+        return joined(self, (*self, *other), other)
 
     def __mul__(self, times: SupportsIndex, /) -> Self:
         if not hasattr(times, "__index__"):
@@ -65,22 +60,6 @@ class SwarmTuple(BuiltinSwarm[E_co], tuple[E_co, ...]):
             return cls.__orig_class__ or cls, (tuple(self),), self.__getstate__()
         # As for a slice, the subclass's __new__ and __init__ do not run.
         return tuple.__new__, (cls, tuple(self)), self.__getstate__()
-
-
-def _joined(left: SwarmTuple[Any], right: SwarmTuple[Any], items: tuple[Any, ...]) -> object:
-    """Return the sum of two swarms. After an upcast, mypy expects one whatever they hold."""
-    own, other = element_or_none(left), element_or_none(right)
-    if own is other or (own and other and own in lineage(other)):
-        return rebuilt(left, items)
-    if not (own and other):
-        return items
-    shared = shared_classes([own, other])
-    alias = subscript(SwarmTuple, max(shared, key=lambda cls: len(_lookup.definitions(cls))))
-    if required_element(left) not in lineage(alias._swarm_element):
-        return alias(items)
-    new = rebuilt(left, items)
-    set_own_alias(new, alias)
-    return new
 
 
 make_public(SwarmTuple, tuple)

@@ -1,3 +1,3 @@
 """All that names another library. Each module attaches itself, and imports no such library."""
 
-from . import django, pydantic, sqlalchemy  # noqa: F401
+from . import django, fastapi, pydantic, sqlalchemy, yaml  # noqa: F401

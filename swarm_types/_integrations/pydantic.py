@@ -1,7 +1,9 @@
 """A swarm as a pydantic field. Core schemas are plain dicts, so pydantic is never imported."""
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any, Self, TypeVar, get_args
 
 from .._alias import subscript
@@ -14,8 +16,10 @@ from .._declared import (
     is_left_to_instance,
     written_element,
 )
-from .._element import ElementTypeError, element_class
-from .._swarm import Swarm
+from .._dispatch import Fallback
+from .._element import PLACEHOLDER, ElementTypeError, element_class
+from .._swarm import Swarm, View
+from .pydantic_fail_fast import SwarmSchema
 
 
 def core_schema(cls: Any, source: Any, handler: Any) -> Any:
@@ -31,12 +35,17 @@ def core_schema(cls: Any, source: Any, handler: Any) -> Any:
     array = handler.generate_schema(list[field.declared])  # type: ignore[name-defined]
     if field.builtin is set:
         array["metadata"] = {"pydantic_js_updates": {"uniqueItems": True}}
+    return SwarmSchema(partial(_around, field, items, array))
+
+
+def _around(field: "_Field", items: Any, array: Any, constraints: Any) -> dict[str, Any]:
+    """Return the schema of `field`, given those of its items in Python and in JSON."""
     # JSON skips the wrapper, which would turn it into Python objects that strict mode refuses.
     # It is read as a list even for a set, or pydantic would call a length limit "minLength".
     either = {
         "type": "json-or-python",
-        "json_schema": array,
-        "python_schema": _validator("function-wrap", field.keep, items),
+        "json_schema": array | constraints,
+        "python_schema": _validator("function-wrap", field.keep, items | constraints),
     }
     dump = {"type": "function-wrap", "function": field.dump, "schema": items}
     return _validator("function-after", field.build, either) | {"serialization": dump}
@@ -55,7 +64,7 @@ class _Field:
         if self.declared is None or self.declared is Self:
             raise ElementTypeError(
                 f"a field of type {cls.__name__} needs the class of its elements: write "
-                f'{cls.__name__}[Fish], or {cls.__name__}["Fish"] inside class Fish'
+                f"{cls.__name__}[{PLACEHOLDER}], with the name in quotes inside that class itself"
             )
         # A generic model gets a schema before it gets its type arguments.
         is_open = isinstance(self.declared, TypeVar)
@@ -102,4 +111,16 @@ class _Field:
         return dump_items(self.builtin(value) if isinstance(value, Swarm) else value)
 
 
+class _ViewSerializer:
+    """What pydantic asks a value of no declared type for, if it is not a builtin collection."""
+
+    def __get__(self, swarm: object, cls: type) -> Any:
+        core = sys.modules.get("pydantic_core")
+        if not (core and isinstance(swarm, View)):
+            raise AttributeError("__pydantic_serializer__")
+        as_list = {"type": "function-plain", "function": list}
+        return core.SchemaSerializer({"type": "any", "serialization": as_list})
+
+
+Fallback.__pydantic_serializer__ = _ViewSerializer()
 Swarm.__get_pydantic_core_schema__ = classmethod(core_schema)  # type: ignore[attr-defined]

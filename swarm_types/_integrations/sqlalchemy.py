@@ -4,7 +4,8 @@ from typing import Never
 
 from .._builtin import unshared_attributes
 from .._dispatch import Fallback
-from .._subclasses import is_ours
+from .._element import PLACEHOLDER
+from .._rebuilding import is_ours
 
 
 class _RefusesSharedClass:
@@ -16,7 +17,8 @@ class _RefusesSharedClass:
         name = cls.__name__.partition("[")[0]
         raise TypeError(
             f"SQLAlchemy changes its collection class, and other swarms share {name}: "
-            f"write class School({name}[Fish]), and relationship(collection_class=School)"
+            f"write class Related({name}[{PLACEHOLDER}]), "
+            "and relationship(collection_class=Related)"
         )
 
 

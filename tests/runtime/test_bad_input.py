@@ -47,7 +47,7 @@ def error_of(action, kind):
 
 
 NOT_A_CLASS = "the element type must be a class, not "
-NAME_IT = ": name the class of the elements, as in Swarm[Fish](fishes)"
+NAME_IT = ": name the class of the elements, as in Swarm[<element class>](items)"
 PASS_OF = ": pass the class that it stands for with of=, as in of=cls"
 
 
@@ -78,7 +78,7 @@ def test_element_type_that_is_no_class_may_annotate_but_not_construct(carrier, d
     [
         (
             lambda: Swarm([]),
-            "Swarm() needs an element type: write Swarm[Fish](fishes) or Swarm(fishes, of=cls)",
+            "Swarm() needs an element type: write Swarm[<element class>](items) or Swarm(items, of=cls)",
         ),
         (lambda: Swarm([], of=3), f"{NOT_A_CLASS}3{NAME_IT}"),
         (
@@ -102,11 +102,12 @@ def test_element_type_that_is_no_class_may_annotate_but_not_construct(carrier, d
         (
             lambda: Cramped[Fish](),
             'Cramped has no room for its element type: add "__orig_class__" to its __slots__, '
-            "or fix the type in its bases, as in class Cramped(Swarm[Fish])",
+            "pass slots=False to its decorator, or fix the type in its bases, "
+            "as in class Cramped(Swarm[<element class>])",
         ),
         (
             lambda: element_type([]),
-            "a plain list has no element type: make it a swarm, as in Swarm[Fish](fishes)",
+            "a plain list has no element type: make it a swarm, as in Swarm[<element class>](items)",
         ),
     ],
 )
@@ -120,7 +121,7 @@ def test_missing_or_conflicting_element_type(action, message):
         (SwarmList, "SwarmList"),
         (SwarmSet, "SwarmSet"),
         (Shoal, "Shoal"),
-        (lambda: Shoal[Fish]().copy(), "Shoal"),
+        (lambda: type(Shoal[Fish]())(), "Shoal"),
     ],
 )
 def test_carrier_without_its_type_fails_at_the_first_group_call(make, name):
@@ -128,7 +129,8 @@ def test_carrier_without_its_type_fails_at_the_first_group_call(make, name):
     assert not hasattr(swarm, "no_class_has_this")
     assert error_of(lambda: swarm.size(), ElementTypeError) == (
         f"this {name} was made without an element type, so it has no group methods: "
-        f"write {name}[Fish](...) where it is made, or view it with Swarm[Fish](items)"
+        f"write {name}[<element class>](...) where it is made, "
+        "or view it with Swarm[<element class>](items)"
     )
 
 

@@ -1,6 +1,7 @@
 import functools
 import importlib
 import sys
+import textwrap
 from decimal import Decimal
 
 import pytest
@@ -167,16 +168,41 @@ def test_two_overrides_on_one_class_clash():
     assert SwarmList[Cent]().worth() == 1
 
 
-def test_decorator_that_loses_the_name_is_refused():
+WITHOUT_WRAPS = {
+    "a closure": "def logged(function):\n def inner(coins): return function(coins)\n return inner",
+    "an object": "from functools import partial as logged",
+    "a lambda": "logged = lambda function: lambda coins: function(coins)",
+}
+
+
+@pytest.mark.parametrize("decorator", WITHOUT_WRAPS)
+def test_extension_keeps_the_name_after_def_under_a_decorator_without_wraps(decorator):
     class Coin: ...
 
-    names = {"extend": extend, "Coin": Coin}
-    exec("def logged(function):\n def inner(coins): return 1\n return inner", names)
-    with pytest.raises(TypeError) as caught:
-        exec("@extend(Coin)\n@logged\ndef worth(coins): ...", names)
-    assert str(caught.value) == (
-        "@extend got logged.<locals>.inner, which has lost the extension's name: "
-        "use functools.wraps in the decorator below it, or pass name="
-    )
-    exec("@extend(Coin, name='worth')\n@logged\ndef worth(coins): ...", names)
+    class Cent(Coin): ...
+
+    names = {"__name__": "bank", "extend": extend, "Coin": Coin, "Cent": Cent}
+    exec(WITHOUT_WRAPS[decorator], names)
+    source = """
+        @extend(Coin)
+        @logged
+        def worth(coins): return 100
+        @extend(Coin)
+        @(lambda function: logged(function))
+        def weight(coins): return 7
+        @extend(Cent, overrides=worth)
+        @logged
+        def worth_of_cents(coins): return 1
+    """
+    exec(textwrap.dedent(source), names)
+    coins, cents = SwarmList[Coin](), SwarmList[Cent]()
+    assert (coins.worth(), coins.weight(), cents.worth(), cents.weight()) == (100, 7, 1, 7)
+    assert not hasattr(coins, "inner")
+
+
+def test_extension_that_is_applied_by_a_call_keeps_its_own_name():
+    class Coin: ...
+
+    source = "def worth(coins): return 1\ndef other(): ...\nkept = extend(Coin)(worth)"
+    exec(source, {"extend": extend, "Coin": Coin})
     assert SwarmList[Coin]().worth() == 1

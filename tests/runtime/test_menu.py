@@ -219,5 +219,5 @@ def test_plain_collection_is_refused():
     with pytest.raises(ElementTypeError) as error:
         menu([Fish()])
     assert str(error.value) == (
-        "a plain list has no element type: make it a swarm, as in Swarm[Fish](fishes)"
+        "a plain list has no element type: make it a swarm, as in Swarm[<element class>](items)"
     )

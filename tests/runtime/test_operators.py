@@ -81,8 +81,8 @@ TYPES = {
     "School": "school[1:]; school.copy(); school * 2; 2 * school; school + fishes; "
     "school + school; school += plain; school *= 2",
     "Tank[Herring]": "tank[:]; tank.copy(); tank * 2; tank + herrings; copy.deepcopy(tank)",
-    "list[Fish]": "fishes + plain; fishes + []; plain + fishes; fishes + row; fishes + herrings; "
-    "herrings + fishes; school + plain; plain += fishes; sorted(fishes, key=id); [*fishes]",
+    "list[Fish]": "fishes + plain; fishes + []; plain + fishes; fishes + row; "
+    "school + plain; plain += fishes; sorted(fishes, key=id); [*fishes]",
     "list[Fish | Crab]": "fishes + crabs",
     "SwarmSet[Fish]": "fish_set.copy(); fish_set | fish_set; fish_set | haul; fish_set ^ haul; "
     "fish_set & plain_set; fish_set & keys; fish_set - frozen; fish_set - keys; "
@@ -93,7 +93,7 @@ TYPES = {
     "fish_set |= herring_set; fish_set ^= keys; fish_set &= keys; fish_set -= keys",
     "Haul": "haul.copy(); haul | fish_set; haul ^ haul; haul & frozen; haul - haul; haul |= keys",
     "set[Fish]": "fish_set | plain_set; fish_set | set(); fish_set | frozen; fish_set | keys; "
-    "fish_set | herring_set; herring_set | fish_set; fish_set ^ plain_set; fish_set ^ keys; "
+    "fish_set ^ plain_set; fish_set ^ keys; "
     "plain_set | fish_set; plain_set & fish_set; plain_set - fish_set; plain_set ^ fish_set; "
     "fish_set.union(fishes); fish_set.union(haul, plain); fish_set.symmetric_difference(fishes)",
     "frozenset[Fish]": "frozen | fish_set; frozen & fish_set",
@@ -102,6 +102,12 @@ TYPES = {
     "Crew": "crew[1:]; crew * 2; crew + fixed; crew + fixed_herrings; copy.deepcopy(crew)",
     "tuple[Fish, ...]": "fixed + tuple(plain); tuple(plain) + fixed; fixed + (); tuple(fixed)",
     "Fish": "school[0]; crew[0]",
+}
+
+# These stay swarms, as mypy expects one if both operands have been upcast to the same type.
+WIDENED = {
+    "list[Fish]": "fishes + herrings; herrings + fishes",
+    "set[Fish]": "fish_set | herring_set; herring_set | fish_set; herring_set ^ fish_set",
 }
 
 
@@ -117,10 +123,48 @@ def test_static_types_equal_the_run_time_ones(project):
             name = f"value{len(lines)}"
             lines.append(f"{name} = {value}")
             lines.append(f"check(assert_type({name}, {expected}), {expected}, {source!r})")
+    for expected, sources in WIDENED.items():
+        for source in sources.split("; "):
+            name, swarm = f"value{len(lines)}", f"Swarm{expected.title()}"
+            lines.append(f"{name} = {source}")
+            lines.append(f"check(assert_type({name}, {expected}), {swarm}, {source!r})")
     project.write({"main.py": "\n".join(lines)})
     assert project.mypy("--strict", "--pretty", "main.py") == []
     done = project.python("main.py")
     assert (done.stdout, done.stderr) == ("", "")
+
+
+class Cod(Fish): ...
+
+
+JOINS = [
+    (SwarmList, operator.add),
+    (SwarmTuple, operator.add),
+    (SwarmSet, operator.or_),
+    (SwarmSet, operator.xor),
+    (SwarmSet, SwarmSet.union),
+    (SwarmSet, SwarmSet.symmetric_difference),
+]
+
+
+@pytest.mark.parametrize(("kind", "join"), JOINS)
+def test_two_swarms_of_one_kind_join_into_a_swarm_of_their_common_class(kind, join):
+    class Tank(kind[E]): ...
+
+    class Herrings(kind[Herring]): ...
+
+    herring, cod = Herring(), Cod()
+    for make, cls in (kind[Herring], kind), (Tank[Herring], Tank), (Herrings, kind):
+        left = make([herring])
+        both = join(left, kind[Cod]([cod]))
+        assert (isinstance(both, cls), set(both)) == (True, {herring, cod})
+        assert (element_type(both), both.swarm_attack(), left.swarm_attack()) == (Fish, 4, -1)
+    assert element_type(join(kind[int](), kind[float]())) is float
+
+
+@pytest.mark.parametrize(("kind", "join"), [pair for pair in JOINS if pair[0] is not SwarmTuple])
+def test_swarms_that_share_only_object_join_into_a_plain_collection(kind, join):
+    assert type(join(kind[Fish](), kind[int]())) in (list, set)
 
 
 class Log(SwarmList[int]): ...

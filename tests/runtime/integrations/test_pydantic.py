@@ -8,7 +8,15 @@ from datetime import date
 from typing import Annotated, Generic, Self, TypeVar
 
 import pytest
-from pydantic import BaseModel, Field, RootModel, TypeAdapter, ValidationError, validate_call
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    Field,
+    RootModel,
+    TypeAdapter,
+    ValidationError,
+    validate_call,
+)
 
 from swarm_types import (
     ElementTypeError,
@@ -157,6 +165,23 @@ def test_constraints_apply(carrier):
     assert adapter.json_schema()["minItems"] == 1
 
 
+@pytest.mark.parametrize("carrier", [Swarm, SwarmList, SwarmSet, SwarmTuple, Tank])
+def test_fail_fast_stops_at_the_first_bad_element(carrier):
+    quick = TypeAdapter(Annotated[carrier[int], Field(fail_fast=True), Field(min_length=1)])
+    for adapter, places in (quick, [(1,)]), (TypeAdapter(carrier[int]), [(1,), (2,)]):
+        from_python = errors_of(lambda: adapter.validate_python([1, "a", "b"]))  # noqa: B023
+        from_json = errors_of(lambda: adapter.validate_json('[1, "a", "b"]'))  # noqa: B023
+        assert [place for place, _ in from_python + from_json] == places * 2
+    assert element_type(quick.validate_python(["1"])) is int
+    assert quick.json_schema()["minItems"] == 1
+
+
+def test_fail_fast_is_still_refused_on_other_functions():
+    TypeAdapter(SwarmList[int])
+    with pytest.raises(RuntimeError, match="Unable to apply constraint 'fail_fast'"):
+        TypeAdapter(Annotated[list[int], AfterValidator(sorted), Field(fail_fast=True)])
+
+
 def test_strict_model_takes_json_and_swarms_but_no_tuple():
     class Log(BaseModel, strict=True):
         days: SwarmList[date]
@@ -247,5 +272,5 @@ def test_field_without_a_class_for_its_elements_is_refused(annotation):
 
     assert str(error.value) == (
         "a field of type SwarmList needs the class of its elements: "
-        'write SwarmList[Fish], or SwarmList["Fish"] inside class Fish'
+        "write SwarmList[<element class>], with the name in quotes inside that class itself"
     )

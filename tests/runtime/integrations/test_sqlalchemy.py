@@ -174,6 +174,6 @@ def test_class_that_other_swarms_share_is_refused(carrier, is_named):
     name = carrier.__name__
     assert str(error.value) == (
         f"SQLAlchemy changes its collection class, and other swarms share {name}: "
-        f"write class School({name}[Fish]), and relationship(collection_class=School)"
+        f"write class Related({name}[<element class>]), and relationship(collection_class=Related)"
     )
     assert_other_swarms_are_untouched()
