@@ -13,7 +13,7 @@ from .internals import ending, planting
 from .internals.build import Build, Report
 from .model import lookup
 from .model.registry import Registry
-from .uses import construction, query_sets, unvisited
+from .uses import construction, factories, query_sets, unvisited
 from .uses.hints import Hints
 from .uses.listener import Listener
 from .uses.members import Members
@@ -52,17 +52,21 @@ class Session:
         is_user = self._users is None or tree.fullname in self._users
         is_user &= fullnames.PACKAGE in self.registry.modules
         steps: list[Callable[[Report], None]] = []
+        collector = Collector(self.registry, tree)
         if is_user:
-            collector = Collector(self.registry, tree)
             steps += collector.collect, collector.collect_extensions, collector.check
+        elif not tree.is_stub:
+            steps.append(collector.collect_aliases)
         if is_user or self._listener.hears_every_module:
-            self._build.after_analysis(*steps, lambda _: self._await_end(tree))
+            steps.append(lambda _: self._await_end(tree))
+        self._build.after_analysis(*steps)
 
     def _await_end(self, tree: nodes.MypyFile) -> None:
         if tree.is_stub or self._build.is_silent(tree):
             return
         source = self._build.read(tree.path)
-        if self._listener.hears_every_module or unvisited.mentions(source, self.registry.names):
+        is_due = self._listener.hears_every_module or self._build.is_for_mypyc(tree)
+        if is_due or unvisited.mentions(source, self.registry.names):
             self.registry.plant([ending.NAME])
             ending.await_end(tree, types.Instance(self.registry.builtin("function"), []))
 
@@ -81,10 +85,9 @@ class Session:
         self, fullname: str
     ) -> Callable[[MethodSigContext], types.FunctionLike] | None:
         owner, _, name = fullname.rpartition(".")
-        if name in self.registry.attributes and isinstance(
-            self._group_method(owner, name), nodes.OverloadedFuncDef
-        ):
-            return partial(self._members.overload_on_element, name)
+        method = self._group_method(owner, name) if name in self.registry.attributes else None
+        if isinstance(method, nodes.OverloadedFuncDef):
+            return partial(self._members.overload_on_element, method)
         if name in query_sets.ANNOTATING and owner in self.registry.swarms:
             return partial(query_sets.keep_variable, name)
         return None
@@ -92,6 +95,8 @@ class Session:
     def function_hook(self, fullname: str) -> Callable[[FunctionContext], types.Type] | None:
         if fullname in self.registry.swarms:
             return partial(construction.check_construction, self.registry)
+        if fullname in factories.CALLERS:
+            return factories.check_factory
         return self.method_hook(fullname)
 
     def method_hook(

@@ -7,7 +7,8 @@ from ..internals import imports
 from ..internals.build import Report
 from ..internals.symbols import settle_type
 from ..model import lookup, managers, records, syntax
-from ..model.records import Definition
+from ..model.quotes import Quotes
+from ..model.records import Definition, Record
 from ..model.registry import Registry
 from . import decorators, families, swarm_classes
 
@@ -20,6 +21,17 @@ class Collector:
         self._extensions: list[tuple[syntax.Function, syntax.Scope]] = []
         self._placed: list[tuple[Definition, nodes.Context]] = []
         self._record = records.empty()
+        self._quotes = Quotes(self._record_of)
+
+    def _record_of(self, module: str) -> Record:
+        return self._record if module == self._tree.fullname else self._registry.record(module)
+
+    def collect_aliases(self, report: Report) -> None:
+        """Record only the quoted aliases, for a module that does not use the package."""
+        for statement in self._tree.defs:
+            if isinstance(statement, nodes.AssignmentStmt) and statement.is_alias_def:
+                swarm_classes.note_alias(statement, self._record, self._quotes)
+        self._registry.replace(self._tree, self._record)
 
     def collect(self, report: Report) -> None:
         """Record the module's group methods, and those extensions that override none."""
@@ -27,13 +39,9 @@ class Collector:
             if isinstance(statement, nodes.Decorator | nodes.OverloadedFuncDef):
                 self._function(statement, scope, report)
             elif isinstance(statement, nodes.ClassDef) and statement.info:
-                self._classes.append(statement)
-                swarm_classes.note_class(statement, self._record)
-                managers.excuse_as_manager(statement)
-                if any(base.fullname == fullnames.CHAINABLE for base in statement.info.mro[1:]):
-                    self._record.chainables.append(statement.info.fullname)
+                self._class(statement)
             elif isinstance(statement, nodes.AssignmentStmt) and statement.is_alias_def:
-                swarm_classes.note_alias(statement, self._tree, self._record)
+                swarm_classes.note_alias(statement, self._record, self._quotes)
             elif isinstance(statement, nodes.AssignmentStmt):
                 managers.note_mark(statement, scope.fullname, self._record)
             else:
@@ -75,11 +83,22 @@ class Collector:
             needs += lookup.dependencies(node.info) if registry.build.tracks_targets else ()
             problems = [
                 *families.clashes_between_bases(registry, node.info, imported),
-                *swarm_classes.problems(node),
+                *swarm_classes.problems(node, self._record),
             ]
             for problem in problems:
                 report(problem, node, codes.DEFINITION)
         registry.build.link(set(needs), [self._tree.fullname])
+
+    def _class(self, node: nodes.ClassDef) -> None:
+        self._classes.append(node)
+        swarm_classes.note_class(node, self._record, self._quotes)
+        managers.excuse_as_manager(node)
+        if any(base.fullname == fullnames.CHAINABLE for base in node.info.mro[1:]):
+            self._record.chainables.append(node.info.fullname)
+        # mypy drops the bodies of the functions that it will not check.
+        has_bodies = not (self._tree.is_stub or self._registry.build.is_silent(self._tree))
+        if has_bodies and node.info.has_base(fullnames.SWARM) and swarm_classes.drops_of(node):
+            self._record.dropping_of.append(node.info.fullname)
 
     def _function(self, function: syntax.Function, scope: syntax.Scope, report: Report) -> None:
         parts = syntax.parts(function)

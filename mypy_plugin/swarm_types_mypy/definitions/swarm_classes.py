@@ -2,26 +2,32 @@
 
 from collections.abc import Iterator
 
-from mypy import nodes, types
+from mypy import nodes
 
 from .. import fullnames
-from ..model import lookup, syntax
+from ..internals.symbols import expressions_in
+from ..model import syntax
+from ..model.quotes import Quotes
 from ..model.records import Record
 from ..model.registry import Registry
 
 _ROOM = "__orig_class__", "__dict__"
+_SLOTTED_BY_DEFAULT = {
+    f"{module}.{name}" for module in ("attr", "attrs") for name in ("define", "frozen", "mutable")
+}
 _MODULES_WITH_SLOTS = "abc", "builtins", "collections", "typing", fullnames.PACKAGE
 
 
-def note_class(node: nodes.ClassDef, record: Record) -> None:
+def note_class(node: nodes.ClassDef, record: Record, quotes: Quotes) -> None:
     if not node.info.has_base(fullnames.SWARM):
         return
     record.swarms.append(node.info.fullname)
-    if _has_quoted_base(node):
+    if any(map(quotes.has_string_element, node.base_type_exprs)):
         record.quoted.append(node.info.fullname)
     for decorator in node.decorators:
         asked = syntax.keyword(decorator, "slots")
-        if asked and syntax.decorator_name(asked) == "builtins.True":
+        by_default = syntax.decorator_name(decorator) in _SLOTTED_BY_DEFAULT
+        if syntax.decorator_name(asked) == "builtins.True" if asked else by_default:
             record.slotted.append(node.info.fullname)
     for statement in node.defs.body:
         if isinstance(statement, nodes.AssignmentStmt):
@@ -31,6 +37,22 @@ def note_class(node: nodes.ClassDef, record: Record) -> None:
             slots = [item.value for item in items if isinstance(item, nodes.StrExpr)]
             if name == "__orig_class__" or (name == "__slots__" and set(slots) & set(_ROOM)):
                 record.with_element_slot.append(node.info.fullname)
+
+
+def drops_of(node: nodes.ClassDef) -> bool:
+    """Tell if the constructor of a class takes `of=`, and passes it to no call."""
+    takes_it = False
+    for method in node.defs.body:
+        if not (isinstance(method, nodes.FuncDef) and method.name in ("__init__", "__new__")):
+            continue
+        if "of" in method.arg_names:
+            calls = [one for one in expressions_in(method.body) if isinstance(one, nodes.CallExpr)]
+            passed = [part for call in calls for one in call.args for part in expressions_in(one)]
+            is_forwarding = any("of" in call.arg_names for call in calls)
+            if is_forwarding or any(getattr(one, "name", "") == "of" for one in passed):
+                return False
+            takes_it = True
+    return takes_it
 
 
 def has_room(registry: Registry, cls: nodes.TypeInfo) -> bool:
@@ -46,40 +68,21 @@ def has_room(registry: Registry, cls: nodes.TypeInfo) -> bool:
     return False
 
 
-def note_alias(statement: nodes.AssignmentStmt, tree: nodes.MypyFile, record: Record) -> None:
+def note_alias(statement: nodes.AssignmentStmt, record: Record, quotes: Quotes) -> None:
     target = statement.lvalues[0]
-    symbol = tree.names.get(target.name) if isinstance(target, nodes.NameExpr) else None
-    alias = symbol.node if symbol else None
-    if not isinstance(alias, nodes.TypeAlias):
-        return
-    is_string = isinstance(statement.rvalue, nodes.StrExpr)
-    if _is_swarm(alias.target):
-        is_quoted = is_string or syntax.is_quoted(statement.rvalue)
-    else:
-        # Any other module may have been cached by a build that did not use the package.
-        is_quoted = is_string and fullnames.PACKAGE in lookup.imported_modules(tree)
-    if is_quoted:
-        record.quoted.append(alias.fullname)
+    if isinstance(target, nodes.NameExpr) and isinstance(target.node, nodes.TypeAlias):
+        is_string = quotes.is_string(statement.rvalue)
+        if is_string:
+            record.strings.append(target.node.fullname)
+        if is_string or quotes.has_string_element(statement.rvalue):
+            record.quoted.append(target.node.fullname)
 
 
-def _is_swarm(typ: types.Type) -> bool:
-    typ = types.get_proper_type(typ)
-    return isinstance(typ, types.Instance) and typ.type.has_base(fullnames.SWARM)
-
-
-def _has_quoted_base(node: nodes.ClassDef) -> bool:
-    return any(
-        named.has_base(fullnames.SWARM) and syntax.is_quoted(base)
-        for base in node.base_type_exprs
-        if isinstance(base, nodes.IndexExpr) and (named := syntax.named_class(base.base))
-    )
-
-
-def problems(node: nodes.ClassDef) -> Iterator[str]:
+def problems(node: nodes.ClassDef, record: Record) -> Iterator[str]:
     cls = node.info
     if not cls.has_base(fullnames.SWARM) or cls.module_name.startswith(f"{fullnames.PACKAGE}."):
         return
-    if _has_quoted_base(node) and not cls.get(fullnames.LATE_ELEMENT_TYPE):
+    if cls.fullname in record.quoted and not cls.get(fullnames.LATE_ELEMENT_TYPE):
         yield (
             f'The element type of "{cls.name}" is a string at run time; remove the quotes, '
             f"or return the class from a classmethod {fullnames.LATE_ELEMENT_TYPE}"

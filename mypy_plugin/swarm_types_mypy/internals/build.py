@@ -113,6 +113,9 @@ class Build:
         """Tell if mypy reports nothing of a module, and so may not check its functions."""
         return tree.path in self._manager.errors.ignored_files
 
+    def is_for_mypyc(self, tree: nodes.MypyFile) -> bool:
+        return bool(self.options.per_module_options.get(tree.fullname, {}).get("mypyc"))
+
     def analyse_apart(
         self, chk: "Checker", function: nodes.FuncDef, cls: nodes.TypeInfo | None
     ) -> None:

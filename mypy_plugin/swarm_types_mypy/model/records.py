@@ -47,8 +47,12 @@ class Record(NamedTuple):
     """Those of them that a decorator gives `__slots__`."""
     with_element_slot: list[str]
     """Those of them whose `__slots__` have room for an element type."""
+    dropping_of: list[str]
+    """Those of them whose constructor takes `of=` and passes it nowhere."""
     quoted: list[str]
-    """Its aliases and subclasses of the likes of `"Fish"` and `SwarmList["Fish"]`."""
+    """Its aliases and subclasses of the likes of `SwarmList["Fish"]`."""
+    strings: list[str]
+    """Its aliases of the likes of `"Fish"`."""
     chainables: list[str]
     """Its subclasses of `Chainable`."""
     queryset_only: dict[str, bool]
@@ -56,7 +60,7 @@ class Record(NamedTuple):
 
 
 def empty() -> Record:
-    return Record([], [], [], [], [], [], {})
+    return Record([], [], [], [], [], [], [], [], {})
 
 
 def read(tree: nodes.MypyFile) -> Record | None:

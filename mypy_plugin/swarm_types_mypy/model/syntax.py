@@ -5,9 +5,6 @@ from typing import NamedTuple
 
 from mypy import nodes, types
 
-from .. import fullnames
-from . import elements
-
 Function = nodes.Decorator | nodes.OverloadedFuncDef
 Scope = nodes.MypyFile | nodes.ClassDef | nodes.FuncDef
 
@@ -96,34 +93,3 @@ def named_class(expression: nodes.Expression) -> nodes.TypeInfo | None:
         target = types.get_proper_type(node.target)
         return target.type if isinstance(target, types.Instance) else None
     return node if isinstance(node, nodes.TypeInfo) else None
-
-
-def element_arguments(subscript: nodes.Expression) -> Iterator[nodes.Expression]:
-    """Yield what `subscript`, of a swarm, gives as its element type: a union as its members."""
-    pending = _arguments(subscript)
-    swarm = named_class(subscript.base) if isinstance(subscript, nodes.IndexExpr) else None
-    if swarm and len(pending) > 1 and swarm.has_base(fullnames.SWARM):
-        wanted = elements.element_parameters(swarm)
-        pending = [argument for index, argument in enumerate(pending) if index in wanted]
-    while pending:
-        argument = pending.pop()
-        form = decorator_name(argument.base) if isinstance(argument, nodes.IndexExpr) else ""
-        if isinstance(argument, nodes.OpExpr):
-            pending += argument.left, argument.right
-        elif form in ("typing.Union", "typing.Optional"):
-            pending += _arguments(argument)
-        elif form in types.ANNOTATED_TYPE_NAMES:
-            pending += _arguments(argument)[:1]
-        else:
-            yield argument
-
-
-def _arguments(subscript: nodes.Expression) -> list[nodes.Expression]:
-    if not isinstance(subscript, nodes.IndexExpr):
-        return []
-    index = subscript.index
-    return list(index.items) if isinstance(index, nodes.TupleExpr) else [index]
-
-
-def is_quoted(subscript: nodes.Expression) -> bool:
-    return any(isinstance(argument, nodes.StrExpr) for argument in element_arguments(subscript))

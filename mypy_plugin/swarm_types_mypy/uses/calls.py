@@ -60,7 +60,7 @@ class Resolver:
     def resolve(self, name: str, receiver: types.Type, whole: types.Type) -> GroupCall | None:
         """Resolve `name` on `receiver`, which is the type `whole` or an item of that union."""
         instance = elements.instance_of(receiver)
-        if instance is None or is_opaque(instance, name):
+        if instance is None or (is_opaque(instance, name) and not instance.type.get(name)):
             return None
         if instance.type.has_base(fullnames.MANAGER):
             return self._through_manager(name, receiver)
@@ -119,10 +119,14 @@ class Resolver:
             self._element_with(name, item)
             for item in (items if len(items) > 1 else ())
             if (instance := elements.instance_of(item))
-            and not (elements.is_swarm(instance) or instance.type.get(name))
+            and not (elements.is_swarm(instance) or self._hides(instance.type, name))
             and not is_opaque(instance, name)
         ]
         return list(dict.fromkeys(filter(None, found)))
+
+    def _hides(self, cls: nodes.TypeInfo, name: str) -> bool:
+        """Tell if `cls` has the attribute `name`, other than as a group method of its own."""
+        return bool(cls.get(name)) and not lookup.by_attribute(self._registry, cls, name)
 
     def _definitions(self, cls: types.Instance, name: str) -> list[Definition]:
         return lookup.definitions(self._registry, cls.type, name, self._imported)

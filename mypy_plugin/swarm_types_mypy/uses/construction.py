@@ -13,8 +13,9 @@ from ..definitions import swarm_classes
 from ..definitions.overrides import Overrides
 from ..internals.checker import Checker
 from ..model import binding, elements, lookup, syntax
+from ..model.quotes import Quotes
 from ..model.registry import Registry
-from . import calls
+from . import calls, factories
 
 
 class _Unservable(Exception):
@@ -75,10 +76,10 @@ class _Construction:
             )
         if of:
             return self._check_of(*of)
-        if not is_named:
+        if not (is_named or factories.is_bare_class(self._chk, callee, self._made)):
             return self._made  # As in `cls(items)`: which class that is, only the run time knows.
         is_missing = not is_subscripted and bool(elements.element_parameters(self._cls))
-        is_quoted = self._is_quoted(callee, node, is_subscripted)
+        is_quoted = self._is_quoted(callee, is_subscripted)
         if (is_missing or is_quoted) and self._cls.get(fullnames.LATE_ELEMENT_TYPE):
             return self._check_late()
         if is_missing:
@@ -96,25 +97,15 @@ class _Construction:
         ):
             raise _Unservable(
                 f'"{self._name}" has no room for its element type; add "__orig_class__" to its '
-                "__slots__, or fix the type in its bases"
+                "__slots__, pass slots=False to its decorator, or fix the type in its bases"
             )
         self._check_element(self._element_of(self._made))
         return self._made
 
-    def _is_quoted(
-        self, callee: nodes.Expression, named: nodes.SymbolNode | None, is_subscripted: bool
-    ) -> bool:
+    def _is_quoted(self, callee: nodes.Expression, is_subscripted: bool) -> bool:
         """Tell if the element type is in quotes: here, in an alias, or else in a base class."""
         record = self._registry.record
-        arguments = syntax.element_arguments(callee)
-        aliases = [
-            named,
-            *(argument.node for argument in arguments if isinstance(argument, nodes.RefExpr)),
-        ]
-        if syntax.is_quoted(callee) or any(
-            isinstance(alias, nodes.TypeAlias) and alias.fullname in record(alias.module).quoted
-            for alias in aliases
-        ):
+        if Quotes(record).has_string_element(callee):
             return True
         bases = () if is_subscripted else self._cls.mro
         return any(base.fullname in record(base.module_name).quoted for base in bases)
@@ -161,7 +152,7 @@ class _Construction:
 
     def _suggestion(self) -> str:
         inferred = types.get_proper_type(self._element_of(self._made))
-        return inferred.type.name if isinstance(inferred, types.Instance) else "Fish"
+        return inferred.type.name if isinstance(inferred, types.Instance) else factories.PLACEHOLDER
 
     def _check_container(self) -> None:
         if self._cls.fullname != fullnames.SWARM:
@@ -189,6 +180,14 @@ class _Construction:
             self._chk.note(note, items[0] if items else self._call, code=ARG_TYPE)
 
     def _check_of(self, expression: nodes.Expression, typ: types.Type) -> types.Type:
+        record = self._registry.record
+        maker = next(base for base in self._cls.mro if {"__init__", "__new__"} & base.names.keys())
+        is_dropped = maker.fullname in record(maker.module_name).dropping_of
+        if is_dropped and factories.needs_subscript(self._cls):
+            raise _Unservable(
+                f'"{maker.name}" takes of= and drops it; pass it on, as in '
+                "super().__init__(items, of=of)"
+            )
         classes = [_instance_type(member) for member in elements.members_of(typ)]
         if any(isinstance(cls, types.NoneType) for cls in classes):
             raise _Unservable("of= may be None, which leaves no element type; pass a class")

@@ -18,6 +18,16 @@ class Listener:
         self, chk: Checker, call: calls.GroupCall, node: nodes.MemberExpr, place: Place
     ) -> None:
         """Say that a call on a plain collection runs only once it is compiled."""
+        if chk.options.mypyc and not call.error:
+            assert call.cls
+            message = (
+                f"{calls.subject(call)} on a plain collection is not compiled by mypyc; make the "
+                f'receiver a "Swarm[{call.cls.name}]", or run mypyc on the output of '
+                '"swarm-types build"'
+            )
+            with chk.unwatched():
+                chk.fail(message, node, code=codes.CONTAINER)
+            return
         if call.error or codes.PLAIN_CALL in chk.options.disabled_error_codes:
             return
         assert call.cls

@@ -1,18 +1,20 @@
 """The attribute hooks: group calls, `each`, and group methods on one element."""
 
+from bisect import bisect_right
+from dataclasses import replace
 from itertools import islice
 
 from mypy import nodes, types
 from mypy.plugin import AttributeContext, CheckerPluginInterface, MethodSigContext
-from mypy.typeops import get_all_type_vars
+from mypy.typeops import get_all_type_vars, make_simplified_union
 
 from .. import codes, fullnames
 from ..internals import ending, planting, symbols
 from ..internals.checker import Checker
-from ..model import elements, lookup
+from ..model import elements, lookup, syntax
 from ..model.places import Place, Places, place_of
 from ..model.registry import Registry
-from . import calls, copies, each, narrowing, unvisited
+from . import calls, copies, each, mypyc, narrowing, timing, unvisited
 from .calls import GroupCall
 from .hints import Hints
 from .listener import Listener
@@ -63,12 +65,24 @@ class Members:
             answer = chk.member_without_plugin(name, receiver, ctx)
             self._hints.explain_miss(chk, name, receiver, node, self._imported_at(chk, node))
             return answer
-        self._listener.group_call(chk, node)
-        if call.error:
-            chk.fail(call.error[0], ctx.context, code=call.error[1])
-        if place and node is ctx.context:
-            self._listener.plain_call(chk, call, node, place)
+        self._report(chk, call, node, ctx.context, place)
         return call.type
+
+    def _report(
+        self,
+        chk: Checker,
+        call: GroupCall,
+        node: nodes.MemberExpr,
+        context: nodes.Context,
+        place: Place | None,
+    ) -> None:
+        self._listener.group_call(chk, node)
+        if not call.error and (why := timing.why_too_early(chk, call, node)):
+            call = replace(call, error=(why, codes.ELEMENT))
+        if call.error:
+            chk.fail(call.error[0], context, code=call.error[1])
+        if place and node is context:
+            self._listener.plain_call(chk, call, node, place)
 
     def at_end(self, ctx: AttributeContext) -> types.Type:
         """Once mypy has checked a module, check the group calls that it has passed over."""
@@ -80,6 +94,8 @@ class Members:
                 for change in copies.Change:
                     if part.places:
                         self._check_copy(chk, part, change)
+            if chk.options.mypyc:
+                mypyc.keep_subscripts(chk)
         return types.NoneType()
 
     def _check_copy(self, chk: Checker, part: unvisited.Part, change: copies.Change) -> None:
@@ -155,14 +171,52 @@ class Members:
 
     def on_element(self, attribute: str, ctx: AttributeContext) -> types.Type:
         """Answer `fish.attribute`, where the attribute is a group method of the fish's class."""
+        node = ctx.context.callee if isinstance(ctx.context, nodes.CallExpr) else ctx.context
+        if not ctx.is_lvalue and (call := self._on_collection(attribute, ctx.type, node, ctx.api)):
+            return call.type
         if self._reject_one(attribute, ctx.type, ctx.context, ctx.api) and not ctx.is_lvalue:
             return calls.ERROR
         return ctx.default_attr_type
 
-    def overload_on_element(self, attribute: str, ctx: MethodSigContext) -> types.FunctionLike:
-        """Do the same for an overloaded group method, which has no attribute hook."""
+    def _on_collection(
+        self, name: str, receiver: types.Type, node: nodes.Context, api: CheckerPluginInterface
+    ) -> GroupCall | None:
+        """Resolve a group call on an element that is a collection too, as a tree's node is."""
+        if not (isinstance(node, nodes.MemberExpr) and node.name == name) or self._is_projecting:
+            return None
+        chk = Checker(api)
+        members = elements.members_of(receiver)
+        instances = [(one, elements.instance_of(one)) for one in members]
+        found = [
+            self._resolve(chk, (name, member, receiver), node)
+            for member, instance in instances
+            if instance and lookup.by_attribute(self._registry, instance.type, name)
+        ]
+        resolved = [call for call in found if call and call.definition]
+        if not found or len(resolved) < len(found):
+            return None
+        for call in resolved:
+            if self._unvisited is None:
+                place = self._places.of(node) if call.is_plain else None
+                self._report(chk, call, node, node, place)
+            elif place_of(node) in self._unvisited:
+                self._report_unvisited(chk, call, node)
+        return replace(resolved[0], type=make_simplified_union([call.type for call in resolved]))
+
+    def overload_on_element(
+        self, method: nodes.OverloadedFuncDef, ctx: MethodSigContext
+    ) -> types.FunctionLike:
+        """Do the same for one overload of a group method, which has no attribute hook."""
         node = ctx.context.callee if isinstance(ctx.context, nodes.CallExpr) else ctx.context
-        if not self._reject_one(attribute, ctx.type, node, ctx.api):
+        if call := self._on_collection(method.name, ctx.type, node, ctx.api):
+            bound = types.get_proper_type(call.type)
+            if isinstance(bound, types.FunctionLike):
+                # mypy wants one signature for each. Those that the receiver rules out are gone.
+                lines = [item.func.line for item in syntax.parts(method)]
+                line = ctx.default_signature.line
+                index = max(bisect_right(lines, line) - 1, 0)
+                return bound.items[min(index, len(bound.items) - 1)]
+        elif not self._reject_one(method.name, ctx.type, node, ctx.api):
             return ctx.default_signature
         return ctx.default_signature.copy_modified(
             arg_types=[calls.ERROR] * 2,
