@@ -78,7 +78,8 @@ def test_element_type_that_is_no_class_may_annotate_but_not_construct(carrier, d
     [
         (
             lambda: Swarm([]),
-            "Swarm() needs an element type: write Swarm[<element class>](items) or Swarm(items, of=cls)",
+            "Swarm() needs an element type: "
+            "write Swarm[<element class>](items) or Swarm(items, of=cls)",
         ),
         (lambda: Swarm([], of=3), f"{NOT_A_CLASS}3{NAME_IT}"),
         (
@@ -107,7 +108,8 @@ def test_element_type_that_is_no_class_may_annotate_but_not_construct(carrier, d
         ),
         (
             lambda: element_type([]),
-            "a plain list has no element type: make it a swarm, as in Swarm[<element class>](items)",
+            "a plain list has no element type: "
+            "make it a swarm, as in Swarm[<element class>](items)",
         ),
     ],
 )

@@ -30,7 +30,7 @@ class Collector:
         """Record only the quoted aliases, for a module that does not use the package."""
         for statement in self._tree.defs:
             if isinstance(statement, nodes.AssignmentStmt) and statement.is_alias_def:
-                swarm_classes.note_alias(statement, self._record, self._quotes)
+                swarm_classes.note_alias(statement, self._tree, self._record, self._quotes)
         self._registry.replace(self._tree, self._record)
 
     def collect(self, report: Report) -> None:
@@ -41,7 +41,7 @@ class Collector:
             elif isinstance(statement, nodes.ClassDef) and statement.info:
                 self._class(statement)
             elif isinstance(statement, nodes.AssignmentStmt) and statement.is_alias_def:
-                swarm_classes.note_alias(statement, self._record, self._quotes)
+                swarm_classes.note_alias(statement, scope, self._record, self._quotes)
             elif isinstance(statement, nodes.AssignmentStmt):
                 managers.note_mark(statement, scope.fullname, self._record)
             else:

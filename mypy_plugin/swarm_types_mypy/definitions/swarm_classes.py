@@ -68,14 +68,20 @@ def has_room(registry: Registry, cls: nodes.TypeInfo) -> bool:
     return False
 
 
-def note_alias(statement: nodes.AssignmentStmt, record: Record, quotes: Quotes) -> None:
+def note_alias(
+    statement: nodes.AssignmentStmt, scope: syntax.Scope, record: Record, quotes: Quotes
+) -> None:
     target = statement.lvalues[0]
-    if isinstance(target, nodes.NameExpr) and isinstance(target.node, nodes.TypeAlias):
+    if isinstance(scope, nodes.FuncDef) or not isinstance(target, nodes.NameExpr):
+        return
+    names = scope.names if isinstance(scope, nodes.MypyFile) else scope.info.names
+    symbol = names.get(target.name)
+    if symbol and isinstance(symbol.node, nodes.TypeAlias):
         is_string = quotes.is_string(statement.rvalue)
         if is_string:
-            record.strings.append(target.node.fullname)
+            record.strings.append(symbol.node.fullname)
         if is_string or quotes.has_string_element(statement.rvalue):
-            record.quoted.append(target.node.fullname)
+            record.quoted.append(symbol.node.fullname)
 
 
 def problems(node: nodes.ClassDef, record: Record) -> Iterator[str]:

@@ -22,6 +22,8 @@ CALLERS = {
 """What takes a class in order to call it: first, or by one of these keywords."""
 _KEYWORDS = "default_factory", "factory", "converter"
 
+_TYPE = "builtins.type"
+
 PLACEHOLDER = "<element class>"
 
 
@@ -57,6 +59,3 @@ def is_bare_class(chk: Checker, callee: nodes.Expression, made: types.Instance) 
     is_class_of = isinstance(callee, nodes.CallExpr) and syntax.decorator_name(callee) == _TYPE
     is_class_of |= isinstance(callee, nodes.MemberExpr) and callee.name == "__class__"
     return is_users and is_class_of and not get_all_type_vars(made)
-
-
-_TYPE = "builtins.type"

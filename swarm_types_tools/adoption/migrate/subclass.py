@@ -65,7 +65,7 @@ def _check(context: Context, cls: Class, bases: list[str]) -> None:
 def _element(context: Context, cls: Class) -> tuple[ast.expr, Class]:
     base = cls.node.bases[0]
     if not isinstance(base, ast.Subscript):
-        raise Unsafe("its base names no element class; write one, as in list[Fish]")
+        raise Unsafe("its base names no element class; write one, as in list[<element class>]")
     element = context.program.element_class(cls, base.slice)
     if element is None:
         item = ast.unparse(syntax.unquoted(base.slice))

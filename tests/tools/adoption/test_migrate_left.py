@@ -111,7 +111,7 @@ METHODS = [
 SUBCLASSES = [
     (
         {"sea.py": cls("Shoal(list)", SIZE)},
-        "its base names no element class; write one, as in list[Fish]",
+        "its base names no element class; write one, as in list[<element class>]",
     ),
     (
         {"sea.py": cls("Shoal(list[str])", SIZE)},
