@@ -110,20 +110,20 @@ _lasting: dict[type, dict[type, Alias]] = {}
 _releases: dict[tuple[type, str, str], Callable[[], object]] = {}
 
 
-def subscript(origin: Any, arguments: Any, /) -> Any:
-    """Return `origin[arguments]`."""
+def subscript(origin: Any, item: Any, /) -> Any:
+    """Return `origin[item]`. stubtest compares the name `item` with that in `list`."""
     try:
-        return _lasting[origin][arguments]
+        return _lasting[origin][item]
     except (KeyError, TypeError):
         pass
-    if not isinstance(arguments, type):
-        return Alias(origin, arguments)
-    key = id(origin), id(arguments)
+    if not isinstance(item, type):
+        return Alias(origin, item)
+    key = id(origin), id(item)
     alias = _aliases.get(key)
     if alias is None:
-        alias = _aliases.setdefault(key, Alias(origin, arguments))
+        alias = _aliases.setdefault(key, Alias(origin, item))
     if origin.__module__.partition(".")[0] == "swarm_types":
-        _keep(origin, arguments, alias)
+        _keep(origin, item, alias)
     return alias
 
 

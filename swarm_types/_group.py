@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Protocol, cast
 
 from typing_extensions import TypeVar
 
-from . import _dispatch, _lookup
+from . import _dispatch, _lookup, _mypyc
 from ._lookup import Definition
 from ._scope import home_of
 
@@ -36,8 +36,10 @@ def group(method: M = _NO_METHOD, /, *, name: str | None = None, property: bool 
         check_name(name, "@group")
     if method is _NO_METHOD:
         return cast(M, partial(group, name=name, property=property))
-    marked = _with_options(name, property)(_function_of(method))
-    vars(marked).update(vars(method))
+    compiled = _mypyc.as_classmethod(method)
+    written = compiled or method
+    marked = _with_options(name, property, bool(compiled))(_function_of(written))
+    vars(marked).update(vars(written))
     if (spelled := name or str(getattr(marked, "__name__", ""))).isidentifier():
         check_name(spelled, "@group")
         _dispatch.add_name(spelled)
@@ -124,10 +126,12 @@ class GroupMethod(classmethod):  # type: ignore[type-arg]
 
 
 @cache
-def _with_options(name: str | None, is_property: bool) -> type[GroupMethod]:
+def _with_options(name: str | None, is_property: bool, is_compiled: bool) -> type[GroupMethod]:
     """Return the class of the group methods that have these options.
 
     typeguard and beartype replace a method with `type(method)(function)`, which so keeps them.
-    beartype knows a classmethod by the name of its type.
+    beartype knows a classmethod by the name and the module of its type.
     """
-    return type("classmethod", (GroupMethod,), {"name": name, "is_property": is_property})
+    bases = (GroupMethod, _mypyc.CallsItsFunction) if is_compiled else (GroupMethod,)
+    body = {"name": name, "is_property": is_property, "__module__": "builtins"}
+    return type("classmethod", bases, body)

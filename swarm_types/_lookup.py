@@ -113,6 +113,8 @@ def _find_unclaimed(cls: type) -> None:
             if is_patched and (method.__module__, method.__qualname__) == home:
                 namespace[attribute] = method
     for attribute, value in namespace.items():
+        if type(value) is classmethod and isinstance(value.__func__, classmethod):
+            value = value.__func__  # mypyc adds one around it.
         if issubclass(type(value), classmethod) and value in unclaimed:
             value.__set_name__(cls, attribute)
 

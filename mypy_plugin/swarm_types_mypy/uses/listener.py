@@ -21,9 +21,8 @@ class Listener:
         if chk.options.mypyc and not call.error:
             assert call.cls
             message = (
-                f"{calls.subject(call)} on a plain collection is not compiled by mypyc; make the "
-                f'receiver a "Swarm[{call.cls.name}]", or run mypyc on the output of '
-                '"swarm-types build"'
+                f"{calls.subject(call)} on a plain collection cannot run under mypyc; make the "
+                f'receiver a "Swarm[{call.cls.name}]", or leave this module out of mypyc'
             )
             with chk.unwatched():
                 chk.fail(message, node, code=codes.CONTAINER)
