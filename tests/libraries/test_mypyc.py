@@ -1,0 +1,93 @@
+"""mypyc, which compiles a module to a C extension."""
+
+import shutil
+
+import pytest
+
+pytestmark = pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler")
+
+IMPORTS = "from mypy_extensions import mypyc_attr"
+NOT_NATIVE = "@mypyc_attr(native_class=False)\nclass School("
+WEIGH = """
+def weigh() -> tuple[int, int, int]:
+    school = School([Fish(1), Fish(2)])
+    return school.total(2), school.size, school.heavy().total()
+"""
+MAIN = "import pond; print(pond.__file__.endswith('.py'), pond.weigh(), pond.School([]).total())"
+
+
+def compiled(project, *modules):
+    return project.python("-m", "mypyc", *modules, env=project.env | {"MYPYC_OPT_LEVEL": "0"})
+
+
+def test_compiled_module_defines_and_calls_the_methods(side, project):
+    source = side.source(imports=IMPORTS).replace("class School(", NOT_NATIVE)
+    project.write({"pond.py": source + WEIGH})
+    done = compiled(project, "pond.py")
+    assert done.returncode == 0, done.stdout + done.stderr
+    done = project.python("-c", MAIN)
+    assert (done.stdout, done.stderr) == ("False (6, 2, 2) 0\n", "")
+
+
+LIBRARY = """
+    from typing import Self
+    from mypy_extensions import mypyc_attr
+    from swarm_types import Group, group
+
+    class Fish:
+        @group
+        @classmethod
+        def who(cls, school: Group[Self]) -> str:
+            return cls.__name__
+
+    class Herring(Fish): ...
+
+    class Cod(Fish):
+        @group
+        @classmethod
+        def who(cls, school: Group[Self]) -> str:
+            return "the override"
+
+    @mypyc_attr(native_class=False)
+    class Crab:
+        @group
+        @classmethod
+        def pinch_all(cls, cast: Group[Self]) -> str:
+            return cls.__name__
+"""
+
+
+def test_subscript_overrides_and_extension_in_a_compiled_module(project):
+    main = """
+        from swarm_types import Group, Swarm, SwarmList, SwarmTuple, extend
+        from sea import Cod, Crab, Fish, Herring
+
+        @extend(Fish)
+        def size(school: Group[Fish]) -> int:
+            return len(school)
+
+        def ask(school: Swarm[Fish]) -> str:
+            return f"{school.size()} {school.who()}"
+
+        print(ask(SwarmList[Herring]()), ask(Swarm[Fish]([Fish()])), ask(SwarmTuple[Cod]()))
+        print(Crab.pinch_all([]), SwarmList[Crab]().pinch_all(), Herring.who([]))
+    """
+    project.write({"sea.py": LIBRARY, "main.py": main})
+    done = compiled(project, "sea.py", "main.py")
+    assert done.returncode == 0, done.stdout + done.stderr
+    project.write({"sea.py": None, "main.py": None})
+    done = project.python("-c", "import main")
+    assert (done.stdout, done.stderr) == (
+        "0 Herring 1 Fish 0 the override\nCrab Crab Herring\n",
+        "",
+    )
+
+
+def test_call_on_a_plain_collection_is_refused(project):
+    project.write({"sea.py": LIBRARY, "main.py": "from sea import Fish\nprint([Fish()].who())"})
+    done = compiled(project, "main.py")
+    assert done.stdout.splitlines()[0] == (
+        'main.py:2: error: Group method "who" of "Fish" on a plain collection cannot run under '
+        'mypyc; make the receiver a "Swarm[Fish]", or leave this module out of mypyc  '
+        "[swarm-container]"
+    )
