@@ -8,7 +8,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from .source import PRELUDE, Source
+from .prelude import PRELUDE
+from .source import Source
 
 SOURCE, BUILT = "source", "built/ignored"
 

@@ -23,6 +23,10 @@ class Container:
     """The attribute that `source` gives it."""
     holds: object = None
     """The element class of a container that is not generic."""
+    is_element: bool = False
+    """Whether it also inherits that class."""
+    lacks_room: bool = False
+    """Whether it is generic, and has no slot for its element type."""
 
     @property
     def supertypes(self):
@@ -116,6 +120,8 @@ _STORAGE = """
     def __contains__(self, item: object) -> bool:
         return item in self._items"""
 
+_FIELD = "\n    _items: list[{0}]" + _STORAGE.partition("self._items = items")[2]
+
 USER_SHAPES = [
     ("deque[{0}], Swarm[{0}]", (DEQUE, SWARM), ""),
     ("Swarm[{0}], list[{0}]", (LIST, SWARM), ""),
@@ -126,6 +132,13 @@ USER_SHAPES = [
     ("list[{0}]", (LIST,), ""),
     ("Collection[{0}]", (COLLECTION,), _STORAGE),
     ("", (COLLECTION,), _STORAGE),
+    ("Swarm[{0}]", (SWARM,), _FIELD),
+]
+ELEMENT_SHAPES = [
+    ("{0}, SwarmList[{0}]", (SWARM_LIST,), ""),
+    ("SwarmList[{0}], {0}", (SWARM_LIST,), ""),
+    ("{0}, Swarm[{0}]", (SWARM,), _STORAGE),
+    ("{0}", (COLLECTION,), _STORAGE),
 ]
 OWN_ATTRIBUTES = [
     '{} = "own"',
@@ -134,12 +147,23 @@ OWN_ATTRIBUTES = [
 ]
 
 
-def user_container(name, shape, own, own_source, holds):
+def user_container(name, shape, own, own_source, holds, has_slots):
     """Return a class with the attribute `own`, which is generic unless it `holds` one class."""
     written, bases, body = shape
-    element = holds.name if holds else "E"
+    element = holds.annotation if holds else "E"
     written = written.format(element) or ("" if holds else "Generic[E]")
     source = f"class {name}({written}):{body.format(element)}\n    {own_source.format(own)}"
+    if body is _FIELD:
+        source = f"@attrs.define{'' if has_slots else '(slots=False)'}\n{source}"
     annotation = name if holds else name + "[{}]"
-    recipes = (f"{annotation}(items)",)
-    return Container(annotation, bases, recipes, bases[0].builtin, False, source, own, holds)
+    return Container(
+        annotation,
+        bases,
+        (f"{annotation}(items)",),
+        bases[0].builtin,
+        source=source,
+        own=own,
+        holds=holds,
+        is_element=shape in ELEMENT_SHAPES,
+        lacks_room=body is _FIELD and has_slots and not holds,
+    )

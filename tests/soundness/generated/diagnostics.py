@@ -6,7 +6,7 @@ from itertools import permutations
 from . import model
 from .containers import ONE, PLAIN, SWARMS
 from .model import visible_extensions
-from .program import WRONG_ARGUMENTS
+from .program import ARGUMENTS, WRONG_ARGUMENTS
 
 
 def abstract_attributes(cls):
@@ -51,14 +51,18 @@ def inherits_clash(cls, module, name=None):
     return model.has_clash([each for each in known if name in (None, each.name)])
 
 
-def rejects_construction(value):
+def rejects_construction(call):
+    return any(map(is_unmade, call.made))
+
+
+def is_unmade(value):
     if not value.container.is_swarm:
         return False
     classes = model.shared_classes(value.element)
     is_abstract = any(
         is_group_method(cls, each) for cls in classes for each in abstract_attributes(cls)
     )
-    return bool(value.mistake) or len(classes) > 1 or is_abstract
+    return bool(value.mistake) or value.container.lacks_room or len(classes) > 1 or is_abstract
 
 
 @dataclass
@@ -97,14 +101,22 @@ def check(call, module):
                 static.errors.add("swarm-definition")
         else:
             static.errors.add("swarm-element")
-    if static.resolved and call.arguments in WRONG_ARGUMENTS:
-        static.errors.add(WRONG_ARGUMENTS[call.arguments])
     return static
+
+
+def _argument_errors(arguments, method):
+    if arguments not in WRONG_ARGUMENTS and method.signature >= ARGUMENTS.get(arguments, 0):
+        return set()
+    # Of two overloads, mypy may pick the likelier one and give its error.
+    return {WRONG_ARGUMENTS.get(arguments, "call-arg"), *["call-overload"] * method.is_overloaded}
 
 
 def _resolve(static, call, declared, element, found):
     method = model.bind(element, found[0])
     static.resolved.append(method)
+    static.errors |= _argument_errors(call.arguments, method)
+    if call.is_early:
+        static.errors.add("swarm-element")
     if model.has_clash(found):
         static.errors.add("swarm-definition")
     if not _fits(declared, element, method) or _may_be_hidden(declared.container, call.name):

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from random import Random
 
-from . import containers, diagnostics, model
-from .containers import FIXED_TUPLE, ONE, SWARM, SWARM_LIST, SWARM_SET, SWARM_TUPLE
+from . import containers, diagnostics, model, positions, steps
+from .containers import FIXED_TUPLE, LIST, ONE, SWARM, SWARM_LIST, SWARM_SET, SWARM_TUPLE
 from .hierarchy import HIDDEN_NAMES, Hierarchy
-from .program import WRONG_ARGUMENTS, Call, Class, Declared, Module, Program, Value
+from .program import ARGUMENTS, WRONG_ARGUMENTS, Call, Class, Declared, Module, Program, Step, Value
 
 CALLERS = 4
 CALLS_PER_CALLER = 10
@@ -19,8 +19,7 @@ _MISTAKES = {
     "twice": "{0}[{1}](items, of={1})",
     "narrow": "{0}(items, of={1})",
 }
-_RARE = {"swarm-element", *WRONG_ARGUMENTS.values()}
-_CONTEXTS = [*["{}"] * 5, "(lambda: {})()", "[{} for _ in range(1)][0]"]
+_RARE = {"swarm-element", "call-overload", *WRONG_ARGUMENTS.values()}
 
 
 def generate(seed):
@@ -35,6 +34,8 @@ def generate(seed):
     ]
     for index in range(CALLERS):
         modules += _Caller(random, hierarchy, index).modules
+    if random.random() < 0.3:  # For mypy, this makes one import cycle of nearly all modules.
+        modules[0].typing_imports += [module for module in modules if module.calls]
     return Program(f"program{seed}", modules)
 
 
@@ -57,8 +58,8 @@ class _Caller:
     def _interest(self, call):
         """Left to chance, many calls would be rejected, and few would run an override."""
         static = diagnostics.check(call, self._module)
-        if static.errors - _RARE or diagnostics.rejects_construction(call.value):
-            return 0.06
+        if static.errors - _RARE or diagnostics.rejects_construction(call):
+            return 0.5 if call.value.container.lacks_room else 0.06
         ran = model.run(call, self._module, static.compiled_for) or ""
         labels = tuple(each.label for each in static.resolved if each != model.OWN)
         return 0.2 if ran == model.OWN or ran.startswith(labels) else 1
@@ -81,29 +82,65 @@ class _Caller:
         return [relay, caller]
 
     def _call(self):
-        random = self._random
         value = self._value()
-        if value is None:
+        call = value and self._receiver(value)
+        if not call:
             return None
-        declared = [self._upcast(value)]
-        if value.container is not ONE and self._chance(0.15):
-            declared.insert(random.randrange(2), self._other_member(declared[0]))
-        elif value.container is not ONE and self._chance(0.15):
-            declared = [self._with_variable(value, declared[0])]
-        elif value.container not in (ONE, FIXED_TUPLE) and self._chance(0.1):
-            value, declared = self._in_classmethod(value, declared[0])
-        name = self._name(declared[0])
-        # A known hole: after an upcast, mypy cannot see the attribute of a user's container.
-        if name == value.container.own and [d.container for d in declared] != [value.container]:
+        call.name = self._name(call.declared[0])
+        if _is_left_out(call):
             return None
-        # On one element, a classmethod that overrides no group method makes no group call.
-        methods = model.methods(declared[0].element[0], name) if value.container is ONE else []
-        if methods and not diagnostics.is_group_method(methods[0].owner, name):
-            return None
-        call = Call(value, declared, name, context=random.choice(_CONTEXTS))
-        call.is_variable = not declared[0].variable and self._chance(0.06)
         call.arguments = self._arguments(call)
+        self._place(call)
         return call
+
+    def _receiver(self, value):
+        """Return a call without a name, on `value` or on what a step makes of it."""
+        call = Call(value, [self._upcast(value)], "")
+        (declared,) = call.declared
+        if value.container is ONE:
+            return call
+        if declared.container.is_swarm and self._chance(0.25):
+            return self._after_step(value, declared)
+        if self._chance(0.01):
+            host = Class(f"Host{len(self._module.calls)}", [value.element[0]])
+            return Call(Value(LIST, (host,), (), ""), [Declared(LIST, (host,))], "", is_early=True)
+        if self._chance(0.15):
+            call.declared.insert(self._random.randrange(2), self._other_member(declared))
+        elif self._chance(0.15):
+            call.declared = [self._with_variable(value, declared)]
+        elif value.container is not FIXED_TUPLE and self._chance(0.1):
+            call.value, call.declared = self._in_classmethod(value, declared)
+        call.is_variable = not call.declared[0].variable and self._chance(0.06)
+        return call
+
+    def _after_step(self, first, declared):
+        if len(first.element + declared.element) > 2:
+            return None
+        second = first
+        if declared.container.is_covariant and not first.container.holds:
+            below = [cls for cls in self._classes if declared.element[0] in cls.mro]
+            second = replace(first, element=(self._random.choice(below),), items=())
+        if diagnostics.is_unmade(first) or diagnostics.is_unmade(second):
+            return None
+        known = steps.WITH_CHAINABLE if self._hierarchy.is_chainable else steps.WITH_ANY_CLASS
+        taken = self._random.choice(known)(self._random, declared, first, second)
+        if taken is None:
+            return None
+        code, container, value = taken
+        step = Step(code, declared, (first, second))
+        return Call(value, [Declared(container, declared.element)], "", step=step)
+
+    def _place(self, call):
+        declared = call.declared[0]
+        if call.is_early:
+            return
+        is_exact = not (call.step or call.is_variable or declared.variable)
+        if is_exact and self._chance(0.2):
+            is_one = len(call.declared) == len(declared.element) == 1 and self._chance(0.5)
+            downcast = is_one and positions.downcast(declared, declared.element[0].annotation)
+            call.guard = downcast or self._random.choice(positions.GUARDS)
+        inner = [] if call.guard else positions.IN_AN_INNER_SCOPE
+        call.position = self._random.choice(positions.IN_THE_FUNCTION + inner)
 
     def _value(self):
         random = self._random
@@ -185,12 +222,37 @@ class _Caller:
 
     def _arguments(self, call):
         resolved = diagnostics.check(call, self._module).resolved
-        if model.OWN in resolved or call.value.container.has(call.name) or self._chance(0.15):
+        if model.OWN in resolved or call.value.container.has(call.name):
+            return ""
+        if call.value.container is not ONE and self._chance(0.15):
             return ""
         extensions = model.extensions_in(model.loaded(self._module))
         members = [cls for each in (call.value, *call.declared) for cls in each.element]
         found = [each for cls in members for each in model.definitions(cls, call.name, extensions)]
-        if call.value.container is ONE or any(each.is_property for each in found):
+        if any(each.is_property for each in found):
             return ""
-        right = ["(1)", "(times=1)"]
-        return self._random.choice(list(WRONG_ARGUMENTS) if self._chance(0.01) else right)
+        if call.value.container is ONE:  # mypy asks the plugin about overloads only in a call.
+            return "(1)" * any(each.is_overloaded for each in _methods_of(call))
+        most = min((each.signature for each in resolved), default=0) + self._chance(0.05)
+        right = [arguments for arguments, needed in ARGUMENTS.items() if needed <= most]
+        return self._random.choice(list(WRONG_ARGUMENTS) if self._chance(0.015) else right)
+
+
+def _methods_of(call):
+    return model.methods(call.declared[0].element[0], call.name)
+
+
+def _is_left_out(call):
+    """Tell if a call is one of the documented holes, or no group call."""
+    held, name = call.value.container, call.name
+    seen = [declared.container for declared in call.declared]
+    # After an upcast, mypy cannot see the attributes of a user's container, or of a chain's result.
+    if (name == held.own and seen != [held]) or (call.step and held.has(name) != seen[0].has(name)):
+        return True
+    # On an element, a classmethod that is not the group method of that name is its own attribute.
+    for cls in [container.holds for container in (held, *seen) if container.is_element]:
+        methods = model.methods(cls, name)
+        if methods and not any(method.name == name for method in methods):
+            return True
+    methods = _methods_of(call) if held is ONE else []
+    return bool(methods) and not diagnostics.is_group_method(methods[0].owner, name)

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from . import containers, diagnostics, model
-from .program import Class, Definition, Module
+from .program import SIGNATURES, Class, Definition, Module
 
 NAMES = ["feed", "rest", "dive", "register"]
 """A class with ABCMeta has `register`, but its instances do not."""
@@ -20,14 +20,18 @@ class Hierarchy:
         self.faulty_modules = []
         """Each has one class that fails as it is defined, so no other module imports it."""
         self.extension_modules = []
+        self.is_chainable = self._chance(0.7)
         self._templates = self._method_templates()
         for index in range(random.randint(1, 3)):
             self._add_class_module(f"classes{index}")
+        for module, importer in pairwise(self.class_modules):
+            module.last_imports = [importer] * self._chance(0.3)
         self.names += ["total", "spread"]
         for index in range(random.randint(1, 4)):
             self._add_extension_module(f"extensions{index}")
         self.container_module = Module("tanks", list(self.class_modules))
         self.container_module.containers = [self._container(f"Tank{n}") for n in range(4)]
+        self.container_module.containers += self._element_containers()
 
     def _chance(self, probability):
         return self._random.random() < probability
@@ -65,11 +69,14 @@ class Hierarchy:
             cls = Class(name, self._random.sample(self.classes, count))
         except TypeError:
             return None
+        cls.is_chainable = self.is_chainable
+        # Without a common root, `Generic` could change the order of an MRO. mypy leaves it out.
+        cls.is_generic = self.is_chainable and self._chance(0.2)
         for attribute in self._templates:
             if self._chance(0.5 if cls.bases else 0.7):
                 cls.methods[attribute] = self._method(cls, attribute)
         pairs = [pair for each in self._templates for pair in pairwise(model.methods(cls, each))]
-        return cls if all(new.takes in old.takes.supertypes for new, old in pairs) else None
+        return cls if all(_can_override(new, old) for new, old in pairs) else None
 
     def _method(self, cls, attribute):
         name, takes, is_property = self._templates[attribute]
@@ -81,14 +88,21 @@ class Hierarchy:
             name = None
         elif self._chance(0.04):
             name = self._random.choice(self.names)
+        is_property, is_abstract = is_property != self._chance(0.03), self._chance(0.03)
+        signature = above.signature if above else 0
+        if self._chance(0.25):
+            signature = self._random.randrange(signature, len(SIGNATURES))
+        is_overloaded = above.is_overloaded and self._chance(0.7) if above else self._chance(0.25)
         return Definition(
             cls,
             attribute,
             name,
             takes,
-            is_property=is_property != self._chance(0.03),
-            is_abstract=self._chance(0.03),
+            is_property=is_property,
+            is_abstract=is_abstract,
             calls_super=bool(above) and above.takes is takes and self._chance(0.5),
+            signature=signature,
+            is_overloaded=is_overloaded and not (is_property or is_abstract),
         )
 
     def _add_extension_module(self, name):
@@ -125,6 +139,8 @@ class Hierarchy:
             calls_super=bool(old) and takes.is_covariant and self._chance(0.5),
             is_extension=True,
             overrides=old,
+            signature=old.signature if old else random.randrange(len(SIGNATURES)),
+            loses_name=self._chance(0.2),
         )
 
     def _container(self, name):
@@ -135,4 +151,26 @@ class Hierarchy:
             random.choice([each for each in self.names if each not in HIDDEN_NAMES]),
             random.choice(containers.OWN_ATTRIBUTES),
             random.choice(self.classes) if self._chance(0.4) else None,
+            has_slots=self._chance(0.6),
         )
+
+    def _element_containers(self):
+        """Return containers that are elements of their own kind, if some class allows that."""
+        bases = [
+            cls
+            for cls in self.classes
+            if not (diagnostics.abstract_attributes(cls) or model.methods(cls, self.names[3]))
+            and not diagnostics.inherits_clash(cls, self.container_module)
+        ]
+        shapes = self._random.sample(containers.ELEMENT_SHAPES, 2) if bases else []
+        return [
+            containers.user_container(
+                f"Pack{index}", shape, "", "pass", self._random.choice(bases), has_slots=False
+            )
+            for index, shape in enumerate(shapes)
+        ]
+
+
+def _can_override(new, old):
+    takes_as_much = new.takes in old.takes.supertypes and new.signature >= old.signature
+    return takes_as_much and (old.is_overloaded or not new.is_overloaded)

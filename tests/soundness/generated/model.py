@@ -1,6 +1,6 @@
 """What a group call does, from the rules of lookup alone. It uses none of the product's code.
 
-1. The receiver's own attributes win.
+1. The receiver's own attributes win, but not the group methods that it has as an element.
 2. Otherwise take the element type: the declared one, or that which a swarm was made with.
 3. Walk its MRO for the name, then bind what is found by ordinary attribute lookup.
 
@@ -9,7 +9,7 @@ methods. `diagnostics` adds what only mypy checks.
 """
 
 from .containers import ONE, SWARM
-from .program import WRONG_ARGUMENTS
+from .program import ARGUMENTS, WRONG_ARGUMENTS
 
 OWN = "own attribute"
 
@@ -115,6 +115,10 @@ def run(call, module, compiled_for=None):
         return "TypeError"
     if value.container is ONE or call.arguments in WRONG_ARGUMENTS:
         return None
+    if value.container.lacks_room:
+        return "ElementTypeError"
+    if value.container.is_element and not (value.container.is_swarm or compiled_for):
+        return None  # Until it is compiled, this calls the classmethod without a collection.
     classes = shared_classes(value.element) if value.container.is_swarm else [compiled_for]
     element = classes[0] if classes else None
     found = definitions(element, name, extensions_in(loaded(module))) if element else []
@@ -129,6 +133,8 @@ def run(call, module, compiled_for=None):
     if has_clash(found):
         return "TypeError"
     trail = [bind(element, found[0])]
+    if trail[0].signature < ARGUMENTS.get(call.arguments, 0):
+        return "TypeError"
     while (last := trail[-1]).calls_super:
         trail.append(last.overrides or methods(element, last.attribute)[len(trail)])
     cls = "" if last.is_extension else f", cls={element.name}"

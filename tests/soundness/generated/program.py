@@ -6,7 +6,16 @@ from dataclasses import dataclass, field
 
 from .containers import Container
 
-WRONG_ARGUMENTS = {'("1")': "arg-type", "(1, 2)": "call-arg"}
+WRONG_ARGUMENTS = {'("1")': "arg-type", "(1, 2, 3, 4)": "call-arg"}
+SIGNATURES = [
+    "times: int{}",
+    "times: int{}, *, loud: int = 0",
+    "times: int{}, extra: int = 0, loud: int = 0",
+    "times: int{}, extra: int = 0, loud: int = 0, **others: int",
+]
+"""Each takes every call that those before it take, and so may override them."""
+ARGUMENTS = {"(1)": 0, "(times=1)": 0, "(1, loud=1)": 1, "(1, 1)": 2, "(other=1, times=1)": 3}
+"""The first of the signatures that takes each."""
 
 
 @dataclass(eq=False)
@@ -14,11 +23,18 @@ class Class:
     name: str
     bases: list[Class]
     methods: dict[str, Definition] = field(default_factory=dict)
+    is_generic: bool = False
+    is_chainable: bool = False
+    """Whether it inherits the prelude's `Root`. Either all classes of a program do, or none."""
 
     def __post_init__(self):
         # Python works out the MRO, and raises TypeError if the bases have none.
         self._real = type(self.name, tuple(base._real for base in self.bases), {"spec": self})
         self.mro = [cls.spec for cls in self._real.__mro__[:-1]]
+
+    @property
+    def annotation(self):
+        return f"{self.name}[int]" if self.is_generic else self.name
 
 
 @dataclass(eq=False)
@@ -35,6 +51,11 @@ class Definition:
     calls_super: bool = False
     is_extension: bool = False
     overrides: Definition | None = None
+    signature: int = 0
+    """An index into `SIGNATURES`."""
+    is_overloaded: bool = False
+    loses_name: bool = False
+    """Whether it stands under a decorator without `functools.wraps`."""
 
     @property
     def label(self):
@@ -47,6 +68,8 @@ class Module:
     imports: list[Module]
     typing_imports: list[Module] = field(default_factory=list)
     """Those under `if TYPE_CHECKING`."""
+    last_imports: list[Module] = field(default_factory=list)
+    """Those in its last lines. They import this one, and define no extension."""
     classes: list[Class] = field(default_factory=list)
     extensions: list[Definition] = field(default_factory=list)
     containers: list[Container] = field(default_factory=list)
@@ -79,6 +102,15 @@ class Value:
     """How `recipe` fails to give a swarm its element type."""
 
 
+@dataclass(frozen=True)
+class Step:
+    """The code that makes a call's receiver from two values, both passed as `declared`."""
+
+    code: str
+    declared: Declared
+    passed: tuple[Value, Value]
+
+
 @dataclass(eq=False)
 class Call:
     """`receiver.name`, where `value` is passed as a receiver of the union `declared`."""
@@ -88,9 +120,18 @@ class Call:
     name: str
     arguments: str = ""
     """As written after the name. Without any, a method is called outside the checked code."""
-    context: str = "{}"
+    position: str = "{}"
+    guard: tuple[str, str] | None = None
+    step: Step | None = None
+    is_early: bool = False
+    """Whether it stands in the body of its own element class."""
     is_variable: bool = False
     """Whether the receiver's type is a type variable, with `declared` as its bound."""
+
+    @property
+    def made(self):
+        """The values that the program makes for this call."""
+        return self.step.passed if self.step else (self.value,)
 
 
 @dataclass

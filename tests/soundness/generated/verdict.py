@@ -80,7 +80,7 @@ class Verdict:
     def _check_call(self, call, module, said, plain, compiled):
         """Hold each of the answers for one call against the model's."""
         static, messages = diagnostics.check(call, module), said[call, "call"]
-        is_unmade = diagnostics.rejects_construction(call.value)
+        is_unmade = diagnostics.rejects_construction(call)
         self._expect("mypy", set(), _errors(said[call, "setup"]))
         self._expect("mypy", {"swarm-element"} if is_unmade else set(), _errors(said[call, "make"]))
         if not is_unmade:
