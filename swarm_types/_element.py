@@ -98,11 +98,19 @@ def _union_class(union: object) -> type:
 def shared_classes(classes: Collection[type]) -> list[type]:
     """Return the most specific classes that all `classes` pass for: `float` for it and `int`."""
     shared = most_specific_bases(classes)
+    if len(shared) > 1:
+        shared = [base for base in shared if not _is_virtual(base)] or [object]
     if shared == [object]:
         for number in float, complex:
             if all(number in lineage(cls) for cls in classes):
                 return [number]
     return shared
+
+
+def _is_virtual(cls: type) -> bool:
+    """Tell if `cls` is a base such as `Generic` or `Sized`, which mypy does not count as shared."""
+    modules = "typing", "typing_extensions", "collections.abc", "numbers", "io", "_io"
+    return cls.__module__ in modules or bool(vars(cls).get("_is_protocol"))
 
 
 def most_specific_bases(classes: Collection[type], bound: type = object) -> list[type]:

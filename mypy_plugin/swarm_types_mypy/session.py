@@ -11,12 +11,14 @@ from .definitions import signatures
 from .definitions.collect import Collector
 from .internals import ending, planting
 from .internals.build import Build, Report
+from .internals.checker import Checker
 from .model import lookup
 from .model.registry import Registry
-from .uses import construction, factories, query_sets, unvisited
+from .uses import construction, factories, mypyc, query_sets, unvisited
 from .uses.hints import Hints
 from .uses.listener import Listener
 from .uses.members import Members
+from .uses.one_element import OneElement
 
 _DEFINITION_CHECKS = {
     fullnames.GROUP: signatures.check_group,
@@ -34,6 +36,7 @@ class Session:
         self.registry = Registry(build.modules, build)
         self._listener = listener or Listener()
         self._members = Members(self.registry, self.hints, self._listener)
+        self._one_element = OneElement(self.registry, self._members, self._listener)
 
     def begin_update(self) -> None:
         self.registry.is_update = self._build.is_daemon
@@ -70,15 +73,24 @@ class Session:
             self.registry.plant([ending.NAME])
             ending.await_end(tree, types.Instance(self.registry.builtin("function"), []))
 
+    def _at_end(self, ctx: AttributeContext) -> types.Type:
+        if ending.has_ended(ctx):
+            chk = Checker(ctx.api)
+            self._one_element.check_references(chk)
+            self._members.check_unvisited(chk)
+            if chk.options.mypyc:
+                mypyc.keep_subscripts(chk)
+        return types.NoneType()
+
     def attribute_hook(self, fullname: str) -> Callable[[AttributeContext], types.Type] | None:
         owner, _, name = fullname.rpartition(".")
         if owner == planting.MISSING_OWNER:
             is_end = name == ending.NAME
-            return self._members.at_end if is_end else partial(self._members.missing, name)
+            return self._at_end if is_end else partial(self._members.missing, name)
         if owner == fullnames.EACH and not name.startswith("__"):
             return partial(self._members.each, name)
         if name in self.registry.attributes and self._group_method(owner, name):
-            return partial(self._members.on_element, name)
+            return partial(self._one_element.attribute, name)
         return None
 
     def signature_hook(
@@ -87,7 +99,7 @@ class Session:
         owner, _, name = fullname.rpartition(".")
         method = self._group_method(owner, name) if name in self.registry.attributes else None
         if isinstance(method, nodes.OverloadedFuncDef):
-            return partial(self._members.overload_on_element, method)
+            return partial(self._one_element.overload, method)
         if name in query_sets.ANNOTATING and owner in self.registry.swarms:
             return partial(query_sets.keep_variable, name)
         return None

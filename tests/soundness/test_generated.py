@@ -6,6 +6,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from .generated import positions
 from .generated.batch import BUILT, SOURCE, Batch
 from .generated.generator import CALLS_PER_PROGRAM, generate
 from .generated.source import Source
@@ -47,6 +48,7 @@ def test_the_calls_reach_every_outcome(batch, answers):
         "arg-type",
         "attr-defined",
         "call-arg",
+        "call-overload",
         "swarm-container",
         "swarm-definition",
         "swarm-element",
@@ -71,12 +73,33 @@ FEATURES = {
     "a union of receivers": r"receiver: .*\] \| ",
     "a type variable": r"receiver: \w+\[T\d\]",
     "Self": r"receiver: list\[Self\]",
+    "an override with other parameters": r"loud: int = 0.*\n.*super\(\)",
+    "overloads": r"@overload",
+    "a generic element class": r"made = SwarmList\[K\d+\[int\]\]",
+    "an import cycle for mypy": r"TYPE_CHECKING:\n    from . import calls",
+    "an import cycle at run time": r"\nfrom . import classes",
+    "narrowing": r"assert isinstance\(receiver, Swarm",
+    "an operator after an upcast": r"first: Swarm\[.*\n.*\) [+|^] second",
+    "Chainable after an upcast": r"first: Swarm\[.*\n.*first.(where|sorted_by)",
+    "type(swarm)(items)": r"type\(first\)",
+    "a generic alias": r"TypeAliasType.*Same\[",
+    "a quoted alias": r'TypeAliasType\("\w+", "',
+    "Annotated as a constructor": r"made = Made\d",
+    "an element that is a collection": r"made = Pack\d",
+    "an attrs container": r"@attrs.define\nclass Tank\d\(Swarm\[E\]",
+    "a decorator without wraps": r"@without_wraps",
+    "a call in the element's class body": r'receiver: "list\[Host',
 }
 
 
 def test_the_programs_use_every_feature(batch):
     text = "\n".join(line for _, source in batch.modules.values() for line in source.lines)
     assert [name for name, pattern in FEATURES.items() if not re.search(pattern, text)] == []
+
+
+def test_the_calls_stand_in_every_position(batch):
+    used = {call.position for module, _ in batch.modules.values() for call in module.calls}
+    assert used == {*positions.IN_THE_FUNCTION, *positions.IN_AN_INNER_SCOPE}
 
 
 def test_a_seed_always_gives_the_same_program():
@@ -140,6 +163,30 @@ RUNTIME_FAULTS = {
         ("_compiled", "return getattr(swarm, self._name)", "pass"),
         {"compiled"},
     ),
+    "joins two element types into a plain collection": (
+        ("_builtin", "if len(known) <= len(others):", "if True:"),
+        {"python", "compiled", "promise"},
+    ),
+    "cannot make a view from the class of one": (
+        ("_swarm", "of=of or cls.__declared__", "of=of"),
+        {"python", "compiled", "promise"},
+    ),
+    "ignores the arguments of a generic alias": (
+        ("_element", "return substituted(value, parameters, arguments)", "return value"),
+        {"python", "compiled", "promise"},
+    ),
+    "takes a quoted alias for a string": (
+        ("_element", "value = get_type_hints(", "get_type_hints("),
+        {"python", "compiled", "promise"},
+    ),
+    "lets a swarm's own classmethod hide the group call": (
+        ("_subclasses", "_element_swarms.let_group_calls_through(cls)", "pass"),
+        {"python", "compiled", "promise"},
+    ),
+    "names an extension after its decorator": (
+        ("_extend", "_name_after_def(function, caller) if", "None if"),
+        {"python", "compiled", "promise"},
+    ),
 }
 PLUGIN_FAULTS = {
     "takes the farthest definition": (
@@ -160,6 +207,14 @@ PLUGIN_FAULTS = {
     ),
     "takes every collection for a swarm": (
         ("uses.calls", "is_plain = not elements.is_swarm(instance)", "is_plain = False"),
+        {"mypy", "promise"},
+    ),
+    "accepts a slotted attrs container": (
+        ("definitions.swarm_classes", "if asked else by_default", "if asked else False"),
+        {"mypy", "promise"},
+    ),
+    "accepts a call in the element's own class body": (
+        ("uses.timing", "if cls in around:", "if False:"),
         {"mypy", "promise"},
     ),
 }

@@ -29,7 +29,8 @@ class Overrides(NamedTuple):
             return None
         seen = self._depend_on(lookup.imported_modules(self.chk.tree) | self._homes(new))
         for old in lookup.definitions(self.registry, owner, new.name, seen):
-            if self._are_related(new, old) and not self._serves(owner, signatures, self._of(old)):
+            is_due = self._are_related(new, old) and not self._comes_later(old, new)
+            if is_due and not self._serves(owner, signatures, self._of(old)):
                 return (
                     f'Signature of "{new.label}" incompatible with "{old.label}", '
                     "which it overrides"
@@ -91,7 +92,14 @@ class Overrides(NamedTuple):
 
     def _saw(self, checked: Definition, other: Definition) -> bool:
         """Tell if `other` was surely in sight when the definition `checked` was checked."""
-        return other.module in self._homes(checked)
+        return other.module in self._homes(checked) and not self._comes_later(other, checked)
+
+    def _comes_later(self, one: Definition, other: Definition) -> bool:
+        """Tell if `one` stands below `other` in this module, and so may have no type yet."""
+        if not one.module == other.module == self.chk.tree.fullname:
+            return False
+        first, second = (self.chk.tree.names[side.attribute].node for side in (other, one))
+        return bool(first and second and first.line < second.line)
 
     def _are_related(self, one: Definition, other: Definition) -> bool:
         families = {lookup.family(self.registry, side) for side in (one, other)}

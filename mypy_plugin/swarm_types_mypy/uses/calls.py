@@ -67,7 +67,11 @@ class Resolver:
         element = self._element_with(name, receiver)
         if element is None:
             is_element = self._definitions(instance, name)
-            return self._error(one_element(name, instance), codes.INSTANCE) if is_element else None
+            return (
+                self._error(one_element(name, instance.type), codes.INSTANCE)
+                if is_element
+                else None
+            )
         is_plain = not elements.is_swarm(instance)
         if is_plain:
             # One place in the source is compiled for one element type.
@@ -229,8 +233,8 @@ def subject(call: GroupCall) -> str:
     return f'Group method "{call.definition.name}" of "{call.cls.name}"'
 
 
-def one_element(name: str, instance: types.Instance) -> str:
-    cls = instance.type.name
+def one_element(name: str, element: nodes.TypeInfo) -> str:
+    cls = element.name
     return (
         f'Group method "{name}" needs a collection, not one "{cls}"; '
         f"call it on one, as in Swarm[{cls}]([item]).{name}"

@@ -1,20 +1,19 @@
-"""The attribute hooks: group calls, `each`, and group methods on one element."""
+"""The attribute hooks for group calls and for `each`."""
 
-from bisect import bisect_right
 from dataclasses import replace
 from itertools import islice
 
 from mypy import nodes, types
-from mypy.plugin import AttributeContext, CheckerPluginInterface, MethodSigContext
-from mypy.typeops import get_all_type_vars, make_simplified_union
+from mypy.plugin import AttributeContext
+from mypy.typeops import get_all_type_vars
 
 from .. import codes, fullnames
-from ..internals import ending, planting, symbols
+from ..internals import planting, symbols
 from ..internals.checker import Checker
-from ..model import elements, lookup, syntax
+from ..model import elements, lookup
 from ..model.places import Place, Places, place_of
 from ..model.registry import Registry
-from . import calls, copies, each, mypyc, narrowing, timing, unvisited
+from . import calls, copies, each, narrowing, timing, unvisited
 from .calls import GroupCall
 from .hints import Hints
 from .listener import Listener
@@ -84,19 +83,14 @@ class Members:
         if place and node is context:
             self._listener.plain_call(chk, call, node, place)
 
-    def at_end(self, ctx: AttributeContext) -> types.Type:
+    def check_unvisited(self, chk: Checker) -> None:
         """Once mypy has checked a module, check the group calls that it has passed over."""
-        if ending.has_ended(ctx):
-            chk = Checker(ctx.api)
-            self._enter(chk)
-            self._listener.module_checked(chk, self._registry.names)
-            for part in unvisited.parts(chk, self._places, self._registry.names):
-                for change in copies.Change:
-                    if part.places:
-                        self._check_copy(chk, part, change)
-            if chk.options.mypyc:
-                mypyc.keep_subscripts(chk)
-        return types.NoneType()
+        self._enter(chk)
+        self._listener.module_checked(chk, self._registry.names)
+        for part in unvisited.parts(chk, self._places, self._registry.names):
+            for change in copies.Change:
+                if part.places:
+                    self._check_copy(chk, part, change)
 
     def _check_copy(self, chk: Checker, part: unvisited.Part, change: copies.Change) -> None:
         """Check a copy of `part`, and take from its places those that mypy has now visited."""
@@ -169,73 +163,20 @@ class Members:
         finally:
             self._is_projecting = False
 
-    def on_element(self, attribute: str, ctx: AttributeContext) -> types.Type:
-        """Answer `fish.attribute`, where the attribute is a group method of the fish's class."""
-        node = ctx.context.callee if isinstance(ctx.context, nodes.CallExpr) else ctx.context
-        if not ctx.is_lvalue and (call := self._on_collection(attribute, ctx.type, node, ctx.api)):
-            return call.type
-        if self._reject_one(attribute, ctx.type, ctx.context, ctx.api) and not ctx.is_lvalue:
-            return calls.ERROR
-        return ctx.default_attr_type
+    def is_group_call(self, chk: Checker, element: types.Type, node: nodes.MemberExpr) -> bool:
+        """Tell if `element`, which has the classmethod, holds elements with that group method."""
+        call = self._resolve(chk, (node.name, element, element), node)
+        is_one = call is None or (call.error and call.error[1] is codes.INSTANCE)
+        return not (is_one or self._is_projecting)
 
-    def _on_collection(
-        self, name: str, receiver: types.Type, node: nodes.Context, api: CheckerPluginInterface
-    ) -> GroupCall | None:
-        """Resolve a group call on an element that is a collection too, as a tree's node is."""
-        if not (isinstance(node, nodes.MemberExpr) and node.name == name) or self._is_projecting:
-            return None
-        chk = Checker(api)
-        members = elements.members_of(receiver)
-        instances = [(one, elements.instance_of(one)) for one in members]
-        found = [
-            self._resolve(chk, (name, member, receiver), node)
-            for member, instance in instances
-            if instance and lookup.by_attribute(self._registry, instance.type, name)
-        ]
-        resolved = [call for call in found if call and call.definition]
-        if not found or len(resolved) < len(found):
-            return None
-        for call in resolved:
-            if self._unvisited is None:
-                place = self._places.of(node) if call.is_plain else None
-                self._report(chk, call, node, node, place)
-            elif place_of(node) in self._unvisited:
-                self._report_unvisited(chk, call, node)
-        return replace(resolved[0], type=make_simplified_union([call.type for call in resolved]))
-
-    def overload_on_element(
-        self, method: nodes.OverloadedFuncDef, ctx: MethodSigContext
-    ) -> types.FunctionLike:
-        """Do the same for one overload of a group method, which has no attribute hook."""
-        node = ctx.context.callee if isinstance(ctx.context, nodes.CallExpr) else ctx.context
-        if call := self._on_collection(method.name, ctx.type, node, ctx.api):
-            bound = types.get_proper_type(call.type)
-            if isinstance(bound, types.FunctionLike):
-                # mypy wants one signature for each. Those that the receiver rules out are gone.
-                lines = [item.func.line for item in syntax.parts(method)]
-                line = ctx.default_signature.line
-                index = max(bisect_right(lines, line) - 1, 0)
-                return bound.items[min(index, len(bound.items) - 1)]
-        elif not self._reject_one(method.name, ctx.type, node, ctx.api):
-            return ctx.default_signature
-        return ctx.default_signature.copy_modified(
-            arg_types=[calls.ERROR] * 2,
-            arg_kinds=[nodes.ARG_STAR, nodes.ARG_STAR2],
-            arg_names=[None] * 2,
-            ret_type=calls.ERROR,
-            variables=[],
-        )
-
-    def _reject_one(
-        self, attribute: str, receiver: types.Type, node: nodes.Context, api: CheckerPluginInterface
-    ) -> bool:
-        # mypy also comes here to compare a class with a protocol or with its bases.
-        if not (isinstance(node, nodes.MemberExpr) and node.name == attribute):
-            return False
-        for instance in filter(None, map(elements.instance_of, elements.members_of(receiver))):
-            if found := lookup.by_attribute(self._registry, instance.type, attribute):
-                chk = Checker(api)
-                chk.fail(calls.one_element(found[0].name, instance), node, code=codes.INSTANCE)
-                self._listener.group_call(chk, node)
-                return True
-        return False
+    def answer(
+        self, chk: Checker, element: types.Type, whole: types.Type, node: nodes.MemberExpr
+    ) -> types.Type:
+        """Check the group call on such an `element`, a member of `whole`, and return its type."""
+        call = self._resolve(chk, (node.name, element, whole), node)
+        assert call
+        if self._unvisited is None:
+            self._report(chk, call, node, node, self._places.of(node) if call.is_plain else None)
+        elif place_of(node) in self._unvisited:
+            self._report_unvisited(chk, call, node)
+        return call.type

@@ -444,3 +444,24 @@
     @cache
     def of_cod(school: object) -> str:  # E: Signature of "main.of_cod" incompatible with "main.total", which it overrides  [swarm-definition]
         return ""
+
+- case: override_for_a_base_below_that_for_its_subclass
+  main: |
+    from collections.abc import Callable, Iterable
+    from typing import TypeVar
+    from swarm_types import extend
+
+    F = TypeVar("F", bound=Callable[..., object])
+    def logged(function: F) -> F: return function
+
+    class Coin: ...
+    class Cent(Coin): ...
+    class OldCent(Cent): ...
+
+    @extend(Coin)
+    def worth(coins: Iterable[Coin]) -> int: return 0
+    @extend(OldCent, overrides=worth)
+    def of_old_cents(coins: Iterable[OldCent]) -> int: return 0
+    @extend(Cent, overrides=worth)
+    @logged
+    def of_cents(coins: Iterable[Cent], rate: int = 1) -> int: return 0  # E: Signature of "main.of_cents" incompatible with "main.of_old_cents", which overrides it for "OldCent"  [swarm-definition]

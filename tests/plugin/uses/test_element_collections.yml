@@ -64,7 +64,7 @@
   mypy_config: disable_error_code = swarm-plain-call
   main: |
     from collections.abc import Iterable, Iterator
-    from typing import Self, assert_type
+    from typing import Self, TypeVar, assert_type
     from swarm_types import group
 
     class Node:
@@ -92,18 +92,23 @@
     def kind_of(nodes: Node | list[Node]) -> str:
         return nodes.kind
 
+    N = TypeVar("N", bound=Node | list[Node])
+
+    def sized(nodes: N) -> tuple[N, int]:
+        return nodes, nodes.size()
+
     tree = Root(Node(Node()), Node())
     later = tree.size
-    assert assert_type(tree.size(), int) == size_of(tree) == later() == 3
+    assert assert_type(tree.size(), int) == size_of(tree) == later() == sized(tree)[1] == 3
     assert tree.kind == kind_of(tree) == kind_of([]) == "Node"
 
 - case: element_that_holds_something_else_is_still_one_element
   main: |
     from collections.abc import Iterable, Iterator
     from typing import Self
-    from swarm_types import SwarmList, group
+    from swarm_types import Chainable, SwarmList, group
 
-    class Row:
+    class Row(Chainable):
         @group
         @classmethod
         def size(cls, rows: Iterable[Self]) -> int:
@@ -115,5 +120,9 @@
         def __iter__(self) -> Iterator[Row]:
             return iter(())
 
+    class Rows(Row, SwarmList[Row]): ...
+
+    keep = Rows().where  # E: Group method "where" is overloaded and "Rows" is an element too, so mypy checks it only in a call on a declared "Rows"; write such a call, or view the receiver as a Swarm  [swarm-instance]
+    Rows().where(bool)
     Cells().size()  # E: Group method "size" needs a collection, not one "Cells"; call it on one, as in Swarm[Cells]([item]).size  [swarm-instance]
     Tree().size()  # N: Group method "size" of "Row" on a plain collection needs compiling; use "swarm_types.backend" or "swarm-types run", or make the receiver a "Swarm[Row]"

@@ -211,3 +211,21 @@
         return 1
 
     assert cods.size() + SwarmList[Fish]().total() == 1
+
+- case: union_whose_members_also_share_a_virtual_base
+  main: |
+    from collections.abc import Sized
+    from typing import Generic, Protocol, TypeVar
+    from swarm_types import SwarmList
+    from sea import Fish
+
+    T = TypeVar("T")
+
+    class Named(Protocol): ...
+    class Pike(Fish, Sized, Named, Generic[T]):
+        def __len__(self) -> int: return 0
+    class Perch(Fish, Sized, Named, Generic[T]):
+        def __len__(self) -> int: return 0
+
+    assert SwarmList[Pike[int] | Perch[int]]().who() is Fish
+  files: [*sea]

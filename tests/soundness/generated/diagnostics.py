@@ -82,6 +82,8 @@ def check(call, module):
     for declared in call.declared:
         classes = model.shared_classes(declared.element)
         has_name = any(model.definitions(cls, name, extensions) for cls in classes)
+        if _is_unchecked_overload(call, declared.container):
+            static.errors |= {"swarm-instance", "call-overload", "arg-type"}
         if declared.container is ONE and (has_name or model.methods(classes[0], name)):
             static.errors.add("swarm-instance")
         elif declared.container.has(name):
@@ -102,6 +104,13 @@ def check(call, module):
         else:
             static.errors.add("swarm-element")
     return static
+
+
+def _is_unchecked_overload(call, container):
+    """Tell if mypy takes a group call on an element for its classmethod, and asks no plugin."""
+    methods = model.methods(container.holds, call.name) if container.is_element else []
+    is_variable = call.is_variable and len(set(call.declared)) == 1
+    return bool(methods) and methods[0].is_overloaded and (is_variable or not call.arguments)
 
 
 def _argument_errors(arguments, method):

@@ -134,9 +134,10 @@ class _Caller:
         declared = call.declared[0]
         if call.is_early:
             return
-        is_exact = not (call.step or call.is_variable or declared.variable)
+        # As mypy narrows a union, it drops the members that another one covers.
+        is_exact = not (call.step or call.is_variable or declared.variable or call.declared[1:])
         if is_exact and self._chance(0.2):
-            is_one = len(call.declared) == len(declared.element) == 1 and self._chance(0.5)
+            is_one = len(declared.element) == 1 and self._chance(0.5)
             downcast = is_one and positions.downcast(declared, declared.element[0].annotation)
             call.guard = downcast or self._random.choice(positions.GUARDS)
         inner = [] if call.guard else positions.IN_AN_INNER_SCOPE

@@ -8,7 +8,7 @@ from types import BuiltinMethodType
 
 
 def is_container_method(method):
-    is_ours = method.__qualname__.startswith(("Swarm", "MutableSwarm."))
+    is_ours = method.__qualname__.startswith(("Swarm", "MutableSwarm.", "deque."))
     return isinstance(method, BuiltinMethodType) or is_ours
 
 

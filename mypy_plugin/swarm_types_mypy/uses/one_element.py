@@ -1,0 +1,116 @@
+"""A group method's name on an instance of its own class, where Python finds the classmethod.
+
+That is an error, unless the instance is a collection of such elements too, as a tree's node is.
+"""
+
+from mypy import nodes, types
+from mypy.plugin import AttributeContext, CheckerPluginInterface, MethodSigContext
+from mypy.typeops import make_simplified_union
+
+from .. import codes
+from ..internals.checker import Checker
+from ..model import elements, lookup, syntax
+from ..model.registry import Registry
+from . import calls
+from .listener import Listener
+from .members import Members
+
+
+class OneElement:
+    def __init__(self, registry: Registry, members: Members, listener: Listener) -> None:
+        self._registry = registry
+        self._members = members
+        self._listener = listener
+        self._called: set[nodes.Context] = set()
+
+    def attribute(self, name: str, ctx: AttributeContext) -> types.Type:
+        """Answer `fish.name`."""
+        if not ctx.is_lvalue and (found := self._group_call(name, ctx.type, ctx.context, ctx.api)):
+            return found
+        if self._reject(name, ctx.type, ctx.context, ctx.api) and not ctx.is_lvalue:
+            return calls.ERROR
+        return ctx.default_attr_type
+
+    def overload(
+        self, method: nodes.OverloadedFuncDef, ctx: MethodSigContext
+    ) -> types.FunctionLike:
+        """Do the same for one overload of a group method, which has no attribute hook."""
+        node = _member(ctx.context)
+        self._called.add(node)
+        if found := self._group_call(method.name, ctx.type, node, ctx.api):
+            bound = types.get_proper_type(found)
+            if isinstance(bound, types.FunctionLike):
+                # mypy wants one signature for each. Those that the receiver rules out are gone.
+                written = ctx.default_signature.definition
+                is_this = [written in (part, part.func) for part in syntax.parts(method)]
+                return bound.items[min([*is_this, True].index(True), len(bound.items) - 1)]
+        elif not self._reject(method.name, ctx.type, node, ctx.api):
+            return ctx.default_signature
+        return ctx.default_signature.copy_modified(
+            arg_types=[calls.ERROR] * 2,
+            arg_kinds=[nodes.ARG_STAR, nodes.ARG_STAR2],
+            arg_names=[None] * 2,
+            ret_type=calls.ERROR,
+            variables=[],
+        )
+
+    def check_references(self, chk: Checker) -> None:
+        """Refuse each overloaded group call on a collection that mypy took for the classmethod.
+
+        It runs no hook for a method that is not called, nor for a call on a type variable.
+        """
+        checked, attributes = chk.checked(), self._registry.attributes
+        named = (one for one in checked if type(one) is nodes.MemberExpr and one.name in attributes)
+        for node in [one for one in named if one not in self._called and one.expr in checked]:
+            for member, cls in self._elements(node.name, checked[node.expr]):
+                is_overloaded = isinstance(cls.get_method(node.name), nodes.OverloadedFuncDef)
+                if is_overloaded and self._members.is_group_call(chk, member, node):
+                    message = (
+                        f'Group method "{node.name}" is overloaded and "{cls.name}" is an element '
+                        f'too, so mypy checks it only in a call on a declared "{cls.name}"; '
+                        "write such a call, or view the receiver as a Swarm"
+                    )
+                    chk.fail(message, node, code=codes.INSTANCE)
+        self._called.clear()
+
+    def _elements(self, name: str, receiver: types.Type) -> list[tuple[types.Type, nodes.TypeInfo]]:
+        """Return what `receiver` may be that has a group method written `def name`."""
+        whole = types.get_proper_type(receiver)
+        if isinstance(whole, types.TypeVarType) and not elements.instance_of(whole):
+            receiver = whole.upper_bound
+        return [
+            (member, instance.type)
+            for member in elements.members_of(receiver)
+            if (instance := elements.instance_of(member))
+            and lookup.by_attribute(self._registry, instance.type, name)
+        ]
+
+    def _group_call(
+        self, name: str, receiver: types.Type, context: nodes.Context, api: CheckerPluginInterface
+    ) -> types.Type | None:
+        chk, node = Checker(api), _member(context)
+        if not (isinstance(node, nodes.MemberExpr) and node.name == name):
+            return None
+        found = [member for member, _ in self._elements(name, receiver)]
+        if not (found and all(self._members.is_group_call(chk, one, node) for one in found)):
+            return None
+        return make_simplified_union(
+            [self._members.answer(chk, one, receiver, node) for one in found]
+        )
+
+    def _reject(
+        self, name: str, receiver: types.Type, node: nodes.Context, api: CheckerPluginInterface
+    ) -> bool:
+        # mypy also comes here to compare a class with a protocol or with its bases.
+        if not (isinstance(node, nodes.MemberExpr) and node.name == name):
+            return False
+        for _, cls in self._elements(name, receiver):
+            chk, found = Checker(api), lookup.by_attribute(self._registry, cls, name)[0]
+            chk.fail(calls.one_element(found.name, cls), node, code=codes.INSTANCE)
+            self._listener.group_call(chk, node)
+            return True
+        return False
+
+
+def _member(context: nodes.Context) -> nodes.Context:
+    return context.callee if isinstance(context, nodes.CallExpr) else context
