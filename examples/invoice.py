@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Self
 
-from swarm_types import Group, SwarmList, each, extend, group
+from swarm_types import Group, SwarmList, SwarmTuple, each, extend, group
 
 
 @extend(Decimal)
@@ -38,8 +38,8 @@ class Line:
 
     @group
     @classmethod
-    def taxed_at(cls, lines: Group[Self], rate: Decimal) -> SwarmList[Self]:
-        return SwarmList((line for line in lines if line.tax_rate == rate), of=cls)
+    def taxed_at(cls, lines: Group[Self], rate: Decimal) -> SwarmTuple[Self]:
+        return SwarmTuple((line for line in lines if line.tax_rate == rate), of=cls)
 
 
 @dataclass

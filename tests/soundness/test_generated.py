@@ -12,7 +12,7 @@ from .generated.generator import CALLS_PER_PROGRAM, generate
 from .generated.source import Source
 from .generated.verdict import Verdict
 
-PROGRAMS = 20
+PROGRAMS = 28
 
 
 @pytest.fixture(scope="module")

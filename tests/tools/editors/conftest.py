@@ -133,7 +133,8 @@ def installed(tmp_path_factory, checkout):
     for package in checkout / "swarm_types", checkout / "stubs/swarm_groups":
         shutil.copytree(package, packages / package.name)
     shutil.copy(typing_extensions.__file__, packages)
-    for name in "pydantic", "pydantic_core", "annotated_types":  # For the manual's examples.
+    in_the_manual = "pydantic", "pydantic_core", "annotated_types", "cattrs", "msgspec", "yaml"
+    for name in in_the_manual:
         (packages / name).symlink_to(Path(find_spec(name).origin).parent)
     django = Path(find_spec("django").origin).parent
     for name in "django", "django-stubs", "django_stubs_ext":

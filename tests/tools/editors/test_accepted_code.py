@@ -17,6 +17,11 @@ CONTROL = 'number: int = ""'
 KNOWN = {
     "An override that takes": ["def rest(cls, herrings: Iterable[Self]) -> None: ..."],
     "A class that has `__iter__`": ["Duck().who()"],
+    "A group call on an element that is also": [
+        *("pod.report()", "pack.hunt(", "pack.size", "pack.pick(", "pack.where(", "Band().hunt()"),
+        *("Loud().hunt()", "node.size()", "return nodes.kind", "nodes, nodes.size()", "tree.size("),
+    ],
+    "An `Annotated` alias": ["School([Herring()])[:1]", "(Row().who(), Seen(", "Net[Cod]().copy()"],
     "`Self` for elements": [
         "assert_type(k.who(), type[Herring])",
         "assert_type(a.who(), type[Fish])",
