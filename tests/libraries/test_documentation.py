@@ -51,5 +51,14 @@ def test_stub_from_stubgen_serves_callers_and_passes_stubtest(side, project):
     assert (done.returncode, done.stdout) == (0, "")
 
 
+@pytest.mark.without("list subclass", "SwarmList subclass")
+def test_stubgen_drops_a_decorator_with_arguments_as_the_manual_says(side, project):
+    extension = "@extend(Fish)\ndef count_all(school: Group[Fish]) -> int: return 0\n"
+    project.write({"pond.py": side.source(imports="from swarm_types import extend") + extension})
+    assert project.run(project.command.with_name("stubgen"), "pond.py").returncode == 0
+    stub = (project.root / "out/pond.pyi").read_text(encoding="utf-8")
+    assert re.findall(r"@(?:group|extend).*", stub) == ["@group"]
+
+
 def _here(project):
     return project.env | {"PYTHONPATH": "."}

@@ -137,7 +137,7 @@ def installed(tmp_path_factory, checkout):
     for name in in_the_manual:
         (packages / name).symlink_to(Path(find_spec(name).origin).parent)
     django = Path(find_spec("django").origin).parent
-    for name in "django", "django-stubs", "django_stubs_ext":
+    for name in "django", "django-stubs", "django_stubs_ext", "yaml-stubs":
         (packages / name).symlink_to(django.with_name(name))
     return root
 

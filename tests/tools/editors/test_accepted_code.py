@@ -41,6 +41,7 @@ UNRELATED = [
     "reveal_type(",  # The samples do not import it.
     "assert_type(early.size(), int)",  # The variable has no value.
     "assert_type(upcast.kind, object)",  # They narrow a variable at its first assignment.
+    "assert upcast.hunt()",  # The same.
     "def bounded_receiver(school: S)",  # pyright warns of a type variable that occurs once.
 ]
 OVERRIDE = """\
