@@ -3,6 +3,8 @@
 That is an error, unless the instance is a collection of such elements too, as a tree's node is.
 """
 
+from collections import defaultdict
+
 from mypy import nodes, types
 from mypy.plugin import AttributeContext, CheckerPluginInterface, MethodSigContext
 from mypy.typeops import make_simplified_union
@@ -21,7 +23,8 @@ class OneElement:
         self._registry = registry
         self._members = members
         self._listener = listener
-        self._called: set[nodes.Context] = set()
+        self._called: dict[str, set[nodes.Context]] = defaultdict(set)
+        """For each module that is being checked, where it calls an overloaded group method."""
 
     def attribute(self, name: str, ctx: AttributeContext) -> types.Type:
         """Answer `fish.name`."""
@@ -36,7 +39,7 @@ class OneElement:
     ) -> types.FunctionLike:
         """Do the same for one overload of a group method, which has no attribute hook."""
         node = _member(ctx.context)
-        self._called.add(node)
+        self._called[Checker(ctx.api).tree.fullname].add(node)
         if found := self._group_call(method.name, ctx.type, node, ctx.api):
             bound = types.get_proper_type(found)
             if isinstance(bound, types.FunctionLike):
@@ -60,8 +63,9 @@ class OneElement:
         It runs no hook for a method that is not called, nor for a call on a type variable.
         """
         checked, attributes = chk.checked(), self._registry.attributes
+        called = self._called.pop(chk.tree.fullname, ())
         named = (one for one in checked if type(one) is nodes.MemberExpr and one.name in attributes)
-        for node in [one for one in named if one not in self._called and one.expr in checked]:
+        for node in [one for one in named if one not in called and one.expr in checked]:
             for member, cls in self._elements(node.name, checked[node.expr]):
                 is_overloaded = isinstance(cls.get_method(node.name), nodes.OverloadedFuncDef)
                 if is_overloaded and self._members.is_group_call(chk, member, node):
@@ -71,7 +75,6 @@ class OneElement:
                         "write such a call, or view the receiver as a Swarm"
                     )
                     chk.fail(message, node, code=codes.INSTANCE)
-        self._called.clear()
 
     def _elements(self, name: str, receiver: types.Type) -> list[tuple[types.Type, nodes.TypeInfo]]:
         """Return what `receiver` may be that has a group method written `def name`."""

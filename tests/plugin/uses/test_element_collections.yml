@@ -126,3 +126,34 @@
     Rows().where(bool)
     Cells().size()  # E: Group method "size" needs a collection, not one "Cells"; call it on one, as in Swarm[Cells]([item]).size  [swarm-instance]
     Tree().size()  # N: Group method "size" of "Row" on a plain collection needs compiling; use "swarm_types.backend" or "swarm-types run", or make the receiver a "Swarm[Row]"
+
+- case: overloaded_call_in_an_import_cycle
+  main: |
+    from typing import TYPE_CHECKING
+    from swarm_types import Chainable, SwarmList
+    if TYPE_CHECKING:
+        import other
+
+    class Row(Chainable): ...
+    class Rows(Row, SwarmList[Row]): ...
+
+    def kept() -> Rows:
+        return Rows().where(bool)
+
+    def deferred() -> int:
+        return late + 1
+
+    late = len("")
+    assert kept() == []
+  files:
+    - path: other.py
+      content: |
+        from main import Rows
+
+        def kept() -> Rows:
+            return Rows().where(bool)
+
+        def deferred() -> int:
+            return late + 1
+
+        late = len("")

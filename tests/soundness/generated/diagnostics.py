@@ -1,6 +1,6 @@
 """What mypy should say of a program, by the model's lookup."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import permutations
 
 from . import model
@@ -103,6 +103,8 @@ def check(call, module):
                 static.errors.add("swarm-definition")
         else:
             static.errors.add("swarm-element")
+            if declared.container.is_element and call.declared[1:]:  # mypy checks it alone too.
+                static.errors |= check(replace(call, declared=[declared]), module).errors
     return static
 
 
