@@ -137,23 +137,16 @@
     class Row(Chainable): ...
     class Rows(Row, SwarmList[Row]): ...
 
-    def kept() -> Rows:
-        return Rows().where(bool)
+    class Table:
+        def __init__(self) -> None:
+            self.rows = Rows().where(bool)
 
-    def deferred() -> int:
-        return late + 1
-
-    late = len("")
-    assert kept() == []
+    assert Table().rows == []
   files:
     - path: other.py
       content: |
         from main import Rows
 
-        def kept() -> Rows:
-            return Rows().where(bool)
-
-        def deferred() -> int:
-            return late + 1
-
-        late = len("")
+        class Table:
+            def __init__(self) -> None:
+                self.rows = Rows().where(bool)
