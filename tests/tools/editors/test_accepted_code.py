@@ -20,6 +20,7 @@ KNOWN = {
     "A group call on an element that is also": [
         *("pod.report()", "pack.hunt(", "pack.size", "pack.pick(", "pack.where(", "Band().hunt()"),
         *("Loud().hunt()", "node.size()", "return nodes.kind", "nodes, nodes.size()", "tree.size("),
+        "Rows().where(bool)",
     ],
     "An `Annotated` alias": ["School([Herring()])[:1]", "(Row().who(), Seen(", "Net[Cod]().copy()"],
     "`Self` for elements": [
