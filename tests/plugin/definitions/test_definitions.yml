@@ -62,6 +62,8 @@
         @classmethod
         def race(cls, swimmers: Group[Self]) -> None: ...  # E: Group method "race" cannot stand in a Protocol, as the values of a Protocol need not inherit it; move it to a base class  [swarm-definition]
 
+    assert logged(NAME) == "total"
+
 - case: a_name_has_one_family
   main: |
     from collections.abc import Sequence
@@ -107,8 +109,10 @@
 
     class Lark(Bird, Singer): ...  # E: Group method "song" of "Lark" has two unrelated definitions, "Singer.song" and "Bird.chorus"; give one another name=  [swarm-definition]
 
-    def sing(larks: Swarm[Lark]) -> None:
+    def sing(larks: "Swarm[Lark]") -> None:
         larks.song()  # E: Group method "song" of "Lark" has two unrelated definitions, "Singer.song" and "Bird.chorus"; give one another name=  [swarm-definition]
+
+    assert Swarm[Bird]([]).size() == 0
 
 - case: extensions_are_inherited_and_overridden
   files:
@@ -176,7 +180,7 @@
     from swarm_types import Swarm
     import report
     if TYPE_CHECKING:
-        import money
+        import money  # Never runs: it is under TYPE_CHECKING.
 
     def early(amounts: Swarm[Decimal]) -> None:
         amounts.total()  # E: "Swarm[Decimal]" has no attribute "total"  [attr-defined]  # N: Group method "total" of "Decimal" is an extension from another module; add "import money", outside TYPE_CHECKING
@@ -185,6 +189,8 @@
         import money
         amounts.total()
         Decimal().total()  # E: Group method "total" needs a collection, not one "Decimal"; call it on one, as in Swarm[Decimal]([item]).total  [swarm-instance]
+
+    late(Swarm[Decimal]([Decimal(1)]))
 
 - case: malformed_extensions
   main: |
@@ -237,6 +243,8 @@
         @extend(Fish)
         def inner(school: list[Fish]) -> None: ...  # E: Extension "inner" must stand at the top level of a module, so that an import defines it; in a class, use @group  [swarm-definition]
 
+    assert total([], 2) == 2
+
 - case: override_of_an_extension_serves_all_that_it_replaces
   main: |
     from collections.abc import Collection
@@ -280,6 +288,8 @@
     def once(school: Collection[Cod]) -> None: ...
     @extend(Cod, overrides=total)
     def twice(school: Collection[Cod]) -> None: ...  # E: Group method "total" of "Cod" has two overrides, "main.once" and "main.twice"; remove one  [swarm-definition]
+
+    assert (SwarmList[Buckling]().total(), SwarmList[Smoked]().total(), total([])) == (0, "", 0)
 
 - case: overrides_from_several_modules_are_compared_nearest_first
   files:
@@ -349,8 +359,8 @@
       content: |
         from collections.abc import Collection
         from typing_extensions import deprecated
-        from swarm_types import extend
-        from sea import Herring, Salted
+        from swarm_types import Swarm, extend
+        from sea import Fish, Herring, Salted
         from sums import total
         @extend(Herring, overrides=total)
         def herrings(school: Collection[Herring]) -> object:
@@ -359,13 +369,18 @@
         @deprecated("Only a call of it is a use")
         def salted(school: Collection[Salted]) -> object:
             return "salted"
+        def total_of(school: Swarm[Fish]) -> object:
+            return school.total()
   main: |
     from swarm_types import SwarmList
-    from sea import Bloater, Kipper
+    from sea import Bloater, Fish, Herring, Kipper, Salted
     import between
 
     assert SwarmList[Kipper]().total() == "kippers"
     assert SwarmList[Bloater]().total() == "kippers"
+    assert SwarmList[Herring]().total() == "herrings"
+    assert between.total_of(SwarmList[Salted]()) == "salted"
+    assert between.total_of(SwarmList[Fish]()) == "fish"
 
 - case: clash_is_reported_where_both_definitions_are_first_seen
   files:
@@ -445,11 +460,13 @@
     def of_cod(school: object) -> str:  # E: Signature of "main.of_cod" incompatible with "main.total", which it overrides  [swarm-definition]
         return ""
 
+    assert Swarm[Fish]([]).total() == 0
+
 - case: override_for_a_base_below_that_for_its_subclass
   main: |
     from collections.abc import Callable, Iterable
     from typing import TypeVar
-    from swarm_types import extend
+    from swarm_types import Swarm, extend
 
     F = TypeVar("F", bound=Callable[..., object])
     def logged(function: F) -> F: return function
@@ -465,3 +482,6 @@
     @extend(Cent, overrides=worth)
     @logged
     def of_cents(coins: Iterable[Cent], rate: int = 1) -> int: return 0  # E: Signature of "main.of_cents" incompatible with "main.of_old_cents", which overrides it for "OldCent"  [swarm-definition]
+
+    assert Swarm[Coin]([]).worth() == Swarm[OldCent]([]).worth() == 0
+    assert logged(worth) is worth

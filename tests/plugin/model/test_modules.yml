@@ -53,9 +53,9 @@
         from typing import TYPE_CHECKING, TypeAlias, assert_type
         from swarm_types import Swarm
         if TYPE_CHECKING:
-            from fish import Fish
-            early: Swarm[Fish]
-            assert_type(early.size(), int)
+            from fish import Fish  # Never runs: it is under TYPE_CHECKING.
+            early: Swarm[Fish]  # Never runs: it is under TYPE_CHECKING.
+            assert_type(early.size(), int)  # Never runs: it is under TYPE_CHECKING.
 
         Haul: TypeAlias = "Swarm[Fish]"
 
@@ -195,6 +195,7 @@
     @extend(bool, overrides=stats.total)
     def votes(numbers: Collection[bool]) -> str: return ""
     SwarmList[float]().whole()
+    assert SwarmList[int]().whole() == SwarmList[float]().mean() == stats.total([]) == 0
   out: |
     unaware:2: error: "SwarmList[int]" has no attribute "mean"  [attr-defined]
     unaware:2: note: Group method "mean" of "float" is an extension from another module; add "import stats", outside TYPE_CHECKING
@@ -231,3 +232,7 @@
     def use(school: Swarm[sea.Fish], goods: Swarm[sea.Priced]) -> str:
         school.total()  # E: The element type of this receiver may be "Stock". Group method "total" of "Stock" has two unrelated definitions, "prices.total" and "Fish.total"; give one another name=  [swarm-definition]
         return goods.total()
+
+    assert use(Swarm[sea.Fish]([]), Swarm[sea.Priced]([])) == ""
+    assert use(Swarm[sea.Fish]([]), Swarm[sea.Stock]([])) == ""
+    assert sea.Fish.total([]) == 0

@@ -56,7 +56,7 @@
     from collections.abc import Iterator
     from typing import Generic, TypeAlias, TypeVar, assert_type
     from swarm_types import Swarm, SwarmList, SwarmSet, common_class, element_type
-    from sea import Cod, Fish, Herring
+    from sea import Cod, Fish, Herring, Shark
 
     E = TypeVar("E")
     K = TypeVar("K")
@@ -107,6 +107,10 @@
     def either(school: SwarmList[Herring] | SwarmSet[Cod]) -> object:
         return assert_type(school.who(), type[Herring] | type[Cod])
     assert either(SwarmSet[Cod]()) is Cod
+
+    net = Net[str, Cod]()
+    assert (net.weight, net.swarm_attack(Shark()), Fish.count(net)) == (0, 0, "many")
+    assert Catch([Herring()]).leader().bite(Shark()) == 1
 
 - case: receivers_that_are_plain
   files: *sea
@@ -171,6 +175,7 @@
         assert school.taunt() == "ha"
         return assert_type(school.leader(), Herring)
     assert bounded([two[0]]) is two[0]
+    assert list(Duck()) == []
 
 - case: exact_types_of_arguments_and_results
   main: |
@@ -340,11 +345,13 @@
         def up(self) -> None:
             super().who()  # E: "who" undefined in superclass  [misc]
 
+    arguments(Swarm[Herring]([]))
+
 - case: one_fish_is_no_swarm
   files: *sea
   main: |
     from typing import Self, overload
-    from swarm_types import Group, group
+    from swarm_types import Group, Swarm, group
     from sea import Fish, Herring, Shark
 
     class Eel(Fish):
@@ -363,6 +370,7 @@
     bound = Fish().who  # E: Group method "who" needs a collection, not one "Fish"; call it on one, as in Swarm[Fish]([item]).who  [swarm-instance]
     Eel().coil(2)  # E: Group method "twist" needs a collection, not one "Eel"; call it on one, as in Swarm[Eel]([item]).twist  [swarm-instance]
     Eel().twist(2)  # E: Group method "twist" needs a collection, not one "Eel"; call it on one, as in Swarm[Eel]([item]).twist  [swarm-instance]
+    assert Swarm[Eel]([Eel()]).twist(2) == 2
 
 - case: receiver_must_fit
   files: *sea
@@ -398,6 +406,8 @@
         b.get()
         return c.count()
 
+    assert not_hidden(Swarm[Eel]([]), [], set()) == "many"
+
 - case: plain_call_needs_one_concrete_element_class
   mypy_config: |
     disable_error_code = swarm-plain-call
@@ -431,6 +441,13 @@
         b.flee()  # E: Group method "flee" needs one element class, and "Fish | Bird" has no single most specific base that defines it; narrow the receiver, or declare it with one class  [swarm-element]
         c.flee()  # E: Group method "flee" needs one element class, and "Gull | Tern" has no single most specific base that defines it; narrow the receiver, or declare it with one class  [swarm-element]
 
+    class Sole(Fish):
+        @classmethod
+        def hide(cls, school: Group[Self]) -> None:
+            assert cls is Sole
+
+    Sole.flee([Sole()])
+
 - case: plain_call_is_a_note_by_default
   files: *sea
   main: |
@@ -444,6 +461,8 @@
         reveal_type(sorted(schools, key=lambda school: school.weight))  # N: Revealed type is "list[set[sea.Fish]]"  # N: Group method "weight" of "Fish" on a plain collection needs compiling; use "swarm_types.backend" or "swarm-types run", or make the receiver a "Swarm[Fish]"
         a.who()  # type: ignore[swarm-plain-call]
 
+    heaviest([Fish()], Swarm[Fish]([]), [{Fish()}])
+
 - case: plain_call_is_an_error_if_enabled
   files: *sea
   mypy_config: |
@@ -456,6 +475,8 @@
     def calls(a: list[Fish], b: Swarm[Fish]) -> None:
         b.who()
         a.who()  # E: Group method "who" of "Fish" on a plain collection needs compiling; use "swarm_types.backend" or "swarm-types run", or make the receiver a "Swarm[Fish]"  [swarm-plain-call]
+
+    calls([], Swarm[Fish]([]))
 
 - case: each_has_the_types_of_the_method
   files: *sea
@@ -539,3 +560,5 @@
     def shut(some: Iterable[Door], others: Collection[Door]) -> None:
         some.close()  # E: Group method "close" of "Door" is hidden by "Generator.close" if this "Iterable[Door]" is a Generator; call Door.close(items), or give it another name=  [swarm-container]
         others.close()  # type: ignore[swarm-plain-call]
+
+    shut([], [Door()])

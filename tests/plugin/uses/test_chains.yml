@@ -92,6 +92,7 @@
         assert_type(first, Wolf)
     up(row)
     assert (dires.adults().hunt(), dires.cubs().hunt(), herd.eldest()) == ("1 Dire", "1 Dire", Dire(5))
+    assert assert_type(dires.frozen(), SwarmTuple[Dire]) == row
 
 - case: chains_on_plain_collections
   mypy_config: |

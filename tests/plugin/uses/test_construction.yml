@@ -243,6 +243,9 @@
     SwarmList[Annotated[Fish, "note"]]()
     SwarmList[TextIOBase]()  # E: The element type "TextIOBase" has subtypes that are not its subclasses; name a class that the elements inherit  [swarm-element]
 
+    class FishNet(Net[Fish]): ...
+    assert (list(FishNet([])), len(FishNet([]))) == ([], 0)
+
 - case: element_type_from_an_instance_method
   main: |
     from collections.abc import Iterator
@@ -272,3 +275,4 @@
         return table.who()
 
     assert assert_type(Table(Herring).who(), type[Herring]) is who(Table(Herring)) is Herring
+    assert (list(Table(Herring)), len(Table(Herring))) == ([], 0)

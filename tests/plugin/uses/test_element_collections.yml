@@ -59,6 +59,7 @@
     assert Pack.hunt([pack]) == SwarmList[Pack]([pack]).hunt() == "1 Pack hunt elk"
     upcast: Swarm[Wolf] = Band()
     assert upcast.hunt() == "0 Dire hunt elk"
+    assert SwarmList[Wolf]().howl() == "all"
 
 - case: plain_collection_that_is_an_element
   mypy_config: disable_error_code = swarm-plain-call
@@ -126,13 +127,14 @@
     Rows().where(bool)
     Cells().size()  # E: Group method "size" needs a collection, not one "Cells"; call it on one, as in Swarm[Cells]([item]).size  [swarm-instance]
     Tree().size()  # N: Group method "size" of "Row" on a plain collection needs compiling; use "swarm_types.backend" or "swarm-types run", or make the receiver a "Swarm[Row]"
+    assert list(Tree()) == []
 
 - case: overloaded_call_in_an_import_cycle
   main: |
     from typing import TYPE_CHECKING
     from swarm_types import Chainable, SwarmList
     if TYPE_CHECKING:
-        import other
+        import other  # Never runs: it is under TYPE_CHECKING.
 
     class Row(Chainable): ...
     class Rows(Row, SwarmList[Row]): ...
@@ -150,3 +152,5 @@
         class Table:
             def __init__(self) -> None:
                 self.rows = Rows().where(bool)
+
+        assert Table().rows == []

@@ -126,6 +126,9 @@
         make(fishes, of=Fish)
         type(shoal)(fishes)  # E: "Shoal" needs its element type at run time; write Shoal[Fish](...)  [swarm-element]
         shoal.__class__(fishes)  # E: "Shoal" needs its element type at run time; write Shoal[Fish](...)  [swarm-element]
+
+    held(Shoal[Fish](), [Fish()])
+    assert Pond().b.who() is Pond().c.who() is Fish
   files: [*sea]
 
 - case: constructor_that_drops_of
@@ -177,6 +180,7 @@
     Bag[Fish]()  # E: "Bag" has no room for its element type; add "__orig_class__" to its __slots__, pass slots=False to its decorator, or fix the type in its bases  [swarm-element]
     Sack[Fish]()  # E: "Sack" has no room for its element type; add "__orig_class__" to its __slots__, pass slots=False to its decorator, or fix the type in its bases  [swarm-element]
     assert Roomy[Fish]().who() is Fixed().who() is Fish
+    assert (list(Fixed()), len(Fixed())) == ([], 0)
   files: [*sea]
 
 - case: call_that_runs_before_its_definition
@@ -211,6 +215,7 @@
         return 1
 
     assert cods.size() + SwarmList[Fish]().total() == 1
+    assert Fish().later() == Pond.size == 0
 
 - case: union_whose_members_also_share_a_virtual_base
   main: |
@@ -228,4 +233,5 @@
         def __len__(self) -> int: return 0
 
     assert SwarmList[Pike[int] | Perch[int]]().who() is Fish
+    assert len(Pike[int]()) == len(Perch[int]()) == 0
   files: [*sea]
