@@ -13,11 +13,13 @@ from ._declared import declared_by, is_left_to_class
 from ._element import PLACEHOLDER, ElementTypeError, element_class
 
 constructors: dict[type, Callable[["Alias"], Callable[..., Any]]] = {}
-"""For each of our own classes, what returns the function that a call of its alias runs."""
+"""For each of our own classes, a function that takes an alias and returns its constructor."""
 
 
 class Alias(GenericAlias):
-    """Unlike typing's aliases, it gives a new swarm its element type before `__init__` runs.
+    """A subscripted class of swarms, such as `SwarmList[Fish]`.
+
+    Unlike typing's aliases, it gives a new swarm its element type before `__init__` runs.
 
     Its own attributes start with `_swarm_`, as any other name is read from the class.
     """
@@ -37,12 +39,12 @@ class Alias(GenericAlias):
 
     @cached_property
     def _swarm_element(self) -> type:
-        """Settled on first use: in an annotation, any argument is fine."""
+        """The element class. It is found on first use, as an annotation may name any type."""
         return element_class(declared_by(self))
 
     @cached_property
     def _swarm_class(self) -> Any:
-        """What a user would write as `class School(SwarmList[Fish])`, for all to share."""
+        """A subclass like `class School(SwarmList[Fish])`, shared by all swarms of this alias."""
         if (plainest := subscript(self.__origin__, self._swarm_element)) is not self:
             return plainest._swarm_class
         name = f"{self.__origin__.__name__}[{self._swarm_element.__name__}]"
@@ -80,7 +82,7 @@ def _construct(alias: Alias, /, *args: Any, **kwargs: Any) -> Any:
     swarm = cls.__new__(cls, *args, **kwargs)
     if isinstance(swarm, cls):
         if "of" in kwargs and swarm.__orig_class__ is not cls.__orig_class__:
-            raise typed_twice(alias)  # A tuple has taken it by now.
+            raise typed_twice(alias)  # A tuple has already applied `of=`, in `__new__`.
         set_alias(swarm, alias)
         type(swarm).__init__(swarm, *args, **kwargs)
     return swarm
@@ -88,7 +90,7 @@ def _construct(alias: Alias, /, *args: Any, **kwargs: Any) -> Any:
 
 def set_alias(swarm: object, alias: object) -> None:
     try:
-        object.__setattr__(swarm, "__orig_class__", alias)  # Also on a frozen class.
+        object.__setattr__(swarm, "__orig_class__", alias)  # This works on a frozen class too.
     except AttributeError:
         name = type(swarm).__name__
         raise ElementTypeError(
@@ -102,11 +104,15 @@ def typed_twice(alias: object) -> ElementTypeError:
     return ElementTypeError(f"the element type is given twice, in {alias!r} and in of=: remove one")
 
 
-# By id, as a key must not keep a class alive; the alias does, so ids stay valid.
+# The keys are ids, so that they keep no class alive. An id cannot be reused while its entry exists,
+# because the alias itself refers to both classes.
 _aliases: WeakValueDictionary[tuple[int, int], Alias] = WeakValueDictionary()
 
 _lasting: dict[type, dict[type, Alias]] = {}
-"""Our own classes' aliases for each class that a module holds, which outlives every swarm."""
+"""Strong references to the aliases of our own classes, by class and then by element class.
+
+Only an element class that is a global of its module is listed, as that stays alive anyway.
+"""
 _releases: dict[tuple[type, str, str], Callable[[], object]] = {}
 
 
@@ -128,7 +134,7 @@ def subscript(origin: Any, item: Any, /) -> Any:
 
 
 def _keep(origin: type, element: type, alias: Alias) -> None:
-    """Keep `alias` until the module that holds `element` goes, or has another by that name."""
+    """Keep `alias` alive until the module of `element` is freed, or redefines that class."""
     module = sys.modules.get(element.__module__)
     is_held = getattr(module, "__dict__", {}).get(element.__name__) is element
     if is_held and isinstance(module, ModuleType) and type(element).__eq__ is type.__eq__:

@@ -1,6 +1,7 @@
 """The base of `Swarm`, as mypy, the other checkers and Python each see it.
 
-pyright picks the last of several definitions only when it imports the name, hence this module.
+These definitions have a module of their own because pyright picks the last of several definitions
+of a name only where that name is imported.
 """
 
 from collections.abc import Collection, Iterator
@@ -37,8 +38,8 @@ if MYPY:
 elif TYPE_CHECKING:
     from swarm_groups import GroupMethods
 
-    # These checkers hold every subclass to an inherited __new__, but not to an __init__ that
-    # comes after Collection in the MRO, and so after a storage such as deque.
+    # The other checkers compare every subclass with an inherited __new__. They do not compare it
+    # with an __init__ that comes after Collection in the MRO, and so after a storage such as deque.
     class _View(Generic[E_co]):
         @overload
         def __init__(

@@ -1,4 +1,4 @@
-"""What `SwarmList`, `SwarmSet` and `SwarmTuple` share: making one, and another like it."""
+"""What `SwarmList`, `SwarmSet` and `SwarmTuple` share: construction, copies and operators."""
 
 from collections.abc import Callable, Iterable
 from reprlib import recursive_repr
@@ -34,7 +34,7 @@ class BuiltinSwarm(Swarm[E_co]):
         By default it has the same class and attributes, and `__init__` does not run.
         """
         builtin = self._swarm_builtin
-        # A tuple takes its items in the first step and the others in the second.
+        # A tuple takes its items in __new__, whereas a list or a set takes them in __init__.
         new: Self = builtin.__new__(type(self), items)
         if builtin is not tuple:
             builtin.__init__(new, items)
@@ -59,7 +59,7 @@ def make_public(kind: Any, builtin: type) -> None:
 
 
 def _constructor(alias: Alias) -> Callable[..., Any]:
-    """Return what a call of the likes of `SwarmList[Fish]` runs."""
+    """Return the function that runs when an alias such as `SwarmList[Fish]` is called."""
     cls = alias._swarm_class
     builtin = cls._swarm_builtin
 
@@ -92,7 +92,7 @@ def set_element(swarm: Any, of: object) -> None:
 
 
 def required_element(swarm: object) -> type:
-    """Return the class that the elements of every swarm of this one's class inherit."""
+    """Return the element type that the class of `swarm` declares, or else `object`."""
     declared = written_element(swarm, type(swarm))
     return object if declared is None else element_class(declared)
 
@@ -111,7 +111,10 @@ def rebuilt(swarm: B, items: Iterable[Any]) -> B:
 
 
 def joined(left: BuiltinSwarm[Any], items: Any, *others: object) -> Any:
-    """Return `items`, which an operator took from `left` and `others`, as a swarm if they all are.
+    """Return `items`, the result of an operator, as a swarm if all operands are of one kind.
+
+    The result's element type is a class that all the operands' element types share, as mypy may
+    have upcast each operand to that class. Where there is no such class, `items` stays plain.
 
     Its element type is the class that theirs share, as each may have been upcast to that class.
     """
@@ -125,7 +128,8 @@ def joined(left: BuiltinSwarm[Any], items: Any, *others: object) -> Any:
     if len(known) <= len(others):
         return items
     shared = max(shared_classes(known), key=lambda cls: len(_lookup.definitions(cls)))
-    if shared is object and not isinstance(left, tuple):  # A tuple may be upcast even that far.
+    # Tuples are covariant, so mypy may have upcast one even to `SwarmTuple[object]`.
+    if shared is object and not isinstance(left, tuple):
         return items
     if shared is own:
         return rebuilt(left, items)

@@ -1,6 +1,7 @@
 """`Chainable`: group methods that select and order elements, and return a swarm."""
 
-# After an upcast, the second overload of a method also gets what the first is for.
+# The overloads overlap on purpose: after an upcast, the second overload of a method also gets the
+# receivers that the first is for.
 # mypy: disable-error-code="overload-overlap"
 # pyright: reportOverlappingOverload=false
 
@@ -25,7 +26,8 @@ S = TypeVar("S")
 S_co = TypeVar("S_co", covariant=True)
 
 
-# A type variable's bound could not say that the elements are `Self`.
+# This is a protocol because the bound of a type variable could not say that the elements are
+# `Self`.
 class Rebuildable(Iterable[E_co], Protocol[E_co, S_co]):
     """A `SwarmList`, `SwarmSet` or `SwarmTuple` of the class `S_co`."""
 
@@ -56,8 +58,9 @@ class Shuffler(Protocol):
 class Chainable:
     """A mixin for element classes: `wolves.where(is_hungry).sorted_by(by_age).hunt()`.
 
-    No method changes its receiver. A result is like a slice of it, if that is a `SwarmList`, a
-    `SwarmTuple` or, where order plays no part, a `SwarmSet`. Any other is a `SwarmTuple`.
+    No method changes its receiver. If the receiver is a `SwarmList` or a `SwarmTuple`, a result has
+    the receiver's class, as a slice does. The same holds for a `SwarmSet`, unless the result has an
+    order. For any other receiver, a result is a `SwarmTuple`.
     """
 
     __slots__ = ()
@@ -105,7 +108,7 @@ class Chainable:
     @group
     @classmethod
     def shuffled(cls, items: Iterable[Self], /, random: Shuffler | None = None) -> Any:
-        """Return the elements in a random order, drawn from `random` or else from the module."""
+        """Return the elements shuffled by `random`, which defaults to the `random` module."""
         mixed = list(items)
         (import_module("random") if random is None else random).shuffle(mixed)
         return _maker(cls, items, is_ordered=True)(mixed)
@@ -151,7 +154,7 @@ class Chainable:
         make = _maker(cls, items)
         return {value: make(members) for value, members in groups.items()}
 
-    # As a union, `kind` escapes mypy's rule that a `type[E]` argument is concrete.
+    # mypy refuses an abstract class for a plain `type[E]` parameter, but not for a union.
     @group
     @classmethod
     def of_class(cls, items: Iterable[Self], /, kind: type[E] | type[Never]) -> SwarmTuple[E]:
@@ -162,7 +165,7 @@ class Chainable:
     @group
     @classmethod
     def by_class(cls, items: Iterable[Self], /) -> dict[type[Self], SwarmTuple[Self]]:
-        """Return a swarm for each exact class among the elements, which runs its overrides."""
+        """Split the elements by exact class, into swarms that each run that class's overrides."""
         held = items if isinstance(items, BuiltinSwarm) else list(items)
         groups = defaultdict(list)
         for item in held:
@@ -176,7 +179,7 @@ class Chainable:
 
 
 def _maker(cls: type, receiver: object, *, is_ordered: bool = False) -> Callable[[list[Any]], Any]:
-    """Return what makes a result from some of the elements of `receiver`."""
+    """Return a function that turns a list of some elements of `receiver` into the result."""
     element = element_or_none(receiver) if isinstance(receiver, Swarm) else None
     is_rebuilt = element and not (is_ordered and isinstance(receiver, set))
     if is_rebuilt and isinstance(receiver, BuiltinSwarm):

@@ -66,7 +66,7 @@ class SwarmList(MutableSwarm[E], list[E]):
     def __rmul__(self, times: SupportsIndex, /) -> Self:
         return self.__mul__(times)
 
-    # Without it, Python would find __mul__ first and rebind the name to a copy.
+    # Without this method, `*=` would find __mul__ first and rebind the name to a copy.
     def __imul__(self, times: SupportsIndex, /) -> Self:
         return list.__imul__(self, times)
 
@@ -81,7 +81,8 @@ class SwarmSet(MutableSwarm[E], set[E]):
         return self.difference(other) if isinstance(other, AbstractSet) else NotImplemented
 
     def intersection(self, *others: Iterable[object]) -> Self:
-        # Of two equal elements, such as 1 and 1.0, set.intersection() may pick the other's.
+        # Of two equal elements, such as 1 and 1.0, set.intersection() may keep the one from the
+        # other operand, which need not have this swarm's element type.
         shared = set.intersection(self, *others)
         if not _same_element_type(self, *others):
             shared = {item for item in self if item in shared}
@@ -132,7 +133,8 @@ class SwarmSet(MutableSwarm[E], set[E]):
         return joined(self, set.__xor__(self, other), other)
 
     if TYPE_CHECKING:
-        # Between two swarms, mypy would try those of set first, and expect a plain set.
+        # Without these, for two swarms mypy would try the operators of set first, and so expect a
+        # plain set.
         def __rand__(self, other: set[S], /) -> set[S]: ...  # type: ignore[override]
         def __rsub__(self, other: set[S], /) -> set[S]: ...  # type: ignore[override]
         def __ror__(self, other: set[S], /) -> set[S | E]: ...  # type: ignore[override]

@@ -25,14 +25,14 @@ _BUILTINS: frozenset[type] = frozenset(
 class Site:
     """A group method `name`, on receivers whose declared element type is `module.qualname`.
 
-    The module is found at the first call, by which time an import cycle has closed. The class is
-    read from it at every call, so that a reload counts and a patch ends. An empty `module` is the
-    one that makes the site. A class with no such name, `cls` or a local one, is passed at each
-    call instead.
+    The module is found at the first call, by which time any import cycle has finished. The class is
+    read from the module at every call, so that reloading or patching it takes effect. An empty
+    `module` means the module that creates the site. A class that has no such global name, as with
+    `cls` or a local class, is passed at each call instead.
     """
 
     home: Any
-    """Has the globals of the module as its attributes."""
+    """An object whose attributes are the globals of the element class's module."""
     _attribute: str
     _is_property: bool
 
@@ -47,7 +47,7 @@ class Site:
 
     @property
     def element(self) -> Any:
-        """What code that was built before `home` existed reads instead."""
+        """The element class. Only code that was built before `home` existed reads this."""
         return self._read(self)
 
     @skipped
@@ -62,7 +62,8 @@ class Site:
             return own
         element = self._element() if element is None else element
         found = _lookup.lookup(element, name, receiver)
-        # An extension may yet be overridden, and a function may import a rival for itself alone.
+        # The fast path is only for a name whose meaning cannot change. An extension may yet be
+        # overridden, and a function may import a rival for itself alone.
         if not (self.plain or found.function or _lookup.has_rivals(element, name)):
             self._attribute, self._is_property = found.attribute, found.is_property
             self.plain = frozenset(cls for cls in _BUILTINS if not hasattr(cls, name))
@@ -115,7 +116,10 @@ class Site:
         return found
 
     def __getstate__(self) -> tuple[str, str, dict[str, object]]:
-        """cloudpickle sends a script's function with the globals that it names, and no others."""
+        """Pickle only the element class, and not all the globals of its module.
+
+        cloudpickle does the same for a script's function: it sends only the globals that it names.
+        """
         outermost, names = self._qualname.partition(".")[0], {}
         with suppress(ElementTypeError):
             self._element()
@@ -129,7 +133,10 @@ class Site:
 
 
 def _is_group_method(attribute: object, receiver: object, name: str) -> bool:
-    """Tell if `attribute` is what the receiver has as an element, as the node of a tree does."""
+    """Tell if `attribute` is a group method that the receiver has because it is an element too.
+
+    That happens for the node of a tree, which is also a collection of nodes.
+    """
     is_classmethod = type(attribute) is MethodType and attribute.__self__ is type(receiver)
     return is_classmethod and name in _lookup.attributes(type(receiver))
 
@@ -140,7 +147,10 @@ class _Home:
 
 
 class _Reference:
-    """Passes for a bound method, which would be pickled as an attribute of its plain receiver."""
+    """Acts as a bound method, but can be pickled.
+
+    A real bound method is pickled as an attribute of its receiver, which a plain collection lacks.
+    """
 
     __slots__ = ("__weakref__", "_bound")
 
@@ -173,7 +183,8 @@ def _namespace(module: str, caller: dict[str, Any]) -> dict[str, Any]:
     if module not in sys.modules:
         if _is_main(module):  # To import it would run it again, and make new classes.
             return vars(sys.modules["__main__"])
-        # mypy sees neither a namespace package above its folder, nor that it will be vendored.
+        # The module's real name may have a prefix that mypy did not see: a namespace package above
+        # the folder that mypy checked, or a package that has since vendored this code.
         top = module.partition(".")[0]
         outer, is_inside, _ = f"{caller.get('__package__')}.".rpartition(f".{top}.")
         if is_inside and top not in sys.modules:

@@ -10,7 +10,8 @@ from ._element import PLACEHOLDER, ElementTypeError, element_class, has_default,
 def alias_of(swarm: object) -> Any:
     """Return the alias that `swarm` was made with, such as `SwarmList[Fish]`, or `None`."""
     alias: Any = getattr(swarm, "__orig_class__", None)
-    if get_origin(alias) is Annotated:  # When it is called, it writes itself over ours.
+    # Calling `Annotated[...]` overwrites our `__orig_class__` with the `Annotated` alias.
+    if get_origin(alias) is Annotated:
         return alias.__origin__ if get_origin(alias.__origin__) else None
     return alias
 
@@ -46,7 +47,10 @@ def written_element(owner: Any, source: Any) -> Any:
 
 
 def is_left_to_class(cls: Any, declared: object) -> bool:
-    """Tell if `cls` names its element type in a method, as it must if it comes before that."""
+    """Tell if `cls` leaves its element type to `__element_type__`, as `declared` names none.
+
+    A class needs that method if it is defined before its element class.
+    """
     is_unnamed = declared is None or declared is Any or isinstance(declared, str)
     return is_unnamed and hasattr(get_origin(cls) or cls, "__element_type__")
 

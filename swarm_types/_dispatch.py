@@ -1,9 +1,9 @@
 """The one route from a swarm to a group method.
 
-Every class of swarms gets a private last base, and group methods are found there. So Python's own
-lookup lets any attribute of the container win. At its first use, a name is looked up on the swarm's
-element type. Its forwarder is kept in that last base, if all swarms of the class have one element
-type, or else in the swarm's alias.
+Every class of swarms gets a private last base, and group methods are found there. As Python
+searches that base last, any attribute of the container wins. At its first use, a name is looked up
+on the swarm's element type, and a forwarder is made for it. The forwarder is kept in that last base
+if all swarms of the class have one element type, or else in the swarm's alias.
 """
 
 from collections.abc import Callable
@@ -30,17 +30,20 @@ known_names: set[str] = set()
 _forwarded: set[str] = set()
 """The names for which a forwarder has been made."""
 _uniform: WeakSet[type] = WeakSet()
-"""The classes whose swarms all have one element type. Their last bases list its names."""
+"""The classes whose swarms all have one element type.
+
+The last base of such a class has an attribute for each group method of that type.
+"""
 
 
 class _Unlisted(type):
-    """Keeps a class's attributes from `dir`, `help` and the `isinstance` of a protocol."""
+    """A metaclass that hides attributes from `dir`, `help` and the `isinstance` of a protocol."""
 
     __dict__ = property(lambda cls: {"__slots__": ()})  # type: ignore[misc]
 
 
 Fallback: Any = _Unlisted("Fallback", (), {"__slots__": ()})
-"""What every swarm is asked for last. It has all the known names."""
+"""The last class before `object` in every swarm's MRO. It has an attribute for each known name."""
 
 
 class GroupMethods(type("Placeholder", (), {"__slots__": ()})):  # type: ignore[misc]
@@ -51,12 +54,13 @@ class GroupMethods(type("Placeholder", (), {"__slots__": ()})):  # type: ignore[
     __class_getitem__: Any = classmethod(subscript)
 
 
-# A declared base would pass its metaclass on to users' classes, which may have their own.
+# The base is swapped in afterwards. Named in the class statement, it would pass its metaclass on to
+# users' classes, which may have their own.
 GroupMethods.__bases__ = (Fallback,)
 
 
 def connect(cls: type) -> None:
-    """Give a new class of swarms its last base, and move those of its bases behind that one."""
+    """Give a new class of swarms its last base, which inherits the last bases of its bases."""
     # A decorator such as dataclass(slots=True) makes a class anew, with the last base of the old.
     declared = [base for base in cls.__bases__ if base.__module__ != __name__]
     inherited = tuple(base.__bases__[-1] for base in declared if issubclass(base, GroupMethods))
@@ -78,7 +82,7 @@ def _look_again(swarm: object, name: str) -> Any:
 
 
 def set_own_alias(swarm: object, alias: object) -> None:
-    """Give `swarm` an element type of its own, which may be below that of its class."""
+    """Give `swarm` an element type of its own, which may be a subclass of the declared one."""
     set_alias(swarm, alias)
     if type(swarm) in _uniform and fixed_element(type(swarm)) is not element_or_none(swarm):
         with _lookup.lock:
@@ -125,12 +129,13 @@ class _Name:
         return self._on_class(cls) if swarm is None else self._binder(swarm)(swarm)
 
     def _binder(self, swarm: Any) -> Callable[[object], Any]:
-        """Return, and keep, what gives the attribute for any swarm of this one's element type."""
+        """Return a cached function that gives this attribute for any swarm of this element type."""
         cls = type(swarm)
         try:
             element, last_base = element_or_error(swarm), cls.__bases__[-1]
         except ElementTypeError as error:
-            # Python then asks that method. And an instance may say that it has no element type.
+            # After an AttributeError, Python goes on to the class's `__getattr__`. It is also the
+            # right error where `__element_type__` says that this instance has no element type.
             if hasattr(cls, "__getattr__") or is_left_to_instance(cls):
                 message = f"{cls.__name__!r} object has no attribute {self._name!r}: {error}"
                 raise AttributeError(message, name=self._name, obj=swarm) from None

@@ -55,11 +55,11 @@ class _Method:
 
 
 def each(items: Iterable[E_co], /) -> Each[E_co]:
-    """Project a call: `each(school).attack(shark)` lists the result of every fish's attack."""
+    """Call a method on every element: `each(school).attack(shark)` lists each fish's result."""
     kind = type(items)
     if not (hasattr(kind, "__iter__") or hasattr(kind, "__getitem__")):
         raise TypeError(
             f"each() takes an iterable, not one {kind.__name__}: call the method directly"
         )
-    # A second call would find an iterator used up, and silently reach nobody.
+    # A second call would find an iterator used up, and would silently do nothing.
     return Each(tuple(items) if isinstance(items, Iterator) else items)

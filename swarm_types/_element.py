@@ -1,4 +1,4 @@
-"""From a type as users write it, or from elements, to the class that lookup starts at."""
+"""Find the class at which the lookup starts, from a type as users write it or from elements."""
 
 import sys
 from collections.abc import Collection, Iterable
@@ -20,7 +20,7 @@ from typing import (
 E = TypeVar("E")
 
 PLACEHOLDER = "<element class>"
-"""What a message writes where only the user knows the class."""
+"""What an error message shows in place of a class that only the user knows."""
 
 
 class ElementTypeError(TypeError):
@@ -28,7 +28,10 @@ class ElementTypeError(TypeError):
 
 
 def lineage(cls: type) -> tuple[type, ...]:
-    """Return the MRO of `cls`, with the classes that mypy promotes a number to before `object`."""
+    """Return the MRO of `cls`, plus the classes to which mypy promotes a number.
+
+    For `int`, those are `float` and `complex`. They come just before `object`.
+    """
     mro = cls.__mro__
     promoted = (float, complex) if int in mro else (complex,) if float in mro else ()
     return (*mro[:-1], *promoted, object) if promoted else mro
@@ -44,7 +47,8 @@ def element_class(declared: object) -> type:
     erased: Any = origin or (NoneType if declared is None else declared)
     if isinstance(erased, type) and erased is not Any:
         return erased
-    if type(erased).__name__ == "TypeAliasType":  # Two classes: typing's and its backport.
+    # The class is known by its name, as typing and typing_extensions each have their own.
+    if type(erased).__name__ == "TypeAliasType":
         return element_class(_aliased(erased, get_args(declared)))
     if isinstance(declared, TypeVar) or repr(declared).endswith(".Self"):
         fix = "pass the class that it stands for with of=, as in of=cls"
@@ -56,10 +60,10 @@ def element_class(declared: object) -> type:
 
 
 def _aliased(alias: Any, arguments: tuple[Any, ...]) -> Any:
-    """Return what a `type` alias stands for. Its quotes mean names in its own module."""
+    """Return what a `type` alias stands for. Quoted names are resolved in the alias's module."""
     value, parameters = alias.__value__, alias.__type_params__
     module = getattr(sys.modules.get(alias.__module__), "__dict__", {})
-    with suppress(NameError):  # It matters only if the element class itself is that name.
+    with suppress(NameError):  # An undefined name matters only if it is the element class itself.
         holder = SimpleNamespace(__annotations__={"value": value})
         value = get_type_hints(holder, module, {one.__name__: one for one in parameters})["value"]
     return substituted(value, parameters, arguments)
@@ -68,7 +72,7 @@ def _aliased(alias: Any, arguments: tuple[Any, ...]) -> Any:
 def substituted(generic: Any, parameters: tuple[Any, ...], arguments: tuple[Any, ...]) -> Any:
     """Return the type `generic` with `arguments`, or else the defaults, for `parameters`."""
     for index, parameter in enumerate(parameters):
-        if isinstance(parameter, TypeVarTuple):  # It takes what the others leave.
+        if isinstance(parameter, TypeVarTuple):  # It takes the arguments that the others leave.
             end = len(arguments) - len(parameters[index + 1 :])
             arguments = (*arguments[:index], Any, *arguments[end:])
     given = dict(zip(parameters, arguments, strict=False))
@@ -96,7 +100,10 @@ def _union_class(union: object) -> type:
 
 
 def shared_classes(classes: Collection[type]) -> list[type]:
-    """Return the most specific classes that all `classes` pass for: `float` for it and `int`."""
+    """Return the most specific classes of which mypy takes all `classes` to be subtypes.
+
+    Promotion counts, so the result for `int` and `float` is `float`.
+    """
     shared = most_specific_bases(classes)
     if len(shared) > 1:
         shared = [base for base in shared if not _is_virtual(base)] or [object]
@@ -114,7 +121,7 @@ def _is_virtual(cls: type) -> bool:
 
 
 def most_specific_bases(classes: Collection[type], bound: type = object) -> list[type]:
-    """Return the subclasses of `bound` that all `classes` inherit, less those above another."""
+    """Return the most specific subclasses of `bound` that all `classes` inherit."""
     first, *others = classes
     shared = set(first.__mro__).intersection(*(other.__mro__ for other in others))
     found: list[type] = []
@@ -125,7 +132,7 @@ def most_specific_bases(classes: Collection[type], bound: type = object) -> list
     return found
 
 
-# As a union, `bound` escapes mypy's rule that a `type[E]` argument is concrete.
+# mypy refuses an abstract class for a plain `type[E]` parameter, but not for a union.
 def common_class(items: Iterable[E], /, *, bound: type[E] | type[Never]) -> type[E]:
     """Return the most specific class common to `items`, or `bound` if there are none.
 

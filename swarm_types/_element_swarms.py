@@ -25,7 +25,10 @@ def let_group_calls_through(cls: type) -> None:
 
 
 def _group_call(swarm: object, cls: type, name: str) -> Binder | None:
-    """Return what serves `swarm.name`, if its element type has it. `super()` is left alone."""
+    """Return the binder for `swarm.name`, if the element type has such a group method.
+
+    A read through `super()` gets `None`, and so finds the ordinary classmethod.
+    """
     element = element_or_none(swarm) if type(swarm) is cls else None
     if element is None or name not in _lookup.definitions(element):
         return None
@@ -33,7 +36,10 @@ def _group_call(swarm: object, cls: type, name: str) -> Binder | None:
 
 
 def _giving_way(cls: type, attribute: str, method: Any) -> object:
-    """Return `method` as an instance of a subclass, which a class decorator keeps."""
+    """Return a copy of the classmethod `method` that makes a group call when read from a swarm.
+
+    The copy's class inherits that of `method`, so that a class decorator keeps the behaviour.
+    """
 
     class GivingWay(type(method)):  # type: ignore[misc]
         @skipped

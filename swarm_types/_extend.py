@@ -20,7 +20,7 @@ class Extender(Protocol):
     def __call__(self, function: F, /) -> F: ...
 
 
-# As a union, `cls` escapes mypy's rule that a `type[...]` argument is concrete.
+# mypy refuses an abstract class for a plain `type[...]` parameter, but not for a union.
 def extend(
     cls: type[Any] | type[Never],
     /,
@@ -31,8 +31,9 @@ def extend(
 ) -> Extender:
     """Make a function a group method of `cls`. Its first parameter receives the collection.
 
-    `name` and `property` are those of `@group`. `overrides` is the extension of a base class
-    that this one replaces for `cls`, and gives both their defaults.
+    `name` and `property` mean the same as for `@group`. `overrides` is the extension of a base
+    class that this one replaces for `cls`. If it is given, `name` and `property` default to those
+    of that extension.
     """
     if not isinstance(cls, type):
         raise TypeError(
@@ -128,7 +129,10 @@ def _identity(function: Callable[..., Any]) -> object:
 
 
 def _is_outdated(old: Definition, new: Definition) -> bool:
-    """Tell if `old` is `new` as an earlier run of its module defined it, under any name."""
+    """Tell if `new` replaces `old`, because their module has run again.
+
+    After a reload, that holds even if the function has been renamed.
+    """
     if not (old.function and new.function and old.home == new.home):
         return False
     is_same = old.attribute == new.attribute

@@ -1,8 +1,8 @@
 """The class attribute that passes a call on a swarm to the method of its element type.
 
-Python calls a plain function much faster than any other descriptor, and `*args` costs more than
-the call itself. So a forwarder is written for the method's own parameters. Each has one slot for
-a position and one for its name, so that a mock records the arguments as they were passed:
+Python calls a plain function much faster than any other descriptor, and `*args` costs more than the
+call itself. So a forwarder is generated with the method's own parameters. One that can be passed by
+position or by name appears twice, so that a mock records the arguments as they were passed:
 
     def forward(_swarm, _0=_absent, /, target=_absent):
         ...
@@ -33,7 +33,7 @@ def skipped(function: F) -> F:
 
 
 class Binder:
-    """Serves what a function cannot pass for: a property, coroutine, generator or patch."""
+    """Replaces the generated function for a property, a coroutine, a generator or a patch."""
 
     def __init__(self, element: type, definition: Definition) -> None:
         self._element = element
@@ -68,7 +68,8 @@ def forwarder(element: type, name: str, receiver: object) -> FunctionType | Bind
     method = definition.method(element)
     function = method.__func__ if isinstance(method, MethodType) else method
     is_plain = isinstance(function, FunctionType) and not function.__code__.co_flags & SUSPENDING
-    # A patch has other parameters and attributes, which must not outlast it.
+    # A patch, such as a mock, gets no generated function. That function would copy the patch's
+    # parameters and attributes, and keep them after the patch has ended.
     homes = (f"{base.__qualname__}.{definition.attribute}" for base in element.__mro__)
     is_real = is_plain and (definition.function or function.__qualname__ in homes)
     if definition.is_property or not (is_real and is_identifier(definition.attribute)):
@@ -98,7 +99,9 @@ def _source(callee: str, code: CodeType, bound: int) -> Iterator[str]:
     yield f"def forward(_swarm, {', '.join(written)}):"
     for count in range(len(slots), -1, -1):
         arguments = {name: f"{name}={name}" for name in by_either + by_name}
-        if count == len(slots):  # These can only hold surplus arguments, for the method to refuse.
+        # Every position is filled here, so a value under a parameter's name is one too many. It is
+        # passed on, so that the method itself raises the TypeError.
+        if count == len(slots):
             arguments |= {name: name for name in by_either}
         if count:
             yield f" if {slots[count - 1]} is not _absent:"

@@ -1,4 +1,4 @@
-"""`@group`."""
+"""`@group`, which marks a classmethod as a group method."""
 
 import sys
 from collections.abc import Callable
@@ -19,7 +19,8 @@ class Decorator(Protocol):
     def __call__(self, method: E, /) -> E: ...
 
 
-# One signature with a default, not overloads: mypy drops what a plugin reports in an overload.
+# `group` has one signature with a default, and no overloads, because mypy drops the errors that a
+# plugin reports inside an overload.
 M = TypeVar("M", default=Decorator)
 
 # pyright and pyrefly take M from the type of the default.
@@ -92,7 +93,7 @@ def renamed(override: str, name: str, overridden: str) -> TypeError:
 
 
 class GroupMethod(classmethod):  # type: ignore[type-arg]
-    """What `@group` leaves in a class: still a classmethod, or pydantic takes it for a field."""
+    """What `@group` returns. It must be a classmethod, or pydantic would take it for a field."""
 
     name: ClassVar[str | None]
     is_property: ClassVar[bool]
@@ -120,7 +121,7 @@ class GroupMethod(classmethod):  # type: ignore[type-arg]
         _dispatch.add_name(name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # For cloudpickle, which sends a class that has no importable name by value.
+        # This is for cloudpickle, which sends a class by value if it has no importable name.
         mark = partial(group, name=self.name, property=self.is_property)
         return mark, (classmethod(self.__func__),)
 
@@ -129,8 +130,10 @@ class GroupMethod(classmethod):  # type: ignore[type-arg]
 def _with_options(name: str | None, is_property: bool, is_compiled: bool) -> type[GroupMethod]:
     """Return the class of the group methods that have these options.
 
-    typeguard and beartype replace a method with `type(method)(function)`, which so keeps them.
-    beartype knows a classmethod by the name and the module of its type.
+    The options live in the class because typeguard and beartype replace a method with
+    `type(method)(function)`, which would lose those of an instance. The class poses as
+    `builtins.classmethod` because beartype recognises a classmethod by the name and the module of
+    its type.
     """
     bases = (GroupMethod, _mypyc.CallsItsFunction) if is_compiled else (GroupMethod,)
     body = {"name": name, "is_property": is_property, "__module__": "builtins"}

@@ -1,6 +1,7 @@
 """`Group`, the annotation for a group method's collection, as each checker and Python see it.
 
-pyright picks the last of several definitions only when it imports the name, hence this module.
+These definitions have a module of their own because pyright picks the last of several definitions
+of a name only where that name is imported.
 """
 
 from collections.abc import Collection, Iterator
@@ -19,9 +20,9 @@ elif MYPY or NOT_PYRIGHT:
     Group: TypeAlias = Collection[E]
 
 else:
-    # pyright holds an override that takes Collection[Self] to the Self of the base class, and
-    # rejects it. Any collection matches this protocol, so the override passes, and yet its
-    # elements and group methods keep their types, which they would not in a union with Any.
+    # pyright compares an override that takes Collection[Self] with the Self of the base class, and
+    # rejects it. Any collection matches this protocol, so the override passes. A union with Any
+    # would pass too, but the elements and the group methods would lose their types.
     class AnyGroup(Collection[E_contra], Protocol[E_contra]):
         def __iter__(self: Collection[E]) -> Iterator[E]: ...
 

@@ -23,13 +23,13 @@ class Definition(NamedTuple):
     is_property: bool
     label: str
     family: object
-    """Equal for a definition and its overrides."""
+    """A key that a definition shares with its overrides, and with no other definition."""
     home: str
-    """The module in which it stands."""
+    """The module that defines it, as `_scope.home_of` names it."""
     function: Callable[..., Any] | None = None
     """An extension's function. A method is bound anew at each call, so that patches count."""
     module_run: object = None
-    """For an extension, what tells one run of its module from another."""
+    """For an extension, its module's `__spec__`, which changes when the module is reloaded."""
 
     def method(self, element: type) -> Callable[..., Any]:
         """Return what to call with the receiver as its first argument."""
@@ -53,7 +53,8 @@ def own(cls: type, name: str) -> list[Definition]:
 def define(cls: type, new: Definition, replaces: Sequence[Definition] = ()) -> None:
     """Give `cls` a group method, unless it clashes with one that `cls` has.
 
-    An extension clashes here only with its own module: others may come from any library.
+    Definitions from two modules do not clash here if one is an extension that is unrelated to the
+    other. They may come from different libraries, so the caller's imports decide between them.
     """
     with lock:
         for base in lineage(cls):
@@ -88,7 +89,7 @@ def definitions(element: type) -> Table:
 
 
 def attributes(cls: type) -> set[str]:
-    """Return the names after `def` of the group methods that `cls` has as an element class."""
+    """Return the attribute names of the `@group` methods that `cls` defines or inherits."""
     tables = definitions(cls).values()
     return {one.attribute for found in tables for one in found if not one.function}
 
@@ -114,7 +115,7 @@ def _find_unclaimed(cls: type) -> None:
                 namespace[attribute] = method
     for attribute, value in namespace.items():
         if type(value) is classmethod and isinstance(value.__func__, classmethod):
-            value = value.__func__  # mypyc adds one around it.
+            value = value.__func__  # mypyc wraps ours in a plain classmethod.
         if issubclass(type(value), classmethod) and value in unclaimed:
             value.__set_name__(cls, attribute)
 

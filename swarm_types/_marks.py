@@ -13,7 +13,8 @@ def share(method: Any = None, /, *overridden: Any) -> None:
     for old in map(_marks_of, reversed(overridden)):
         marks |= {name: old[name] for name in inherited & old.keys() if name not in own}
     if function is not method:
-        # In a class body, `purge.alters_data = True` lands on the classmethod, where nobody looks.
+        # In a class body, `purge.alters_data = True` sets the mark on the classmethod object. But a
+        # library reads it from the bound method, which shows only the function's attributes.
         marks |= own
     if marks and hasattr(function, "__dict__"):
         vars(function).update(marks)

@@ -1,4 +1,4 @@
-"""`menu`: what can be asked of a multiple selection."""
+"""`menu`: list the methods and properties that a swarm and all its elements offer."""
 
 import inspect
 import sys
@@ -22,7 +22,7 @@ _UNEVALUATED: Any = {"annotation_format": Format.FORWARDREF} if sys.version_info
 
 
 class MenuItem(NamedTuple):
-    """One message of a menu. `call(...)` sends it, with the arguments of `signature`."""
+    """One method or property in a menu. `call(...)` runs it, with the arguments of `signature`."""
 
     name: str
     kind: Kind
@@ -37,9 +37,10 @@ class _Message(NamedTuple):
 
 
 def menu(swarm: Swarm[object], /) -> list[MenuItem]:
-    """List the group methods of `swarm` and the public messages that every element understands.
+    """List the group methods of `swarm`, and the public methods and properties of all its elements.
 
-    The list is sorted by name. A `method` or `property` goes to each element and gives a list.
+    The list is sorted by name. An item of the kind `method` or `property` is applied to each
+    element, and gives a list of the results. It is listed only if every element has it.
     """
     return sorted([*_group_items(swarm), *_element_items(swarm)], key=lambda item: item[:2])
 
@@ -75,7 +76,8 @@ def _messages(cls: type) -> dict[str, _Message]:
     namespace = {name: value for base in cls.__mro__[::-1] for name, value in vars(base).items()}
     found = {}
     for name, value in namespace.items():
-        kind = type(value)  # isinstance() would wake a lazy object, through its __class__.
+        # isinstance() would read `__class__`, and so make a lazy object load itself.
+        kind = type(value)
         if name[:1] == "_" or issubclass(kind, _NOT_ON_INSTANCES) or not hasattr(kind, "__get__"):
             continue
         if issubclass(kind, partialmethod):
@@ -135,5 +137,5 @@ def _signature(function: Callable[..., Any]) -> Signature:
     """Return the signature of `function` without its receiver."""
     try:
         return inspect.signature(MethodType(function, object()), **_UNEVALUATED)
-    except ValueError:  # Some methods written in C state none.
+    except ValueError:  # Some methods written in C have no signature.
         return inspect.signature(lambda *args, **kwargs: None)

@@ -15,7 +15,7 @@ def as_classmethod(method: Any) -> "classmethod[Any, ..., Any] | None":
     """Return the classmethod that the source has, if `method` comes from mypyc."""
     compiled = unwrap(method) if callable(method) else None
     owner = compiled.__self__ if isinstance(compiled, BuiltinMethodType) else None
-    if hasattr(owner, "__mypyc_attrs__"):  # Old versions have bound it by now.
+    if hasattr(owner, "__mypyc_attrs__"):  # An old mypyc has already bound it to its class.
         name = method.__name__
         if compiled is not method:
             raise TypeError(
@@ -40,7 +40,7 @@ def _function(compiled: Callable[..., Any], name: str) -> Callable[..., Any]:
 
 
 class CallsItsFunction:
-    """A base for a classmethod that may stand inside another."""
+    """Makes a classmethod callable, as it must be when mypyc wraps it in another classmethod."""
 
     __func__: Any
 

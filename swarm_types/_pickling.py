@@ -13,7 +13,7 @@ from ._declared import alias_of
 S = TypeVar("S")
 
 for_callers: dict[str, Callable[[Any, Any], Any]] = {}
-"""What replaces `with_element_type` when a function of this name asks, and not `pickle`."""
+"""Replacements for `with_element_type`, by the name of the function that calls `__reduce_ex__`."""
 
 
 def with_element_type(swarm: Any, reduced: Any) -> Any:
@@ -36,8 +36,9 @@ def contents(swarm: Any) -> tuple[Any, ...]:
     cls, state = type(swarm), swarm.__getstate__()
     if isinstance(swarm, list) and (cls.append, cls.extend) == (list.append, list.extend):
         return state, iter(swarm)
-    # pickle has no step that fills a set, and would fill a list through a subclass's append(),
-    # before the state that it needs. So loading the state fills the swarm, as a side effect.
+    # pickle has no step that fills a set. It would fill a list through a subclass's append(),
+    # before it restores the state that append() may need. So the swarm is filled as a side effect
+    # of loading the state.
     fill = _Call(list.extend if isinstance(swarm, list) else set.update, swarm, list(swarm))
     return (_Call(getitem, (fill, {} if state is None else state), 1),)
 
@@ -46,14 +47,17 @@ def immutable_deepcopy(swarm: S, memo: dict[int, Any]) -> S:
     """Deep-copy a swarm that cannot exist before its elements, though they may refer to it."""
     make, arguments, *state = cast(Any, swarm.__reduce_ex__(4))
     arguments = deepcopy(arguments, memo)
-    if id(swarm) not in memo:  # Or else the copy of an element has made it.
+    if id(swarm) not in memo:  # If it is there, copying an element has already copied the swarm.
         new = memo[id(swarm)] = make(*arguments)
         deepcopy(_Call(lambda: new, then=state), memo)
     return cast(S, memo[id(swarm)])
 
 
 class _Call:
-    """Loads, and deep-copies, as the result of a call. `then` is the rest of `__reduce__`."""
+    """An object that turns into the result of a call when it is unpickled or deep-copied.
+
+    `then` holds any further items of the `__reduce__` value, such as the state.
+    """
 
     def __init__(
         self, function: Callable[..., Any], *arguments: object, then: Iterable[object] = ()

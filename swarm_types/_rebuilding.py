@@ -1,4 +1,4 @@
-"""A container's own code that makes another like it, as `type(self)(items)` does.
+"""Keep the element type when a container copies itself with code like `type(self)(items)`.
 
 `type(self)` is the class without its subscript, so the new container has no element type. The
 methods that may make one are wrapped, to give their result the element type of `self`.
@@ -46,7 +46,7 @@ def keep_element_type(cls: Any) -> None:
 
 
 def _rebuilding_methods(cls: type) -> Iterator[str]:
-    """Yield the public methods and operators that ask for the class of an object."""
+    """Yield the public methods and operators that may make a new container of the same class."""
     for base in cls.__mro__:
         for name, method in {} if is_ours(base) else vars(base).items():
             is_public = name in _OPERATORS or not name.startswith("_")
@@ -77,7 +77,7 @@ def _typing_results(cls: type, name: str) -> Callable[..., Any]:
 
 
 def _holder(swarm: object, name: str, method: object, first: type) -> Any:
-    """Return the class that has `method`: the `first`, unless a decorator has made that anew."""
+    """Return the class that holds `method`: `first`, or a class decorator's replacement for it."""
     bases = type(swarm).__mro__
     return first if first in bases else next(b for b in bases if vars(b).get(name) is method)
 
@@ -90,7 +90,7 @@ def _typing_copies(copier: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def typed_as(swarm: Any, new: S) -> S:
-    """Give `new`, which a user's code made from `swarm`, the element type if it has dropped it."""
+    """Give `new` the element type of `swarm`, if the user's code that made `new` has lost it."""
     alias, is_swarm = alias_of(swarm), hasattr(new, "__declared__")
     if alias and is_swarm and element_or_none(new) is not element_or_none(swarm):
         _dispatch.set_own_alias(new, alias)

@@ -21,7 +21,7 @@ _EVERY_LINE = range(sys.maxsize)
 _FOR_CHECKERS = r"[\w.]*\b(TYPE_CHECKING|MYPY)\b"
 _KNOWN_TO_MYPY = {"sys", "version_info", "platform", "startswith", "False", "not", "and", "or"}
 
-# By id, as equal code may stand in two modules.
+# The keys are ids, because code objects from two modules may compare equal.
 _by_code: dict[int, tuple[ref[CodeType], dict[int, set[str]]]] = {}
 
 
@@ -31,7 +31,7 @@ def home_of(namespace: dict[str, Any]) -> str:
 
 
 def caller_of(name: str) -> FrameType:
-    """Return the frame that asks for the attribute `name`, past ours and those of proxies."""
+    """Return the frame that asks for the attribute `name`, skipping our frames and any proxy's."""
     frame = sys._getframe(1)
     while frame.f_back and _passes_on(frame, name):
         frame = frame.f_back
@@ -69,7 +69,7 @@ def _imported_names(frame: FrameType) -> set[str]:
 
 
 def _held_modules(frame: FrameType) -> set[str]:
-    """For code without a source file, as in a notebook: the modules behind its variables."""
+    """Guess the imports from the variables, for code without a source file, as in a notebook."""
     values = [*frame.f_globals.values(), *frame.f_locals.values()]
     held = {value.__name__ for value in values if type(value) is ModuleType}
     held |= {value.__module__ for value in values if type(value) is FunctionType}
@@ -81,7 +81,8 @@ def _held_modules(frame: FrameType) -> set[str]:
 @lru_cache(maxsize=32)
 def _imports(source: str, package: str | None) -> list[tuple[str, range]]:
     """Return each module that `source` may import, with the lines for which that counts."""
-    with warnings.catch_warnings(action="ignore"):  # Python has given them at the import.
+    # Python has already shown these warnings, when it imported the file.
+    with warnings.catch_warnings(action="ignore"):
         pending: list[tuple[ast.AST, range]] = [(ast.parse(source), _EVERY_LINE)]
     found = []
     while pending:
@@ -111,6 +112,8 @@ def _running_parts(node: ast.AST) -> list[ast.AST]:
         test = re.sub(_FOR_CHECKERS, "False", ast.unparse(node.test))
         words = re.findall(r"[^\W\d]\w*", re.sub(r"'\w*'", "", test))
         if _KNOWN_TO_MYPY.issuperset(words):
-            with suppress(Exception):  # As for a variable named `platform`: both may run.
+            # The test may fail here, as when it reads a variable named `platform`. Then both
+            # branches count.
+            with suppress(Exception):
                 return [*(node.body if eval(test, {"sys": sys}) else node.orelse)]
     return [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]

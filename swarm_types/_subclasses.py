@@ -1,4 +1,4 @@
-"""What a subclass of `Swarm` needs, as the bases that hold its elements may come first."""
+"""The setup and the repr of a subclass of `Swarm`, whose storage may come first in its MRO."""
 
 from typing import Any
 

@@ -79,7 +79,8 @@ def _new(cls: Any, /, *args: Any, **kwargs: Any) -> Any:
     return object.__new__(cls)
 
 
-# At the end of every swarm's MRO, so that the `__new__` of a storage such as `list` comes first.
+# This `__new__` is set at the end of every swarm's MRO, so that the `__new__` of a storage such as
+# `list` comes first.
 _dispatch.GroupMethods.__new__ = staticmethod(_new)  # type: ignore[assignment]
 Collection.register(Swarm)
 
@@ -100,7 +101,7 @@ class View(Swarm[E_co]):
     _swarm_items: Collection[Any]
 
     def __new__(cls, items: Any = _NO_ITEMS, /, *, of: Any = None) -> Any:
-        """Serves `type(view)(items)`."""
+        """Make another view, for code that calls `type(view)(items)`."""
         return _new_view(cls, items, of=of or cls.__declared__)
 
     def __iter__(self) -> Iterator[Any]:
@@ -119,7 +120,8 @@ class View(Swarm[E_co]):
         return subscript(Swarm, element_type(self)), (self._swarm_items,)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
-        view = memo[id(self)] = object.__new__(type(self))  # First, as elements may refer to it.
+        # The view enters the memo before its elements are copied, as they may refer to it.
+        view = memo[id(self)] = object.__new__(type(self))
         view._swarm_items = deepcopy(self._swarm_items, memo)
         return view
 

@@ -55,7 +55,10 @@ class SwarmQuerySet(QuerySet[M_co], Swarm[M_co]):
     else:
 
         def __class_getitem__(cls, arguments: object) -> type[Self]:
-            """Ignore a subscript, as Django does: only `model` knows of a proxy or a child."""
+            """Ignore a subscript, as Django does.
+
+            The rows may be of a proxy or a child model, which only `self.model` can tell.
+            """
             return cls
 
         def __init_subclass__(cls, /, **kwargs: Any) -> None:
@@ -97,7 +100,7 @@ class SwarmManager(Manager[M_co]):
 
         @skipped
         def __getattr__(self, name: str) -> Any:
-            model = vars(self).get("model")  # A copy has none at first.
+            model = vars(self).get("model")  # While a manager is being copied, it has no model yet.
             if not (model and name in _lookup.definitions(model)):
                 return object.__getattribute__(self, name)  # Raises Python's own error.
             definition = _lookup.lookup(model, name, self)
@@ -113,7 +116,8 @@ class SwarmManager(Manager[M_co]):
             return MethodType(_on_new_query_set(model, definition), self)
 
     if TYPE_CHECKING:
-        # With the `Self` that django-stubs has here, ty would take the bound, not the default.
+        # django-stubs returns `Self` here, for which ty would take the bound of `M_co`, and not its
+        # default.
         def __new__(cls: type[T], *args: Any, **kwargs: Any) -> T: ...
 
         # Related managers, and older django-stubs, take no type argument for the query set.
@@ -162,7 +166,10 @@ def _why_withheld(manager: SwarmManager[Any], definition: _lookup.Definition) ->
 
 
 def _on_new_query_set(model: type, definition: _lookup.Definition) -> Callable[..., Any]:
-    """Return a method of managers. A kept one must not keep rows, so each call starts anew."""
+    """Return a manager method that runs the group method on a new query set at each call.
+
+    A caller may store the bound method, and must not then see the rows of an earlier call.
+    """
 
     @wraps(definition.method(model))
     @skipped

@@ -1,3 +1,3 @@
-"""All that names another library. Each module attaches itself, and imports no such library."""
+"""Support for other libraries. Each module installs its hooks without importing its library."""
 
 from . import django, fastapi, pydantic, sqlalchemy, yaml  # noqa: F401

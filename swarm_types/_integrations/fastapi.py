@@ -1,4 +1,4 @@
-"""A view in what a FastAPI endpoint returns, where no annotation says that it is a swarm."""
+"""Let FastAPI encode a view that an endpoint returns, even if no annotation names a swarm."""
 
 import sys
 from typing import Never
@@ -8,9 +8,10 @@ from .._swarm import View
 
 
 class _RegistersEncoder:
-    """FastAPI has a table of encoders, but no protocol, and may be imported after any view is made.
+    """Adds the class of a view to FastAPI's table of encoders, just before that is read.
 
-    It asks if an object is a dataclass just before it reads the table, so the entry is made then.
+    FastAPI has no protocol for encoding, and may be imported after the view is made. But it asks if
+    an object is a dataclass just before it reads the table, so the entry is made then.
     """
 
     def __get__(self, swarm: object, cls: type) -> Never:

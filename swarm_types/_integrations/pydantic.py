@@ -73,7 +73,7 @@ class _Field:
         self.make = subscript(maker, arguments) if arguments and not is_open else maker
 
     def keep(self, value: Any, validate_items: Callable[[object], Any]) -> Any:
-        """Return the valid items of `value`, in a swarm like it if it is one that fits."""
+        """Validate the items of `value`. Return a swarm if `value` is one that fits the field."""
         if not isinstance(value, Swarm):
             return validate_items(value)
         given = self.builtin(value)
@@ -112,7 +112,10 @@ class _Field:
 
 
 class _ViewSerializer:
-    """What pydantic asks a value of no declared type for, if it is not a builtin collection."""
+    """Serializes a view as a list where no type is declared for it.
+
+    pydantic asks such a value for `__pydantic_serializer__`, unless it is a builtin collection.
+    """
 
     def __get__(self, swarm: object, cls: type) -> Any:
         core = sys.modules.get("pydantic_core")

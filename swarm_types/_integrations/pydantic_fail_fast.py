@@ -1,8 +1,8 @@
 """`Field(fail_fast=True)` on a swarm, whose schema is a function around that of a list.
 
-pydantic has no hook for this. It looks up the kind of a schema in a private table, and if that
-kind takes the constraint, sets it as a key in a copy of the schema. Should the table go, pydantic
-refuses `fail_fast` on a swarm, as it does on any other class.
+pydantic has no hook for this. It looks up the kind of a schema in a private table. If that kind
+takes the constraint, pydantic sets the constraint as a key in a copy of the schema. If a later
+pydantic drops the table, it will refuse `fail_fast` on a swarm, as it does on any other class.
 """
 
 import sys
@@ -36,7 +36,7 @@ class _OurKind(str): ...
 
 
 class _Entry:
-    """In the table, it matches our schemas, and no other function's."""
+    """An entry for pydantic's table that matches our schemas, and no other "function-after" one."""
 
     def __hash__(self) -> int:
         return hash(_OUR_KIND)

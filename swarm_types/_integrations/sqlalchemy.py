@@ -24,5 +24,6 @@ class _RefusesSharedClass:
 
 Fallback._sa_instrumented = _RefusesSharedClass()
 
-# The link to the parent row. A slice that had it would edit the row.
+# This attribute links a collection to its parent row. If a slice inherited it, a change to the
+# slice would change the row.
 unshared_attributes.add("_sa_adapter")

@@ -1,7 +1,7 @@
 """`yaml.dump` of a swarm.
 
-PyYAML reads `__reduce__`, as pickle does. But it stores the function there by name, which an alias
-or a method lacks, and it cannot load a state that refers to its own object.
+PyYAML reads `__reduce__`, as pickle does, but has two limits. It stores the callable by its name,
+which an alias or a method lacks. And it cannot load a state that refers to its own object.
 """
 
 import copyreg
