@@ -1,3 +1,5 @@
+"""The command line of the benchmarks, which prints each section of figures."""
+
 import argparse
 import platform
 

@@ -26,7 +26,7 @@ def _call(items: "FishList | SwarmList[Eel] | SwarmList[Cod]", count: int) -> No
 
 
 def rows() -> Iterator[Row]:
-    # As if a library had added the method of Fish to a class that this module extends.
+    # Cod inherits a group method `trivial` from Fish, so this extension has a rival.
     extend(Cod)(trivial)
     subclass = function(partial(_call, FishList()))
     swarms: dict[str, SwarmList[Eel] | SwarmList[Cod]] = {

@@ -19,8 +19,11 @@ ENVIRONMENT = {
     for name, value in os.environ.items()
     if not name.startswith(("MYPY", "PYTHON", "SWARM_TYPES"))
 }
-"""Without settings such as PYTHONDONTWRITEBYTECODE, which would slow an editable install alone, and
-without the variable that makes a child of the benchmark compile."""
+"""The environment for the commands that are timed.
+
+It lacks settings such as PYTHONDONTWRITEBYTECODE, which would slow only an editable install. It
+also lacks the variable that makes a child of the benchmark compile.
+"""
 
 
 class Row(NamedTuple):

@@ -63,7 +63,10 @@ def _multimethod() -> object:
 
 
 def _is_right(code: str, who: object, make: Any, cases: list[tuple[type, list[Fish]]]) -> bool:
-    """Tell if `code` always runs the declared class's function. plum samples at random."""
+    """Tell if `code` always runs the declared class's function.
+
+    Each case is repeated, as plum looks at a random sample of the elements.
+    """
     with suppress(Exception):  # To find no function, or several, is wrong too.
         return all(
             eval(code, {"who": who, "xs": make(items, of=declared)}) == declared.__name__

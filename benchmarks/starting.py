@@ -47,7 +47,10 @@ def _write_module(path: Path, *, is_grouped: bool) -> None:
 
 
 def _settled(loop: Loop) -> Loop:
-    """A file that is less than two seconds old is read at each start, and not just looked at."""
+    """Run `loop` once, and wait until its files are old enough for the cache to trust their times.
+
+    A file that is less than two seconds old is read again at each start.
+    """
     loop(1)
     time.sleep(2.1)
     return loop

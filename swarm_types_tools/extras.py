@@ -23,7 +23,7 @@ def require(extra: str) -> None:
 
 
 def load(module: str) -> ModuleType:
-    """Import `module`, which may bring in the plugin, and so the probe of mypy."""
+    """Import `module`. If the plugin's check of mypy fails on the way, raise `Trouble`."""
     try:
         return import_module(module)
     except ImportError as error:

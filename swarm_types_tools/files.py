@@ -57,7 +57,8 @@ class Changes(ExitStack):
     def commit(self) -> None:
         with _handling_signals(signal.SIG_IGN), ExitStack() as undo:
             for source, target in self._moves:
-                # A copy, so that the file is never missing, even if the process is killed.
+                # The old file is copied and not moved, so that the target is never missing, even if
+                # the process is killed.
                 old = self._draft_like(target, target.read_bytes()) if target.exists() else None
                 source.replace(target)
                 if old:
@@ -89,6 +90,7 @@ def remove_if_empty(folder: Path) -> None:
 def _handling_signals(handler: "signal._HANDLER") -> Iterator[None]:
     with ExitStack() as stack:
         for number in _SIGNALS:
-            if signal.getsignal(number) != signal.SIG_IGN:  # As under nohup.
+            # A signal that is ignored, as under nohup, stays ignored.
+            if signal.getsignal(number) != signal.SIG_IGN:
                 stack.callback(signal.signal, number, signal.signal(number, handler))
         yield

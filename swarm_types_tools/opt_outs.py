@@ -39,7 +39,7 @@ def follow_every_import(options: Options) -> None:
 
 
 def skips_anything(options: Options) -> bool:
-    """Tell if mypy may take something for `Any` under `options`, which it does not in a command."""
+    """Tell if `options` make mypy skip code or errors that our commands do not skip."""
     return any(
         not own.check_untyped_defs or own.ignore_errors or own.follow_imports in ("skip", "error")
         for own in (options, *map(partial(copy_of, options), options.per_module_options.values()))
@@ -75,13 +75,17 @@ def ignores_errors(source: bytes) -> bool:
 
 
 class OpenedFiles(Files):
-    """Shows mypy the project's files without what keeps it out. Code keeps its line and column."""
+    """Shows mypy the project's files without the comments that turn its checks off.
+
+    All code keeps its line and column.
+    """
 
     def original(self, path: str) -> bytes:
         return super().read(path)
 
     def exists(self, path: str, real_only: bool = False) -> bool:
-        # mypy's native parser asks this, and reads a real file from the disk by itself.
+        # mypy's native parser asks with `real_only`. If the answer is yes, it reads the file from
+        # the disk by itself, and would miss our edits.
         return super().exists(path) and not (real_only and not is_installed(path))
 
     def read(self, path: str) -> bytes:

@@ -19,13 +19,14 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
-# First, as a conftest.py or another plugin may import the code under test.
+# This hook must run first, as a conftest.py or another plugin may import the code under test.
 @pytest.hookimpl(tryfirst=True)
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     given = early_config.known_args_namespace
     is_strict = getattr(given, "swarm", False)
     is_lenient = getattr(given, "swarm_lenient", False)
-    startup = sys.modules.get(f"{__package__}.startup")  # If imports are compiled already.
+    # That module is loaded only if this process already compiles its imports.
+    startup = sys.modules.get(f"{__package__}.startup")
     if given.help or given.version or not (is_strict or is_lenient or startup):
         return
     from .compiler import testing

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
     from typing import Any
 
 VARIABLE = "SWARM_TYPES_RUN"
-"""Tells every Python that a compiled program starts to compile too. Our `.pth` file reads it."""
+"""The variable that makes the child Pythons of a compiled program compile too.
+
+Our `.pth` file reads it.
+"""
 _CHECKING = "SWARM_TYPES_CHECKING"
 """Marks the front end's processes. What they import must not wait for another front end."""
 
@@ -39,7 +42,7 @@ class _Gate:
         self.editables: dict[str, Editable] = {}
         self.find: Callable[..., ModuleSpec | None] | None = None
         self.waiting: set[str] = set()
-        """The names at whose import the compiler is loaded."""
+        """The names whose first import loads the compiler."""
 
     def find_spec(
         self, name: str, path: "Sequence[str] | None" = None, target: "ModuleType | None" = None
@@ -78,8 +81,10 @@ def _is_in(path: str, folder: str) -> bool:
 
 
 class _MetaPath(list):  # type: ignore[type-arg]
-    """Has the gate asked first, wherever it stands: pytest's and typeguard's finders go to the
-    front, and ask no other."""
+    """A `sys.meta_path` that yields our gate first, wherever it is in the list.
+
+    The finders of pytest and typeguard insert themselves at the front, and ask no other finder.
+    """
 
     def __iter__(self) -> "Iterator[Any]":
         finders = self.copy()

@@ -16,7 +16,8 @@ from .wheel import Wheel
 Settings = dict[str, Any] | None
 """What the installer passes on for the real backend."""
 
-# Without a hook for the metadata of an editable wheel, installers read the wheel itself.
+# These hooks go straight to the real backend. The one for the metadata of an editable wheel is left
+# out, so that installers read the wheel itself, to which we add requirements.
 _UNCHANGED = "build_sdist", "get_requires_for_build_sdist", "prepare_metadata_for_build_wheel"
 
 
@@ -76,7 +77,10 @@ class Backend:
 
 
 def _changed(build: Callable[[str], str], change: Callable[[Wheel], None], out: str) -> str:
-    """Build a wheel aside, so that `out` never has one that is not compiled. Return its name."""
+    """Build a wheel, apply `change` to it, move it to `out`, and return its name.
+
+    The work is done in a temporary folder, so that `out` never holds an uncompiled wheel.
+    """
     with TemporaryDirectory() as folder:
         name = build(folder)
         wheel = Wheel(Path(folder, name))

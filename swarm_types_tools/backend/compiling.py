@@ -1,4 +1,4 @@
-"""Compile the code in a wheel. Its modules have the names there that they will have installed."""
+"""Compile the code in a wheel, where each module already has its installed name."""
 
 import os
 import re

@@ -19,7 +19,8 @@ def add_import_hook(wheel: Wheel) -> None:
     distribution = wheel.metadata_folder.partition("-")[0]
     arguments = str(Path.cwd().resolve()), _folders(wheel), _names(wheel, distribution)
     line = f"import sys; exec({_START.format(arguments=arguments)!a})\n"
-    # These files run in the order of their names, and an earlier one may be what finds us.
+    # `.pth` files run in the order of their names. Ours must come late, as an earlier one may be
+    # what makes swarm-types importable.
     wheel.changes[f"swarm_types_editable_{distribution}.pth"] = line.encode()
     metadata = f"{wheel.metadata_folder}/METADATA"
     first, _, rest = wheel.read(metadata).partition(b"\n")

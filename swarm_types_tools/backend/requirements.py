@@ -10,13 +10,14 @@ from typing import Any
 
 from .wheel import Wheel
 
-# We are in the build already, and a name alone would ask an index that does not have us.
+# swarm-types is installed in the build already. If it were required by name alone, the installer
+# would ask an index that does not have it.
 _OURS_BY_NAME = re.compile(r"swarm[-_.]types(?![-\w.])[^@]*$", re.IGNORECASE)
 _OF_AN_EXTRA = re.compile(r";.*\bextra\s*==")
 
 
 def of_compiler() -> list[str]:
-    """Return what our extra "mypy" stands for."""
+    """Return the requirements that our extra "mypy" installs."""
     parts = (line.partition(";") for line in requires("swarm-types") or ())
     return [needed.strip() for needed, _, marker in parts if re.search("""['"]mypy['"]""", marker)]
 

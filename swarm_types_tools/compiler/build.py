@@ -47,7 +47,7 @@ def _inputs(paths: list[str], out: Path) -> dict[str, Path]:
 
 
 def _tree(target: Path, source: Path, out: Path, *above: Path) -> Iterator[tuple[Path, Path]]:
-    """Yield `source` and all below it, through links, each after its place in the output."""
+    """Yield (path in the output, source) for `source` and all below it, following links."""
     if not source.exists():
         fix = "mend or remove the link" if source.is_symlink() else "name a file or a folder"
         raise Trouble(f"{source} does not exist; {fix}")

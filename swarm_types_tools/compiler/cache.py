@@ -23,7 +23,10 @@ _FORMAT = 1
 
 class Cache:
     def __init__(self, home: str) -> None:
-        """`home` is where mypy runs. Its `cache_dir` does not count, as only mypy can read that."""
+        """`home` is the folder that mypy runs in.
+
+        mypy's `cache_dir` setting is ignored, as reading it would mean importing mypy.
+        """
         self._home = home
         top = os.path.expanduser(os.environ.get("MYPY_CACHE_DIR") or ".mypy_cache")  # noqa: PTH111
         self.folder = os.path.join(home, top, "swarm-types")
@@ -80,7 +83,7 @@ def _load(path: str) -> Any:
 
 
 def _store(path: str, value: Any) -> None:
-    """Replace the file at once, or leave it. A cache that cannot be written only costs time."""
+    """Replace the file atomically. A failure is ignored, as a missing cache only costs time."""
     draft = f"{path}.{os.urandom(4).hex()}"
     try:
         os.makedirs(os.path.dirname(path), exist_ok=True)

@@ -1,4 +1,4 @@
-"""The projects that are installed for editing with our backend, once one of them is imported."""
+"""Compile the modules of projects that our backend has installed for editing."""
 
 # This runs at every start, and pathlib is slow to import.
 # ruff: noqa: PTH113, PTH118, PTH120, PTH123
@@ -23,7 +23,7 @@ def compile_imports() -> None:
 
 class _EditablePlanner(Planner):
     def __init__(self, project: Editable) -> None:
-        # The first check has every package, which saves a check for each as it is imported.
+        # The first run of mypy covers every package, which saves a run for each as it is imported.
         packages = {
             os.path.join(folder, name): name
             for folder in project.folders or [project.root]
@@ -43,7 +43,7 @@ class _EditablePlanner(Planner):
         return module.partition(".")[0] in self._names and self._holds(file)
 
     def adopts(self, script: str, module: str) -> bool:
-        """Take a script that imports the project or us, and the modules beside it."""
+        """Accept a script that imports the project or swarm_types, and the modules beside it."""
         if not self._holds(script):
             return False
         with open(script, "rb") as stream:

@@ -18,7 +18,7 @@ _OUR_PACKAGES = "swarm_types", "swarm_types_mypy", "swarm_types_tools"
 
 
 def _loading() -> Any:
-    """Return the module that compiles, which a start with cached code has no time to import."""
+    """Import the compiling module only when needed, as a start with cached code does without it."""
     return import_module(f"{__package__}.loading")
 
 
@@ -31,7 +31,7 @@ class Loader(SourceFileLoader):
         planned: FilePlan | None = None,
         prepare: "Prepare | None" = None,
     ) -> None:
-        """`planned` serves the first loading. `prepare` changes the tree before it is compiled."""
+        """`planned` is used for the first load only. `prepare` edits the tree before compiling."""
         super().__init__(name, path)
         self._planner = planner
         self._planned = planned
@@ -57,7 +57,7 @@ class Finder:
         self.program: Planner | None = None
         self.editables: list[Planner] = []
         self.prepares: Callable[[object], Prepare | None] = lambda loader: None
-        """Says what the loader that is replaced would have done to a tree."""
+        """Given a loader that we replace, returns the change that it would make to a tree."""
         self._asking: list[tuple[str, object]] = []
 
     def install(self) -> None:
@@ -103,7 +103,8 @@ class Finder:
     def _take(self, spec: ModuleSpec, file: str, planner: Planner, planned: FilePlan) -> None:
         loader = spec.loader
         if isinstance(loader, SourceFileLoader) and type(loader) is not SourceFileLoader:
-            _loading().feed(loader, planned)  # Another import hook, which must apply too.
+            # This is another import hook's loader, whose changes must apply too.
+            _loading().feed(loader, planned)
         else:
             spec.loader = Loader(spec.name, file, planner, planned, self.prepares(loader))
         vars(spec)[_TAKEN] = spec.loader
@@ -113,7 +114,7 @@ _TAKEN = "_swarm_types_loader"
 
 
 def _is_taken(spec: ModuleSpec) -> bool:
-    """Tell if we have seen to `spec`, and whatever has replaced our loader since only wraps it."""
+    """Tell if we have handled `spec` already, and our loader is still in use, perhaps wrapped."""
     taken = vars(spec).get(_TAKEN)
     return bool(taken) and (taken is spec.loader or not isinstance(spec.loader, SourceFileLoader))
 
@@ -122,7 +123,7 @@ finder = Finder()
 
 
 def imported_files() -> Iterator[tuple[str, str]]:
-    """Yield the name and file of each module imported uncompiled, without waking a lazy one."""
+    """Yield the name and file of each module imported uncompiled, without loading a lazy one."""
     for name, module in list(sys.modules.items()):
         if issubclass(type(module), ModuleType):
             names = object.__getattribute__(module, "__dict__")

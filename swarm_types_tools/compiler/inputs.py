@@ -1,8 +1,9 @@
 """What a plan was made from, and the test that none of it has changed.
 
 An input is a file, a folder, a path where there was nothing, or an environment variable. Each has a
-summary of its content. The summary is made again only if the stamp differs: the stamp holds the
-time of the last change of status, which no edit can keep.
+summary, which is a digest of its content, and a stamp, which comes from `os.stat`. The summary is
+computed again only if the stamp differs. That is safe because the stamp includes the time of the
+last status change, which no edit can preserve.
 """
 
 # This runs at every start, and pathlib is slow to import.
@@ -16,13 +17,17 @@ from ..folders import entries, is_installed
 
 Stamp = tuple[int, ...]
 Input = tuple[Stamp | None, str | None]
-"""A stamp, unless it cannot be trusted, and a summary, unless the stamp must do."""
+"""A stamp and a summary.
+
+The stamp is `None` if it cannot be trusted. The summary is `None` for an installed file, which is
+compared by its stamp alone.
+"""
 Inputs = dict[str, Input]
 """By absolute path, or by `$` and a variable's name."""
 
 _SAME_TICK = 2_000_000_000
 """In nanoseconds: two edits this close may get one time, on the coarsest file systems."""
-_HAS_CHANGE_TIME = os.name != "nt"  # There it is the time of creation.
+_HAS_CHANGE_TIME = os.name != "nt"  # On Windows, `st_ctime` is the time of creation.
 _IMPORT_SUFFIXES = ".py", ".pyi", ".typed", ".pth", ".dist-info", ".egg-info", "-stubs"
 
 

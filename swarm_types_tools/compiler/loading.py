@@ -1,4 +1,4 @@
-"""A file and its plan become code: by us, or by the loader of another import hook."""
+"""Turn a file and its plan into code, directly or through the loader of another import hook."""
 
 import ast
 import warnings
@@ -41,7 +41,7 @@ def feed(loader: SourceFileLoader, planned: FilePlan) -> None:
             raise ImportError(f"{loader.name} cannot be compiled: {trouble}") from None
 
     def path_stats(path: str) -> NoReturn:
-        raise OSError  # By this a loader says that it cannot validate bytecode.
+        raise OSError  # This tells importlib neither to read nor to write bytecode.
 
     vars(loader).update(get_data=get_data, path_stats=path_stats)
 
@@ -54,7 +54,8 @@ def _source(module: str, path: str, planned: FilePlan) -> bytes:
     if planned.errors:
         raise ImportError("\n".join([f"{module} cannot be compiled:", *planned.errors]))
     if planned.blockers:
-        compile(source, path, "exec", dont_inherit=True)  # Mostly, Python says what is wrong.
+        # The cause is usually a syntax error, which Python should report itself.
+        compile(source, path, "exec", dont_inherit=True)
         lines = [f"{module} runs uncompiled, as mypy cannot read it:", *planned.blockers]
         warnings.warn_explicit("\n".join(lines), RuntimeWarning, path, 1)
     return source

@@ -1,4 +1,4 @@
-"""The output folder of `build`, which changes only where a build has written it."""
+"""The output folder of `build`. A build replaces or removes only files that a build wrote."""
 
 import hashlib
 import os
@@ -22,7 +22,7 @@ Digests = dict[Path, str]
 
 @contextmanager
 def staged(out: Path) -> Iterator[Path]:
-    """Yield an empty folder. If the block ends well, what it holds replaces its like in `out`."""
+    """Yield an empty folder. If the block succeeds, move what it has written there into `out`."""
     if os.path.lexists(out) and not out.is_dir():
         raise Trouble(f"{out} is not a folder; move it away, or pass another --out")
     with Changes() as changes:
@@ -47,7 +47,8 @@ def _replace(out: Path, stage: Path, new: Digests, changes: Changes) -> None:
         if new.get(path) != known or (out / path).stat().st_mode != (stage / path).stat().st_mode
     }
     for path in new.keys() & outdated:
-        # Python trusts bytecode whose source has the same size and second.
+        # Python reuses bytecode if the source has the same size and the same time in seconds, so
+        # the new file must be at least a second newer.
         later = max((out / path).stat().st_mtime + 1, (stage / path).stat().st_mtime)
         os.utime(stage / path, (later, later))
     for path in outdated:

@@ -23,13 +23,13 @@ class Request(NamedTuple):
     is_lenient: bool = False
     """Whether only errors in group calls count in `paths` and `module` too."""
     is_shipped: bool = False
-    """Whether the code will run elsewhere: on other platforms, and without the folders above."""
+    """Whether the code will run elsewhere: on other platforms, and without its parent folders."""
     is_isolated: bool = False
     """Whether this is a backend's environment, which lacks packages and keeps no cache."""
 
 
 class Late(NamedTuple):
-    """What a running program has imported beyond its request, as it does by name."""
+    """What a running program has imported beyond its request, for example with `import_module`."""
 
     files: Mapping[str, str] = {}
     """Each with its module name."""
@@ -40,12 +40,15 @@ class Site(NamedTuple):
     """One `receiver.name` that is a group call on a plain collection."""
 
     end: tuple[int, int]
-    """The line and column after `name`, as `ast` counts. mypy moves a start in an f-string."""
+    """The line and column after `name`, as `ast` counts.
+
+    A site is known by its end because mypy reports a different start inside an f-string.
+    """
     name: str
     attribute: str
     """What the element's class calls the method; empty for a property or an extension."""
     module: str
-    """Of the element's class; empty for the site's own module."""
+    """The module of the element's class, or empty if that is the site's own module."""
     qualname: str
     defined_at: int = 0
     """If `qualname` starts with a local name, such as `cls`, the line that defines it."""
@@ -60,9 +63,9 @@ class Site(NamedTuple):
 
 class FilePlan(NamedTuple):
     digest: str
-    """Of the bytes that mypy read, as the sites hold for no others."""
+    """The digest of the bytes that mypy read. The sites are valid only for those bytes."""
     packed_sites: bytes = b""
-    """Packed, since a start with cached code only compares them."""
+    """The sites stay marshalled, as a start with cached code only compares them."""
     errors: Sequence[str] = ()
     """The lines that report its errors in group calls."""
     blockers: Sequence[str] = ()
@@ -75,7 +78,7 @@ class FilePlan(NamedTuple):
 
 
 def packed(sites: Sequence[Site]) -> bytes:
-    # Version 2 gives equal values equal bytes.
+    # Unlike later versions of marshal's format, version 2 gives equal values equal bytes.
     return marshal.dumps([tuple(site) for site in sorted(sites)], 2) if sites else b""
 
 

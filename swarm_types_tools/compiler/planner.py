@@ -17,7 +17,7 @@ from .inputs import digest, new_stamps, stamp
 from .plan import FilePlan, Late, Plan, Request
 
 _TRUSTED_SECONDS = 1.0
-"""For so long the plan counts as fresh, so that the imports at a start test it only once."""
+"""How long a tested plan counts as fresh, so that the imports at a start test it only once."""
 
 
 class Planner(ABC):
@@ -73,14 +73,16 @@ class Planner(ABC):
         old = self.plan or self.cache.saved(self.cache.key(self.request))
         late = Late(*old.late) if old else Late()
         if not (old and real_file(file) in old.files):
-            # A link belongs to the package that it is in. pdb passes a subclass of `str`.
+            # The path is not resolved, as a link belongs to the package that it is in. `module` is
+            # converted because pdb passes a subclass of `str`, which marshal refuses.
             files = {**late.files, os.path.abspath(file): str(module)}
             late = Late(files, list(dict.fromkeys([*late.search_path, *self.search_path()])))
-        # Only now: most starts need neither a process nor the time to import `subprocess`.
+        # Imported late, as most starts need no process and `subprocess` is slow to import.
         ask = import_module(f"{__package__}.request").ask
         try:
             self.plan = ask(self.request, late, self.home)
-            if real_file(file) not in self.plan.files:  # What reached it before no longer does.
+            # No checked module imports the file any more, so it must be named itself.
+            if real_file(file) not in self.plan.files:
                 late = late._replace(files={**late.files, os.path.abspath(file): str(module)})
                 self.plan = ask(self.request, late, self.home)
         except (Rejected, Trouble) as stop:

@@ -9,7 +9,8 @@ import sys
 from .. import startup
 from ..extras import lacking
 
-# Two of these are needed only later, but by then a file of the program may hide what they import.
+# Two of these modules are needed only later. They are imported now because by then a file of the
+# program may shadow a module that they import.
 from . import loading, request, scripts  # noqa: F401
 from .cache import Cache
 from .importer import finder
@@ -24,7 +25,7 @@ def begin(planner: ProgramPlanner) -> None:
 
 
 def join() -> None:
-    """Become a child of the program in the environment. Our `.pth` file calls this."""
+    """Compile as the program named in the environment does. Our `.pth` file calls this."""
     if finder.program or lacking("mypy"):
         return
     home, key, *folders = os.environ[startup.VARIABLE].split("\n")

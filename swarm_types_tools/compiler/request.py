@@ -65,7 +65,7 @@ def _from_fork(request: Request, late: Late) -> bytes:
     child = os.fork()
     if not child:
         os.close(reader)
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # The input is the program's.
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # Standard input is left to the program.
         stand_down()  # Other plugins may import the project.
         if not sys.flags.safe_path:
             del sys.path[0]
@@ -78,5 +78,5 @@ def _from_fork(request: Request, late: Late) -> bytes:
         os.kill(child, signal.SIGKILL)
         raise
     finally:
-        with suppress(ChildProcessError):  # If SIGCHLD is ignored.
+        with suppress(ChildProcessError):  # This is raised if SIGCHLD is ignored.
             os.waitpid(child, 0)

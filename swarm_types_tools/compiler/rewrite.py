@@ -5,8 +5,9 @@
     sea.fishes.attack(shark)    S.bind(sea.fishes)(shark)
     fishes.attack               S.reference(fishes)
 
-`S` is a `swarm_types._compiled.Site`, which a header makes once for the module. The first form
-is the faster, and is for a plain name alone, as it reads the receiver more than once.
+`S` is a `swarm_types._compiled.Site`, which a header makes once for the module. The first form is
+the fastest. It reads the receiver more than once, so it is used only if the receiver is a plain
+name.
 """
 
 import ast
@@ -57,7 +58,8 @@ def rewrite(tree: ast.Module, sites: list[Site], has_header: bool = True) -> Rew
             named = (site.name,) if site.defined_at else (site.name, site.module, site.qualname)
             making = f"Site({', '.join(map(ascii, named))})"
             if has_header:
-                # Two underscores at each end: no mangling in a class, no export by `import *`.
+                # With two underscores at each end, the name is neither mangled in a class nor
+                # exported by `import *`.
                 key = making, site.defined_at
                 variable = variables.setdefault(key, f"__swarm_{len(variables)}__")
                 forms[node] = _form(node, site, variable, calls.get(node))
@@ -72,7 +74,8 @@ def rewrite(tree: ast.Module, sites: list[Site], has_header: bool = True) -> Rew
 def walk(root: ast.AST, lines: list[int]) -> Iterator[ast.AST]:
     """Yield `root` and what is below it, less the statements that hold none of the sorted `lines`.
 
-    A node may be changed when it is yielded. There is no recursion, which a long chain exhausts.
+    The caller may change a node when it is yielded. The walk does not recurse, because a long chain
+    of calls would exceed the recursion limit.
     """
     pending = deque([root])
     while pending:
@@ -102,7 +105,8 @@ def _form(
     if is_direct and isinstance(node.value, ast.Name):
         name = node.value.id
         element = site.qualname if local else f"{variable}.home.{site.qualname}"
-        # The file's encoding may lack the normal form of other names.
+        # Python normalises non-ASCII names, and the file's encoding may not be able to write the
+        # result.
         if f"{name}{element}{site.attribute}".isascii():
             before = f"({element}.{site.attribute} if "
             after = f".__class__ in {variable}.plain else {variable}.unbound({name}{local}))"

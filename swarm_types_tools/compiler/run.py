@@ -1,4 +1,4 @@
-"""`swarm-types run`: check a program, then be its `python`."""
+"""`swarm-types run`: type-check a program, then run it compiled, as `python` would run it."""
 
 # ruff: noqa: PTH109, PTH113, PTH118, PTH120  # pathlib is slow to import.
 
@@ -40,7 +40,8 @@ def main(arguments: Namespace) -> int:
     scripts.enter_folder(folder)
     planner = ProgramPlanner(request, home, plan)
     program.begin(planner)
-    arguments.launcher = sys.modules["__main__"]  # It must outlive its place in sys.modules.
+    # Keep our own `__main__` module alive after it is replaced in sys.modules.
+    arguments.launcher = sys.modules["__main__"]
     sys.modules["__main__"] = main_module = ModuleType("__main__")
     vars(main_module)["__builtins__"] = builtins
     arguments.is_running = True
@@ -58,7 +59,8 @@ def _main_module(module: str, folder: str) -> str | None:
     """Return the module that `python -m module` runs, if it is the project's. Import nothing."""
     search = [folder, *source_folders(sys.path[1:])]
     for part in module.split("."):
-        # The last part alone: a namespace package with a dotted name looks for its parent.
+        # Each part is looked up by itself. Given a dotted name, a namespace package would look for
+        # its parent, which has not been imported.
         spec = PathFinder.find_spec(part, search) if part else None
         if spec is None:
             return None

@@ -1,7 +1,8 @@
 """Run a script compiled, as `python script.py` would run it.
 
-Python imports no script. But it first offers the script's path to `sys.path_hooks`, in case that is
-an archive with a `__main__` module, and so does `runpy.run_path`. Our hook takes that offer.
+Python does not import a script, so an import hook never sees it. But Python first offers the
+script's path to `sys.path_hooks`, in case it is an archive with a `__main__` module, and so does
+`runpy.run_path`. Our hook claims the path there.
 """
 
 # ruff: noqa: PTH113, PTH120, PTH122  # pathlib is slow to import.
@@ -31,11 +32,15 @@ def offered(path: str, is_command: bool) -> "_Script":
     """Take `path`, or raise `ImportError`. With `is_command`, Python itself is offering it."""
     planners = finder.planners() if gate.find and os.path.isfile(path) else []
     if planner := next((one for one in planners if one.adopts(path, module_name(path))), None):
-        if is_command:  # As it will be. Only so does mypy learn what the script can import.
+        # Python will put the script's folder on `sys.path`. It must be there already for mypy to
+        # find what the script imports.
+        if is_command:
             sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
         try:
             planned = planner.planned(path, module_name(path))
-        except ImportError:  # To Python this means "not mine". The loader will raise it again.
+        # From a path hook, this error would only mean that the hook declines the path. The loader
+        # will raise it again.
+        except ImportError:
             planned = None
         finally:
             if is_command:
@@ -78,7 +83,10 @@ def execute(loader: Loader, names: dict[str, Any]) -> None:
 
 
 def enter_folder(folder: str) -> None:
-    """Put `folder` first on `sys.path`, so that its `token.py`, say, hides the one that we have."""
+    """Put `folder` first on `sys.path`, and forget the imported modules that its files shadow.
+
+    The program then gets its own `token.py`, say, and not the standard one that we have imported.
+    """
     if sys.flags.safe_path:
         return
     sys.path.insert(0, folder)

@@ -26,7 +26,7 @@ def script_name(file: Path) -> str | None:
             ast.parse(file.read_bytes())
     except (SyntaxError, ValueError):
         return None
-    # No import can name this, so the script `fishery` does not hide the package.
+    # No import can use this name, so a script `fishery` does not hide a package `fishery`.
     return f"{file.name.replace('.', '-')}-script"
 
 

@@ -24,7 +24,7 @@ from .planner import ProgramPlanner
 from .request import approved
 
 IS_SUPPORTED = pytest.version_tuple[:2] >= (8, 4)
-"""The assertions of an older pytest lose the places of attributes."""
+"""An older pytest loses the positions of attributes when it rewrites an assertion."""
 _ENVIRONMENT_MARKS = "pyvenv.cfg", "conda-meta/history"
 
 

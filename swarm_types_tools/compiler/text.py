@@ -92,12 +92,17 @@ class _Text:
         if form.call:
             opened = self._after(_TO_ARGUMENTS, end)
             comma = ", " if form.call.args or form.call.keywords else ""
-            # With the parenthesis, so that it sorts before a site that is the first argument.
+            # The edit includes the parenthesis, so that it sorts before the edits of a site that is
+            # the first argument.
             edits.append((opened - 1, opened, f"({ast.unparse(form.node.value)}{comma}".encode()))
         return edits
 
     def string_edits(self, node: ast.expr, forms: dict[ast.Attribute, Form]) -> list[Edit]:
-        """Write an f-string anew: `{x=}` prints its own text, and 3.11's columns in it are off."""
+        """Return the edit that replaces a whole f-string, if it has sites.
+
+        It cannot be edited in place: `{x=}` prints its own text, and Python 3.11 reports wrong
+        columns inside an f-string.
+        """
         inside = {
             child: forms[child]
             for child in ast.walk(node)

@@ -27,14 +27,17 @@ def serve(request: Request, late: Late, descriptor: int) -> NoReturn:
     finally:
         with suppress(Exception):
             sys.stdout.flush()
-        os._exit(0)  # As mypy does: to free its objects one by one takes long.
+        os._exit(0)  # mypy exits this way too, as freeing its objects one by one is slow.
 
 
 def _answer(request: Request, late: Late) -> tuple[str, Any]:
-    gc.set_threshold(200_000, 30, 30)  # As mypy does, but only after its imports.
+    # mypy sets this threshold too, but too late to speed up its own imports.
+    gc.set_threshold(200_000, 30, 30)
     try:
-        answer = load(f"{__package__}.answer")  # Only now, as the asking process imports this file.
-        gc.freeze()  # What the imports made is no garbage, and the plugin need not search it.
+        # Imported late, as the requesting process imports this file and must not load mypy.
+        answer = load(f"{__package__}.answer")
+        # What the imports made stays alive, so neither the collector nor the plugin need search it.
+        gc.freeze()
         plan = answer.plan_for(request, late)
     except Rejected as rejected:
         return "rejected", (str(rejected), rejected.status)

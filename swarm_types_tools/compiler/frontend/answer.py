@@ -18,7 +18,7 @@ _MOST_PLANS = 64
 
 
 def plan_for(request: Request, late: Late) -> Plan:
-    watch = Watch()  # First, as an input may change while mypy reads it.
+    watch = Watch()  # This comes first, as an input may change while mypy reads it.
     cache, project = Cache(str(Path.cwd())), Project()
     watch.settings(project.options.config_file)
     is_kept = project.options.incremental and project.options.cache_dir != os.devnull
@@ -38,7 +38,7 @@ def plan_for(request: Request, late: Late) -> Plan:
 
 
 def _joined(old: Late, new: Late) -> Late:
-    """One check of all that the program has ever imported late saves a check for each."""
+    """Merge the late imports of earlier runs with the new ones, so one run of mypy covers all."""
     files = {file: name for file, name in {**old.files, **new.files}.items() if Path(file).exists()}
     return Late(files, list(dict.fromkeys([*old.search_path, *new.search_path])))
 
@@ -80,7 +80,10 @@ def _new_plan(request: Request, late: Late, watch: Watch) -> Plan:
 
 
 def _rejection(check: Check, request: Request, watch: Watch) -> Rejected | None:
-    """Return what stops a command. We reject nothing but bad group calls that mypy accepts."""
+    """Return the errors that stop a command, if there are any.
+
+    If the project's own mypy accepts the code, only an error in a group call stops it.
+    """
     errors = check.errors(is_lenient=request.is_lenient)
     if not request.is_lenient and (check.blockers or (errors and check.sees_more)):
         as_configured = Check(request._replace(extra={}), watch, Mode.CONFIGURED)

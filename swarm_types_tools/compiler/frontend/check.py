@@ -26,25 +26,32 @@ from .recorder import RecordingPlugin, Report, sort_out
 from .watch import Watch, WatchedFiles
 
 _UNREADABLE = b"from typing import Any\ndef __getattr__(name: str) -> Any: ...\n"
-"""What mypy sees of a file that stops it."""
+"""The text that mypy gets in place of a file with a blocking error, such as a syntax error."""
 _FILE_OF_LINE = re.compile(r"(?:[A-Za-z]:)?[^:]+")
 _NOTHING = Report([], [], [], [])
 
 
 class Mode(Enum):
-    """What a check is for. The value names its cache, as each would make the others' stale."""
+    """What a check is for.
+
+    The value names the mode's own mypy cache. In a shared cache, each mode would make the entries
+    of the others stale.
+    """
 
     PROGRAM = "swarm-types"
     STUBBED = "swarm-types-stubbed"
     """For files that other modules do not see, as they have a stub or two names."""
     UNDECIDED = "swarm-types-skipped"
-    """With the branches for every platform and version."""
+    """For checking the branches of every platform and Python version."""
     CONFIGURED = "swarm-types-configured"
-    """With no more than the project's own mypy checks."""
+    """For checking only what the project's own mypy checks."""
 
 
 class Check:
-    """One run of mypy to its end. The keys of its tables are real paths."""
+    """A complete run of mypy, which is repeated without any file that stops it.
+
+    The keys of its tables are real paths.
+    """
 
     def __init__(self, request: Request, watch: Watch, mode: Mode = Mode.PROGRAM) -> None:
         self._request = request
@@ -117,7 +124,8 @@ class Check:
         is_strict |= self._mode is Mode.CONFIGURED
         if is_strict or not is_source or is_installed(path) or path in self.blockers:
             raise stop
-        if extra and self._mode is Mode.PROGRAM:  # It may only be imported by another name too.
+        # The file's only fault may be that it is also imported under another name.
+        if extra and self._mode is Mode.PROGRAM:
             del self._extra[extra[0]]
         else:
             self.blockers[path] = lines

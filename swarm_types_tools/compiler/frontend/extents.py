@@ -11,7 +11,8 @@ from swarm_types_mypy.internals.messages import Message
 from swarm_types_mypy.internals.symbols import expressions_in
 from swarm_types_mypy.model.places import Place, place_of
 
-# An error that has the very extent of a call may also be about the use of its result.
+# An error that spans exactly a call may be about the use of its result, and not about the call. So
+# for such an error, only these codes count.
 _OF_THE_NAME = {
     code.code
     for code in (
@@ -36,7 +37,7 @@ _OF_THE_CALL = _OF_THE_NAME | {
 
 
 class Extent(NamedTuple):
-    """Of a group call, as mypy's parser counts."""
+    """Where a group call starts and ends, in the lines and columns of mypy's parser."""
 
     start: Place
     name_end: Place

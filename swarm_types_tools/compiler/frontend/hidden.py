@@ -39,7 +39,7 @@ class Missing(NamedTuple):
 
     untyped: set[str]
     absent: set[str]
-    """Those that are not installed, against the project's will. They may define group methods."""
+    """Those that are not installed, and that mypy reports. They may define group methods."""
 
 
 def doubts(chk: Checker, group_names: Container[str]) -> Iterator[Doubt]:

@@ -37,7 +37,8 @@ def site_for(chk: Checker, call: GroupCall, end: Place) -> Site:
 def _is_made_up(chk: Checker, cls: nodes.TypeInfo) -> bool:
     """Tell if a plugin has invented `cls`, as django-stubs does with `Order@AnnotatedWith`."""
     name, _, suffix = cls.name.partition("@")
-    if not name.isidentifier() or (suffix and not suffix.isdigit()):  # Digits: a local class.
+    # A suffix of digits marks a local class, which is real.
+    if not name.isidentifier() or (suffix and not suffix.isdigit()):
         return True
     if "@" in cls.fullname:
         return False
@@ -51,7 +52,10 @@ def _is_made_up(chk: Checker, cls: nodes.TypeInfo) -> bool:
 def _enclosing(
     chk: Checker, cls: nodes.TypeInfo, body: nodes.TypeInfo | None
 ) -> list[nodes.TypeInfo]:
-    """Return `cls` after the local classes that it is nested in, up to the one being defined."""
+    """Return the local classes around `cls`, outermost first, and then `cls` itself.
+
+    The list stops short of `body`, the class that is being defined, as that has no name yet.
+    """
     # mypy lists a local class among the module's names as `Fish@12`, for its line.
     for name, symbol in chk.tree.names.items():
         outer = symbol.node if "@" in name else None

@@ -31,7 +31,8 @@ from .naming import site_for
 _SITE = ErrorCode("swarm-site", "A call to compile; the text is its site", "swarm-types")
 _CALL = ErrorCode("swarm-call", "Any group call; the text is its extent", "swarm-types")
 _DOUBT = ErrorCode("swarm-doubt", "What may be a group call; the text says why", "swarm-types")
-# No call gets the note of swarm-plain-call here, so a comment that hides it goes unused.
+# These messages are never printed. "Unused ignore" is among them because no call gets the
+# swarm-plain-call note here, so a comment that hides that note would be reported.
 _UNSAID = _SITE.code, _CALL.code, _DOUBT.code, UNUSED_IGNORE.code
 
 
@@ -67,7 +68,8 @@ class RecordingPlugin(SwarmPlugin):
 
     def report_config_data(self, ctx: ReportConfigContext) -> object:
         super().report_config_data(ctx)
-        # mypy trusts a file's size and the second it was written; an edit may keep both.
+        # mypy takes a file for unchanged if its size and its time in seconds are the same. An edit
+        # may keep both, so we add a digest.
         may_change = not is_typeshed(ctx.path) and self._files.isfile(ctx.path)
         return __version__ + (digest(self._files.read(ctx.path)) if may_change else "")
 
@@ -124,7 +126,8 @@ def _reconcile(chk: Checker, old: _Seen, new: _Seen) -> _Seen:
     if old.node is new.node and not chk.is_trying_union_items():
         if old.is_trial or new.is_trial:
             return new if old.is_trial else old
-        # A loop or a `finally` is checked for several paths into it: the widest covers all.
+        # mypy checks a loop or a `finally` once for each of several paths into it. The widest
+        # element type is right for all of them.
         for wide, narrow in (old, new), (new, old):
             if wide.cls in narrow.cls.mro[1:] or (
                 wide.cls is narrow.cls and not wide.site.defined_at

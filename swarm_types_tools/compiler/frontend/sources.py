@@ -75,7 +75,8 @@ def name_as_shipped(sources: Sequence[Source], paths: Sequence[str]) -> bool:
     code itself relies on it.
     """
     is_renamed = False
-    for top in (Path(os.path.abspath(path)) for path in paths):  # noqa: PTH100  # Keeps a link.
+    # Unlike resolve(), abspath() does not follow a link.
+    for top in (Path(os.path.abspath(path)) for path in paths):  # noqa: PTH100
         inside = [one for one in sources if Path(one.path or "").absolute().is_relative_to(top)]
         above = {source: _packages_above(source, top) for source in inside}
         if any(above.values()) and not any(_relies_on(*pair) for pair in above.items()):

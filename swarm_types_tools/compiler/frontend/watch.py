@@ -27,7 +27,7 @@ class Watch:
         self._folders: set[str] = set()
         self._absent: set[str] = set()
         self._asked: set[str] = set()
-        """mypy asks for most paths many times, and so these are kept as it spells them."""
+        """The paths seen so far, as mypy spells them. It asks for most paths many times."""
         for path in library.configuration_files():
             self._add(os.path.abspath(path))
 

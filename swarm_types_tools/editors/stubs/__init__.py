@@ -12,7 +12,8 @@ from .program import analyse
 def main(arguments: argparse.Namespace) -> int:
     old = file.read()
     copy = typeshed.Copy() if arguments.plain else None
-    # So that `--check` without `--plain` passes in CI, which has no use for the copy.
+    # A stub keeps its plain mode, so that `--check` without `--plain` passes in CI, which has no
+    # use for the copy of typeshed.
     is_plain = arguments.plain or file.is_plain(old or "")
     program = analyse(arguments.paths, surveys=is_plain)
     imports = Imports(program.result)

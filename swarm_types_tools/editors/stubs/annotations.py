@@ -1,4 +1,4 @@
-"""mypy's types as source. What the stub cannot write becomes `Any`, which errs on no call."""
+"""Write mypy's types as source. What the stub cannot write becomes `Any`, which rejects no call."""
 
 from collections.abc import Iterable
 
@@ -113,7 +113,7 @@ class Annotations:
         if variable.id not in self._variables:
             kind, arguments = self._declaration(variable)
             self._variables[variable.id] = self._names.variable(
-                # This one takes default= on every version of Python.
+                # The class from typing_extensions takes default= on every version of Python.
                 self._names.imported("typing_extensions", kind),
                 variable.name,
                 "".join(f", {argument}" for argument in arguments),

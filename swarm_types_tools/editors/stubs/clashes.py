@@ -20,7 +20,8 @@ from .survey import Clash
 
 Members = Mapping[str, Member]
 
-# A project's first enum of strings should not lose `name` and `value` until the next run.
+# These classes count even if the project does not use them yet. Otherwise, on a project's first
+# enum of strings, group methods would hide `name` and `value` until `stubs` ran again.
 _ALWAYS_MET = {"enum.StrEnum", *(cls for host in HOSTS for cls in host.classes)}
 
 
@@ -36,9 +37,10 @@ def find(program: Program, members: Members) -> Iterator[Clash]:
 
 
 def _met(program: Program) -> list[nodes.TypeInfo]:
-    """Return the classes that the project defines, then those that it imports or its code has.
+    """Return the classes that the project defines, then those that it imports or otherwise uses.
 
-    Others do not count, or some library would take `close`, `render` and most other names.
+    Other classes do not count, or some library would clash with `close`, `render` and most other
+    names.
     """
     named = {symbol.node for tree in program.own.values() for symbol in tree.names.values()}
     own = [cls for cls in program.classes if cls.module_name in program.own]
@@ -63,7 +65,8 @@ def _attributes(cls: nodes.TypeInfo, members: Members, *, is_own: bool) -> Itera
 def _is_unrelated_method(cls: nodes.TypeInfo, member: Member) -> bool:
     """Tell if `cls` defines the name as a method, and holds other elements than `member` takes.
 
-    Checkers compare such a method only with the overloads whose `self` fits, and so with none.
+    Checkers compare such a method only with the overloads whose `self` fits the class. None does,
+    so they report no faulty override.
     """
     if member.properties or any(base.type.get(member.name) for base in cls.bases):
         return False

@@ -1,4 +1,4 @@
-"""The generated file: known by its first line, and replaced all at once."""
+"""Read and write the generated stub, which is recognised by its first line."""
 
 from pathlib import Path
 

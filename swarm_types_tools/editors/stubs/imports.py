@@ -44,7 +44,7 @@ def is_own(tree: nodes.MypyFile) -> bool:
 
 
 def _root(trees: Iterable[nodes.MypyFile]) -> Path:
-    """Return the one folder that all editors import from unasked: pyrefly takes `src` or `.`."""
+    """Return the folder that all editors search by default. pyrefly takes either `src` or `.`."""
     src = Path("src").absolute()
     inside = [tree for tree in trees if tree.path.endswith(".py") and src in _path(tree).parents]
     return src if inside and inside[0].fullname.partition(".")[0] != "src" else Path.cwd()

@@ -1,6 +1,6 @@
 """The stub's classes. `Swarm` inherits `GroupMethods`, and the hosts inherit `OnList` and its like.
 
-The others serve the attributes of those.
+The remaining classes are the types of attributes of those classes.
 """
 
 from collections.abc import Iterator, Mapping
@@ -50,7 +50,8 @@ class _Stub:
                 if base in _OF_TUPLES:
                     bodies[NAMED_TUPLE.base].append(f"{name} = {base}.{name}")
             if not is_inherited and member.is_contested:
-                # As an attribute, it would make a container's own one a faulty override.
+                # If the name were an attribute here, a container's own attribute of that name would
+                # be a faulty override.
                 hidden += self._getattr(member)
             elif not is_inherited:
                 own += attribute
@@ -67,7 +68,8 @@ class _Stub:
         methods = list(dict.fromkeys(self._methods(member, member.name, "{}")))
         placement = self._placements.get(member.name)
         if placement and placement.is_shared and len(methods) == 1:
-            # Only among overloads do checkers mind the type of `self` when they judge an override.
+            # When checkers judge an override, they consider the type of `self` only if the method
+            # is overloaded. So we add an overload that matches nothing.
             methods.append(f"def {member.name}(self: {self._no_collection}) -> None: ...")
         return self._overloads(methods)
 

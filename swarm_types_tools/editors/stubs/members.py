@@ -44,7 +44,7 @@ def collect(program: Program, imports: Imports) -> list[Member]:
 
 
 def _bases(registry: Registry, cls: nodes.TypeInfo) -> list[nodes.TypeInfo]:
-    """Return the direct bases of `cls`. That of `int` is `float`, as checkers promote it."""
+    """Return the direct bases of `cls`. The base of `int` is `float`, as checkers promote it."""
     if cls.fullname in ("builtins.int", "builtins.float"):
         return lookup.lineage(registry, cls)[1:2]
     return [base.type for base in cls.bases]
@@ -54,7 +54,8 @@ def _subclasses_first(
     registry: Registry, cls: nodes.TypeInfo, imports: Imports
 ) -> tuple[object, ...]:
     depth = len(lookup.lineage(registry, cls))
-    # A class that the stub cannot import passes for its base, so it must not come before that.
+    # A class that the stub cannot import is written as its base. It must not come before that base,
+    # whose overloads it would hide.
     if not imports.find(cls):
         return 1, -depth, cls.module_name, cls.defn.line
     return 0, -depth, cls.fullname
@@ -63,11 +64,12 @@ def _subclasses_first(
 def _targets(
     registry: Registry, cls: nodes.TypeInfo, name: str
 ) -> tuple[tuple[Definition, nodes.SymbolNode], ...]:
-    """Return what `name` runs for `cls`: several only if modules extend a class alike."""
+    """Return what `name` runs for `cls`. There are several if modules have rival extensions."""
     found = lookup.definitions(registry, cls, name, imported=registry.modules)
     targets = []
     for definition in found:
-        # On `cls`, not on the definition's class, as an override may leave @group off.
+        # A method is looked up on `cls`, not on the definition's class, as an override may leave
+        # @group off.
         scope = registry.modules[definition.module].names if definition.is_extension else cls
         symbol = scope.get(definition.attribute)
         if symbol and symbol.node and definition.owner == found[0].owner:

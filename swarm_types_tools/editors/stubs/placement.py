@@ -1,4 +1,4 @@
-"""Which hosts get each group method: the most general that it takes, and that have no clash."""
+"""Choose the hosts of each group method: the most general ones that it accepts without a clash."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,11 +21,11 @@ class Placement(NamedTuple):
     hosts: list[Host]
     """Those that get the name. Others inherit it from these."""
     lacking: list[Host]
-    """Those that the method takes, and that a clash has kept it from."""
+    """The hosts that the method accepts, but that do not get it because of a clash."""
     reasons: list[str]
     """The clashes, with those first that affect the most hosts."""
     is_shared: bool
-    """Whether some collection has the name in another meaning, even if that keeps it from none."""
+    """Whether some collection has the name in another meaning, even if no host loses it."""
 
 
 def place(program: Program, members: list[Member]) -> dict[str, Placement]:
@@ -67,7 +67,7 @@ class _Hosts:
         return [] if base == LAZY_ITERATOR.base else self.showing(name, self._classes[base])[1:]
 
     def _receivers(self, member: Member) -> Iterator[str]:
-        """Yield the hosts on which `member` can be called, or on some subclass of which."""
+        """Yield each host that `member` accepts as its receiver, itself or through a subclass."""
         for signature in member.methods + member.properties:
             receiver = signature.receiver or clashes.erased(self._classes["OnCollection"])
             for instance in filter(None, map(elements.instance_of, elements.members_of(receiver))):

@@ -1,7 +1,7 @@
 """Narrow a group method's first parameter to collections of its own class.
 
-The annotation may be wider, as in an override that takes `Group[Fish]`. Lookup minds the class
-in which a method stands, but in the stub only the type of `self` can tell of it.
+The annotation may be wider, as in an override that takes `Group[Fish]`. The lookup goes by the
+class that defines a method, but in the stub only the type of `self` can express that class.
 """
 
 from mypy import nodes, types

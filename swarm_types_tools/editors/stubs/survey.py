@@ -1,7 +1,7 @@
 """What the project's code asks of collections, and which classes it meets.
 
-This is noted as mypy finishes each module. To look at the code afterwards, we would have to keep
-every function of every library.
+This is recorded as mypy finishes each module. To look at the code afterwards, we would have to keep
+every function of every library in memory.
 """
 
 from collections import defaultdict
@@ -34,7 +34,7 @@ class Survey(Listener):
     def __init__(self, is_own: Callable[[nodes.MypyFile], bool]) -> None:
         self._is_own = is_own
         self.clashes: list[Clash] = []
-        """For all names, as it is not known yet which are those of group methods."""
+        """The clashes of all names, as the names of group methods are not yet known."""
         self.classes: set[nodes.TypeInfo] = set()
         """Those that occur in the type of some expression."""
 
@@ -46,7 +46,7 @@ class Survey(Listener):
 
 
 def _tests(typed: Typed, path: str) -> Iterator[Clash]:
-    """Find each `hasattr(value, name)` whose answer an editor would think that it knows."""
+    """Find each `hasattr` or `getattr` on a collection, which a group method could mislead."""
     classes: dict[object, dict[nodes.TypeInfo, None]] = defaultdict(dict)
     for node, typ in typed.items():
         for instance in _plain_collections(typ):

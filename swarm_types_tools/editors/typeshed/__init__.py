@@ -30,7 +30,10 @@ packages. To keep those, install pyright, as with pip, and run this command agai
 
 
 class Copy:
-    """The copy as it should be, and its `state` on disk. A foreign folder is refused at once."""
+    """The copy as it should be, and its `state` on disk.
+
+    Making one raises `Trouble` if the folder exists and this command did not write it.
+    """
 
     def __init__(self) -> None:
         self._original = originals.find()

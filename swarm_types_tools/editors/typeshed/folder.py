@@ -1,4 +1,4 @@
-"""The copy on disk: known by its list of files, and replaced all at once."""
+"""Read and replace the copy on disk, which is recognised by its list of files."""
 
 import os
 import shutil
@@ -70,7 +70,7 @@ def replace(contents: Contents) -> None:
             ignores.write(path, _IGNORE_ALL)
         ignores.commit()
     with FileLock(PATH.with_name("lock")), Changes() as changes:
-        for left in PATH.parent.glob(f"{DRAFTS}*"):  # By a run that was killed.
+        for left in PATH.parent.glob(f"{DRAFTS}*"):  # A run that was killed has left these.
             shutil.rmtree(left)
         new = changes.draft(PATH.parent)
         for name, data in _with_list(contents).items():
