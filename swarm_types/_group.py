@@ -80,7 +80,9 @@ def check_parameters(function: Callable[..., Any], kind: str, *wanted: str) -> N
 
 def check_name(name: str, decorator: str) -> None:
     if not _lookup.is_identifier(name):
-        raise TypeError(f'{decorator} cannot be called as {name!r}: pass one like name="total"')
+        raise TypeError(
+            f'a group method cannot be named {name!r}: pass {decorator} a name like name="total"'
+        )
     if name.startswith("__"):
         raise TypeError(
             f"a group method cannot be named {name!r}, as Python gives names that start with "

@@ -32,7 +32,7 @@ def main(arguments: Namespace) -> int:
                 show(f"Writing {source}")
                 _write(source, stage / target, plans.get(source))
     except OSError as error:
-        raise Trouble(f"cannot build into {out} ({error}); it is as it was") from None
+        raise Trouble(f"cannot build into {out} ({error}); the folder is unchanged") from None
     return 0
 
 

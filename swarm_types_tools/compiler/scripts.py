@@ -123,7 +123,7 @@ def _explain(error: BaseException) -> None:
     if isinstance(error.obj, Iterable) and not (is_swarm or isinstance(error.obj, str | bytes)):
         error.add_note(
             f'If "{error.name}" is meant as a group method, this call was not compiled: mypy '
-            'takes the line for unreachable, or the receiver for "Any". Ask it with reveal_type().'
+            'takes the line for unreachable, or the receiver for "Any". Check with reveal_type().'
         )
 
 

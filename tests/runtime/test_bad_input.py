@@ -217,7 +217,7 @@ DUNDER = (
         ),
         (
             lambda: group(name="two words"),
-            "@group cannot be called as 'two words': pass one like name=\"total\"",
+            "a group method cannot be named 'two words': pass @group a name like name=\"total\"",
         ),
         (lambda: group(name="__len__"), DUNDER),
         (lambda: group(classmethod(__len__)), DUNDER),

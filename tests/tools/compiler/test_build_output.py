@@ -151,7 +151,7 @@ def test_a_first_build_that_fails_leaves_no_folder(project):
     done = project.python("fault.py", "shutil.copyfile", 2, "full", "deep/dist")
     assert done.stderr == (
         "swarm-types: error: cannot build into deep/dist ([Errno 28] No space left on device); "
-        "it is as it was\n"
+        "the folder is unchanged\n"
     )
     assert not (project.root / "deep").exists()
 

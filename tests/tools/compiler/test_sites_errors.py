@@ -118,7 +118,7 @@ def test_run_says_why_a_call_was_left_as_written(project):
     assert project.swarm_types("run", "main.py").stderr.splitlines()[-2:] == [
         "AttributeError: 'list' object has no attribute 'who'",
         'If "who" is meant as a group method, this call was not compiled: mypy takes the line for '
-        'unreachable, or the receiver for "Any". Ask it with reveal_type().',
+        'unreachable, or the receiver for "Any". Check with reveal_type().',
     ]
 
 
