@@ -9,5 +9,6 @@ CONTAINER = ErrorCode("swarm-container", "Check that a receiver fits its group m
 DEFINITION = ErrorCode("swarm-definition", "Check how group methods are defined", _CATEGORY)
 INSTANCE = ErrorCode("swarm-instance", "Reject a group method on one element", _CATEGORY)
 
-# Enabled by default, or its note would never show; to enable it by name makes it an error.
+# This code is enabled by default, or its note would never show. If the user also lists it in
+# `enable_error_code`, the plugin reports an error in place of the note.
 PLAIN_CALL = ErrorCode("swarm-plain-call", "Report group calls that need compiling", _CATEGORY)

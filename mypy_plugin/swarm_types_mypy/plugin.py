@@ -15,7 +15,8 @@ from mypy.plugin import (
     ReportConfigContext,
 )
 
-from . import codes, fullnames  # noqa: F401  # Settings may name the codes.
+# Importing `codes` registers the error codes, so that the user's settings can name them.
+from . import codes, fullnames  # noqa: F401
 from .internals.build import Build
 
 if TYPE_CHECKING:
@@ -24,15 +25,16 @@ if TYPE_CHECKING:
 
 
 class SwarmPlugin(Plugin):
-    """The first plugin to return a hook wins it, so these getters claim only what is ours."""
+    """mypy uses the first plugin that returns a hook, so we return one only for our own names."""
 
     def __init__(
         self, options: Options, listener: "Listener | None" = None, *, is_needed: bool = False
     ) -> None:
-        """With `is_needed`, there is a session even if no module imports the package."""
+        """Pass `is_needed` to start a session even if no module imports `swarm_types`."""
         super().__init__(options)
         self._listener = listener
-        # A worker of a parallel build is not told which modules there are.
+        # A worker of a parallel build is not told which modules there are, and under the daemon a
+        # later edit may add the import. Both must assume that the package is used.
         self._is_needed = is_needed or options.num_workers > 0 or options.fine_grained_incremental
         self._build: Build | None = None
         self._session: Session | None = None
@@ -65,7 +67,8 @@ class SwarmPlugin(Plugin):
         return self._session
 
     def get_type_analyze_hook(self, fullname: str) -> None:
-        # mypy asks this for `__name__`, before the body of each module.
+        # There is no hook for the start of a module. But before mypy analyses a module's body, it
+        # looks up `str` as the type of the module's `__name__`.
         if fullname == "builtins.str" and self._build:
             self.session.begin_module()
 

@@ -1,4 +1,4 @@
-"""The plugin's state in a build that uses the package, and which hook answers which name."""
+"""The plugin's state during one build, and the choice of a hook for each name."""
 
 from collections.abc import Callable
 from functools import partial

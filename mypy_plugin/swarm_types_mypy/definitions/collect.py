@@ -1,4 +1,4 @@
-"""One pass over a module that mypy has analysed: what it defines, and whether that is sound."""
+"""Collects what a module defines, once mypy has analysed it, and checks those definitions."""
 
 from mypy import nodes, types
 
@@ -34,7 +34,7 @@ class Collector:
         self._registry.replace(self._tree, self._record)
 
     def collect(self, report: Report) -> None:
-        """Record the module's group methods, and those extensions that override none."""
+        """Record the module's group methods, classes and aliases, and most of its extensions."""
         for statement, scope in syntax.statements(self._tree):
             if isinstance(statement, nodes.Decorator | nodes.OverloadedFuncDef):
                 self._function(statement, scope, report)
@@ -49,7 +49,11 @@ class Collector:
         self.collect_extensions(report, is_last=False)
 
     def collect_extensions(self, report: Report, is_last: bool = True) -> None:
-        """Record the remaining extensions. One may override another from later in the cycle."""
+        """Record the extensions that are still pending.
+
+        An extension may override one from a module that comes later in the same import cycle. So
+        one that seems malformed is kept for a second try, and is reported only if `is_last`.
+        """
         pending, self._extensions = self._extensions, []
         for function, scope in pending:
             try:
@@ -67,7 +71,7 @@ class Collector:
             self._registry.replace(self._tree, self._record._replace(definitions=found_all))
 
     def check(self, report: Report) -> None:
-        """Check the module's definitions against their bases', and its classes as wholes."""
+        """Report clashes among definitions, imports and base classes, and faulty swarm classes."""
         registry, imported = self._registry, lookup.imported_modules(self._tree)
         classes = {node.info.fullname: node.info for node in self._classes}
         needs = [f"{module}.{records.SYMBOL}" for module in imported]
@@ -117,7 +121,8 @@ class Collector:
                 report(str(problem), _line_of(function), codes.DEFINITION)
         else:
             return
-        # mypy learns a decorated type when it checks the def: too late for an import cycle.
+        # mypy infers the type of a decorated function only when it checks the `def`. In an import
+        # cycle, a call may be checked before that.
         if isinstance(function, nodes.Decorator) and len(function.decorators) == 1:
             signature = function.func.type
             if isinstance(signature, types.CallableType):

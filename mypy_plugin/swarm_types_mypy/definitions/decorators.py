@@ -1,4 +1,4 @@
-"""From an `@group` or `@extend` in the source to a definition, or to what is wrong with it."""
+"""Reads an `@group` or `@extend` into a `Definition`, or says what is wrong with it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -19,7 +19,7 @@ _TRANSPARENT = {
 """Decorators that leave what they decorate as it is."""
 
 Earlier = Callable[[str], list[Definition]]
-"""Gives the definitions that the extension of a full name makes."""
+"""Takes the full name of an extension function, and gives its definitions recorded so far."""
 
 
 class Malformed(Exception):
@@ -80,9 +80,9 @@ def extension_definitions(
 
 
 def written_extensions(source: bytes) -> Iterator[tuple[str, str]]:
-    """Yield the name and the class's name of each `@extend`, from the syntax of a module alone.
+    """Yield the method's name and the class's name for each `@extend`, from the syntax alone.
 
-    An override is left out: it has the name of the extension that it overrides.
+    An override is left out, as it has the name of the extension that it overrides.
     """
     if b"extend" not in source:
         return
@@ -138,7 +138,7 @@ def _extension(earlier: Earlier, module: str, name: str, call: nodes.Expression)
 
 
 def _running_part(function: syntax.Function, decorator: str) -> nodes.Decorator:
-    """Return the `def` whose decorator counts: in a stub any overload, else the implementation."""
+    """Return the `def` whose decorator counts: the implementation, or in a stub an overload."""
     marked = [part for part in syntax.parts(function) if syntax.uses(part, decorator)]
     if isinstance(function, nodes.OverloadedFuncDef) and function.impl not in (None, *marked):
         raise Malformed(

@@ -1,4 +1,8 @@
-"""Where two definitions of one name meet: at a definition, in a class, or through imports."""
+"""Finds clashes: definitions of one name that apply to one class, but are not one family.
+
+A family is a definition and its overrides. A clash can arise at a new definition, in a class with
+several bases, or in a module that imports both definitions.
+"""
 
 from collections.abc import Iterator
 
@@ -12,12 +16,13 @@ from ..model.registry import Registry
 def clash_at_definition(
     registry: Registry, new: Definition, owner: nodes.TypeInfo, imported: set[str]
 ) -> str | None:
-    """Say why `new` does not go with a definition that its module can see."""
+    """Say how `new` clashes with a definition that its module can see, if it does."""
     for old in [] if new.is_extension else lookup.by_attribute(registry, owner, new.attribute):
         if old.name != new.name:
             return f'"{new.label}" must keep name="{old.name}" from "{old.label}"'
     found = lookup.definitions(registry, owner, new.name, imported)
-    # Two in one module and class clash at the second, as they do at run time.
+    # If one module defines a name twice for one class, only the second definition gets the error,
+    # as at run time.
     twins = [old for old in found if (old.owner, old.module) == (new.owner, new.module)]
     if len(twins) > 1:
         twins.sort(key=registry.record(new.module).definitions.index)
@@ -27,7 +32,7 @@ def clash_at_definition(
 
 
 def _clash_below(registry: Registry, new: Definition, modules: set[str]) -> str | None:
-    """Say why `new`, if an extension, does not go with what `modules` define for a subclass."""
+    """Say how the extension `new` clashes with what `modules` define for a subclass, if it does."""
     for old in registry.named(new.name) if new.is_extension else ():
         cls = registry.find_class(old.owner) if old.module in modules else None
         is_below = cls and lookup.passes_for(cls, new.owner)
@@ -39,7 +44,7 @@ def _clash_below(registry: Registry, new: Definition, modules: set[str]) -> str 
 def clashes_between_imports(
     registry: Registry, tree: nodes.MypyFile
 ) -> Iterator[tuple[str, nodes.Context]]:
-    """Yield each clash that `tree` brings about, with the import that completes it."""
+    """Yield each clash between two modules that `tree` imports, with the later of the imports."""
     before: set[str] = set()
     earlier: list[Definition] = []
     for statement, modules in lookup.running_imports(tree) if registry.extensions else ():
@@ -68,7 +73,7 @@ def clashes_between_bases(
 
 
 def _shadowed(cls: nodes.TypeInfo, method: Definition) -> str | None:
-    """Say which mixin of `cls` puts something that needs an instance in the place of `method`."""
+    """Say which mixin of `cls` hides `method`, other than with a classmethod or staticmethod."""
     mixin = None if method.is_extension else cls.get_containing_type_info(method.attribute)
     if mixin is None or mixin.has_base(method.owner):  # mypy itself checks an override.
         return None

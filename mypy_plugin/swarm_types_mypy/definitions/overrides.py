@@ -1,4 +1,7 @@
-"""Whether an extension can stand in for those that it overrides. mypy checks only methods."""
+"""Checks that an extension is compatible with those that it overrides.
+
+mypy checks the overrides of methods, but extensions are plain functions to it.
+"""
 
 from typing import NamedTuple
 
@@ -24,7 +27,7 @@ class Overrides(NamedTuple):
     def problem_of_definition(
         self, owner: nodes.TypeInfo, new: Definition, signatures: Signatures
     ) -> str | None:
-        """Say which extension above or below the override `new` does not go with it."""
+        """Say which extension for a base or a subclass of `owner` is incompatible with `new`."""
         if not (new.overrides and signatures):
             return None
         seen = self._depend_on(lookup.imported_modules(self.chk.tree) | self._homes(new))
@@ -51,12 +54,17 @@ class Overrides(NamedTuple):
         return None
 
     def problem_of_element(self, cls: nodes.TypeInfo) -> str | None:
-        """Say which two overrides meet only in `cls` or in this module, and do not go together."""
+        """Say which two overrides for the element class `cls` are incompatible.
+
+        These are the pairs that could not be compared where they were defined: their classes meet
+        only in `cls`, or their modules meet only in the imports of this one.
+        """
         registry = self.registry
         if not (registry.extensions or registry.build.tracks_targets):
             return None
         imported = self._depend_on(lookup.imported_modules(self.chk.tree))
-        if not registry.extensions:  # The daemon comes back if one of those modules gets any.
+        # The dependency above makes the daemon check this again if an import gains an extension.
+        if not registry.extensions:
             return None
         for name in lookup.names(registry, cls):
             offered = lookup.definitions(registry, cls, name, imported)
@@ -86,12 +94,12 @@ class Overrides(NamedTuple):
         return modules
 
     def _homes(self, extension: Definition) -> set[str]:
-        """Return the module of `extension`, and that of what it names in `overrides=`."""
+        """Return the modules of `extension` and of the function that it names in `overrides=`."""
         named = self.registry.extensions.get(extension.overrides or "")
         return {extension.module, named.module} if named else {extension.module}
 
     def _saw(self, checked: Definition, other: Definition) -> bool:
-        """Tell if `other` was surely in sight when the definition `checked` was checked."""
+        """Tell if `other` was certainly known when mypy checked the definition `checked`."""
         return other.module in self._homes(checked) and not self._comes_later(other, checked)
 
     def _comes_later(self, one: Definition, other: Definition) -> bool:
@@ -116,7 +124,8 @@ class Overrides(NamedTuple):
         for old in above if new else ():
             taken = elements.members_of(_first(old)) if old.arg_types else []
             for container in filter(None, map(elements.instance_of, taken)):
-                # Whatever container the old one takes now holds only the subclass.
+                # The override must take the same kind of container as the old signature, but only
+                # with elements of `cls`.
                 element = elements.element_of(self.chk, container)
                 arguments = [
                     instance if argument == element else argument for argument in container.args
@@ -124,7 +133,9 @@ class Overrides(NamedTuple):
                 receiver = container.copy_modified(args=arguments)
                 expected = binding.bind(old, receiver)
                 bound = [binding.bind(signature, receiver) for signature in new]
-                if expected is None:  # An invariant container: each takes only its own class's.
+                # The container is invariant, like `list`, so the old signature rejects this
+                # receiver. Bind each signature to the container that it declares.
+                if expected is None:
                     expected = binding.bind(old, container)
                     bound = [
                         binding.bind(signature, _first(signature))

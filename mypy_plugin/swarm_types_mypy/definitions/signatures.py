@@ -1,4 +1,4 @@
-"""The checks of a definition that need types: its collection parameter, and an override's fit."""
+"""The checks of a definition that need types: of its collection parameter, and of overrides."""
 
 from itertools import chain
 
@@ -27,8 +27,9 @@ def check_group(registry: Registry, ctx: Context) -> types.Type:
 
 
 def check_extension(registry: Registry, ctx: Context) -> types.Type:
-    """Check what an `@extend` is applied to, which another decorator may have made an object."""
-    # Older mypy names only the function, not the decorator that it applies.
+    """Check what an `@extend` is applied to: a function, or an object that a decorator made."""
+    # In older versions of mypy the context is the whole decorated function, and not the one
+    # decorator that is being applied.
     at = ctx.context
     for call in syntax.uses(at, fullnames.EXTEND) if isinstance(at, nodes.Decorator) else [at]:
         if isinstance(call, nodes.CallExpr) and call.args and ctx.arg_types[0]:

@@ -1,4 +1,4 @@
-"""Users' subclasses and aliases of `Swarm`: what the run time needs of them."""
+"""Records and checks users' subclasses and aliases of `Swarm`, for what they need to run."""
 
 from collections.abc import Iterator
 
@@ -56,7 +56,7 @@ def drops_of(node: nodes.ClassDef) -> bool:
 
 
 def has_room(registry: Registry, cls: nodes.TypeInfo) -> bool:
-    """Tell if an instance of `cls` can hold its own element type."""
+    """Tell if an instance of `cls` has a `__dict__` or a slot in which to keep its element type."""
     for base in cls.mro:
         record = registry.record(base.module_name)
         is_slotted = "__slots__" in base.names or base.slots is not None

@@ -1,4 +1,4 @@
-"""Every use of mypy that mypy does not offer to plugins. All are probed as this package loads.
+"""Every use of mypy's private parts. Importing this package checks that they all exist.
 
 No other package imports mypy's checker, analyzer, build or errors, or holds one of their objects.
 """

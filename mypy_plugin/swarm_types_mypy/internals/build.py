@@ -22,8 +22,13 @@ Report = Callable[[str, nodes.Context, ErrorCode], None]
 
 
 def _graph(modules: dict[str, nodes.MypyFile]) -> dict[str, State]:
-    """Find the build's graph of modules. mypy is compiled, so there is no stack frame to ask."""
-    for generation in (0, None):  # In a warm run it is young, and there are few such objects.
+    """Find the build's graph of modules among the objects that the garbage collector tracks.
+
+    mypy does not pass the graph to plugins. As mypy is compiled, it also has no stack frames from
+    which we could read it.
+    """
+    # Try the youngest generation first. It is small, and in a warm run it holds the graph.
+    for generation in (0, None):
         objects = gc.get_objects(generation)
         for found in compress(objects, map(is_, map(type, objects), repeat(dict))):
             if type(root := found.get("builtins")) is State and root.manager.modules is modules:
@@ -43,7 +48,10 @@ class Build:
         self.tracks_targets = options.fine_grained_incremental or options.cache_fine_grained
 
     def importers(self, module: str) -> set[str] | None:
-        """Return `module` and all that import it, however indirectly; `None` if that may change."""
+        """Return `module` and all modules that import it, directly or not.
+
+        Return `None` if they cannot be known now, as under the daemon or in a parallel build.
+        """
         if self.tracks_targets or self.options.num_workers:
             return None
         direct = defaultdict(list)
@@ -58,7 +66,11 @@ class Build:
         return found
 
     def starting_module(self) -> nodes.MypyFile | None:
-        """Return the module under semantic analysis, once for each analysis of its top level."""
+        """Return the module whose top level mypy is starting to analyse, or else `None`.
+
+        Each module is returned once for each analysis, although mypy may pass over it several
+        times.
+        """
         analyzer = self._analyzer
         patches = getattr(analyzer, "patches", None)  # It is set when the analysis starts.
         if patches is None or analyzer.recurse_into_functions:
@@ -90,7 +102,7 @@ class Build:
             analyzer.schedule_patch(priority, run)
 
     def sources(self, importing: str | None = None) -> Iterator[tuple[str, bytes]]:
-        """Yield the build's modules and their text; only the importers of a module, if given."""
+        """Yield each module's name and text. With `importing`, yield only those that import it."""
         manager = self._manager
         paths = {state.id: state.path for state in self._states.values()}
         imports = {state.id: state.dependencies_set for state in self._states.values()}
@@ -110,7 +122,7 @@ class Build:
         return files.read(self._manager.maybe_swap_for_shadow_path(path))
 
     def is_silent(self, tree: nodes.MypyFile) -> bool:
-        """Tell if mypy reports nothing of a module, and so may not check its functions."""
+        """Tell if mypy ignores the errors in a module, and so may not check its functions."""
         return tree.path in self._manager.errors.ignored_files
 
     def is_for_mypyc(self, tree: nodes.MypyFile) -> bool:
@@ -124,7 +136,8 @@ class Build:
         analyzer.global_decls, analyzer.nonlocal_decls = [set()], [set()]
         if cls:
             function.info = cls
-        # An import that mypy has skipped gives no types: it would miss a change in that module.
+        # Hide the modules that mypy does not count as imports of this one. It would not check this
+        # module again when they change, so the function must not take types from them.
         home = chk.tree.fullname
         imported = [home, *self._manager.import_map.get(home, ())]
         known = {name for module in imported for name in (module, *_packages_of(module))}
@@ -138,7 +151,7 @@ class Build:
             analyzer.modules = everything
 
     def is_deleted(self, module: str) -> bool:
-        """Tell if the daemon has dropped `module`, of which no hook is told."""
+        """Tell if the daemon has removed `module` from the build. No hook reports that."""
         return self.is_daemon and module not in self._manager.modules
 
     def recheck_cached(
@@ -152,6 +165,7 @@ class Build:
         for state in self._states.values():
             found = [one for one in map(message_of, state.error_lines) if one.code in wanted]
             if found and are_outdated(found, self.read(state.path)):
+                # A wrong hash for a dependency makes mypy take the cached module for stale.
                 state.dep_hashes["builtins"] = b""
 
     def link(self, names: Iterable[str], targets: Iterable[str]) -> None:

@@ -50,15 +50,16 @@ class Checker:
     def member_without_plugin(
         self, name: str, receiver: types.ProperType, ctx: AttributeContext
     ) -> types.Type:
-        """Repeat the lookup of a planted `name` that reached our hook, for mypy's own answer."""
+        """Look up a planted `name` again as if it were not planted, to get mypy's own answer."""
         context = ctx.context
         base = context.expr if isinstance(context, nodes.MemberExpr) else None
         module_names = None
         if isinstance(base, nodes.RefExpr) and isinstance(base.node, nodes.MypyFile):
             module_names = base.node.names
         elif isinstance(context, nodes.TempNode) and isinstance(receiver, types.Instance):
+            # mypy passes a `TempNode` when it narrows a type for `hasattr()`.
             is_module = receiver.extra_attrs and receiver.extra_attrs.mod_name
-            module_names = receiver.type.names if is_module else None  # As hasattr() narrows.
+            module_names = receiver.type.names if is_module else None
         is_super = isinstance(context, nodes.SuperExpr)
         root = self.instance("builtins.object").type
         with planting.lifted(root, name):
@@ -77,7 +78,7 @@ class Checker:
         return self._checker.expr_checker.analyze_ref_expr(reference)
 
     def iterated_type(self, iterable: types.Type) -> types.Type | None:
-        """Return what a `for` loop over `iterable` yields, if there can be one."""
+        """Return the type that a `for` loop over `iterable` yields, or `None` if it is an error."""
         checker = self._checker
         with checker.msg.filter_errors() as watcher:
             _, item = checker.analyze_iterable_item_type_without_expression(
@@ -117,7 +118,8 @@ class Checker:
         """Let the block analyse and check code that leaves no message and no name behind."""
         checker, names = self._checker, dict(self.tree.names)
         scopes, checker.scope.stack = checker.scope.stack, [self.tree]
-        last_pass, checker.last_pass = checker.last_pass, checker.pass_num  # Defer none of it.
+        # mypy defers nothing in its last pass, and this code will be gone before a later one.
+        last_pass, checker.last_pass = checker.last_pass, checker.pass_num
         try:
             with checker.msg.filter_errors(save_filtered_errors=True, filter_deprecated=True):
                 yield
@@ -129,7 +131,7 @@ class Checker:
     def check_function(self, function: nodes.FuncDef, cls: nodes.TypeInfo | None) -> None:
         """Check the body of `function`, which `Build.analyse_apart` has analysed."""
         checker = self._checker
-        # The analyzer has pointed the messages at its own scope.
+        # The analyzer has left its own scope in the error reporter, so restore the checker's.
         checker.errors.set_file(self.path, self.tree.fullname, self.options, checker.tscope)
         checker.scope.stack += [cls] if cls else []
         checker.check_func_item(function, name=function.name)
@@ -172,14 +174,17 @@ class Checker:
 
     @contextmanager
     def watching(self) -> Iterator[Callable[[], bool]]:
-        """Yield what tells if an error or a deprecation has been reported in the block."""
+        """Yield a function that tells if the block has reported an error or a deprecation."""
         messages = self._checker.msg
         with messages.filter_errors(filter_errors=False, filter_deprecated=True) as watcher:
             yield watcher.has_new_errors
 
     @contextmanager
     def unwatched(self) -> Iterator[None]:
-        """Report past mypy's trial runs, where even a note would rule out an overload."""
+        """Let the block's messages reach the user even while mypy is trying out an overload.
+
+        mypy would otherwise catch them, and take even a note as a reason to reject the overload.
+        """
         watchers = self._checker.errors._watchers
         suspended = watchers[:]
         watchers.clear()
@@ -189,7 +194,10 @@ class Checker:
             watchers.extend(suspended)
 
     def cached_note(self, line: int, code: ErrorCode) -> Callable[[str], None]:
-        """Add a note that nothing silences and that mypy caches. Return what sets its text."""
+        """Add a note that mypy caches and that no setting or `type: ignore` silences.
+
+        Return a function that sets the text of the note.
+        """
         scratch = scratch_errors(self.path, self.tree.fullname, self.options)
         note = scratch.report(line, -1, "", severity="note", code=code)
         errors = self._checker.errors

@@ -1,7 +1,8 @@
-"""How the plugin gets a turn when mypy has checked a module, though there is no hook for that.
+"""Calls the plugin when mypy has finished checking a module. mypy has no hook for that.
 
-The module gains a hidden function that reads a planted name. Its hook defers the function until
-mypy's last pass, and so until every other part of the module has been checked.
+The module gains a hidden function that reads a planted name (see `planting.py`). The hook for that
+name defers the function until mypy's last pass, and so until every other part of the module has
+been checked.
 """
 
 from mypy import nodes, types
@@ -9,7 +10,7 @@ from mypy.checker import TypeChecker
 from mypy.plugin import AttributeContext
 
 NAME = "_swarm-types-end"
-"""Of the function, and of the attribute that it reads, which must be planted."""
+"""The name of the hidden function, and of the attribute that it reads, which must be planted."""
 
 
 def await_end(tree: nodes.MypyFile, function_type: types.Instance) -> None:
@@ -19,7 +20,8 @@ def await_end(tree: nodes.MypyFile, function_type: types.Instance) -> None:
     function = nodes.FuncDef(NAME, [], body, signature)
     function._fullname = f"{tree.fullname}.{NAME}"
     function.set_line(0)
-    # mypy finds the bodies to check among the statements or among the names, by its settings.
+    # Depending on its settings, mypy finds the functions to check either among the module's
+    # statements or in its symbol table, so add the function to both.
     tree.defs = [function, *_others(tree)]
     tree.names[NAME] = nodes.SymbolTableNode(
         nodes.GDEF, function, module_public=False, module_hidden=True, no_serialize=True
@@ -27,17 +29,19 @@ def await_end(tree: nodes.MypyFile, function_type: types.Instance) -> None:
 
 
 def has_ended(ctx: AttributeContext) -> bool:
-    """Tell the hook of `NAME` if this is the last pass. If not, it will be called again."""
+    """Tell if this is mypy's last pass. If not, have mypy call the hook of `NAME` in the next."""
     checker = ctx.api
     assert isinstance(checker, TypeChecker)
     is_daemon = checker.options.fine_grained_incremental
-    if checker.pass_num < (1 if is_daemon else checker.last_pass):  # After an edit it stops at 1.
+    # The daemon checks an edited module in only two passes, which are numbered 0 and 1.
+    if checker.pass_num < (1 if is_daemon else checker.last_pass):
         function = checker.scope.top_level_function()
         assert isinstance(function, nodes.FuncDef)
         checker.defer_node(function, None)
         return False
     checker.tree.defs = _others(checker.tree)
-    if not is_daemon:  # The daemon asks again for its messages.
+    # The daemon needs the symbol, as it checks the function again to renew its messages.
+    if not is_daemon:
         checker.tree.names.pop(NAME, None)
     return True
 

@@ -1,4 +1,8 @@
-"""Which imports run with their module. mypy's older parser misjudges two kinds of them."""
+"""Corrects mypy's record of which imports run when their module is imported.
+
+mypy's older parser misjudges two kinds: an import in a class body runs, and one in the `else` of
+`if not TYPE_CHECKING` does not.
+"""
 
 from mypy import nodes
 from mypy.options import Options
@@ -11,7 +15,8 @@ def correct(statement: nodes.Statement, scope: nodes.Node, options: Options) -> 
         is_in_function = "@" in scope.info.fullname
         statement.is_top_level |= not is_in_function
     elif isinstance(statement, nodes.IfStmt) and statement.else_body:
-        # The `else` of `if not TYPE_CHECKING`. An `elif` is an `if` inside it.
+        # Look for the `else` of `if not TYPE_CHECKING`. mypy stores an `elif` as an `if` inside the
+        # `else`, so there is only one condition here.
         value = infer_condition_value(statement.expr[0], options)
         if value == MYPY_FALSE:
             mark_block_mypy_only(statement.else_body)

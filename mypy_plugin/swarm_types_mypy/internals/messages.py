@@ -15,7 +15,7 @@ class Message(NamedTuple):
     text: str
     code: str | None
     row: Any
-    """What mypy needs to print it."""
+    """The original tuple, which mypy needs in order to print the message."""
 
     @property
     def line(self) -> int:

@@ -1,8 +1,8 @@
-"""How a missing attribute reaches the plugin, though mypy has no hook for one.
+"""Sends the lookup of a missing attribute to the plugin. mypy has no hook for that.
 
-`TypeInfo.get_method` also finds an entry named `<name>-redefinition`, which `TypeInfo.get`, and
-so protocols and suggestions, do not. Such an entry on `builtins.object` sends every lookup of
-`<name>` that would fail to `get_attribute_hook`.
+`TypeInfo.get_method` also finds an entry named `<name>-redefinition`. `TypeInfo.get` does not, so
+protocols and suggestions never see one. To *plant* a name is to add such an entry to
+`builtins.object`. Every lookup of `<name>` that would fail then goes to `get_attribute_hook`.
 """
 
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from mypy import nodes, types
 from mypy.plugin import AttributeContext
 
 MISSING_OWNER = "swarm_types.<missing>"
-"""The class that `get_attribute_hook` is told a planted name belongs to."""
+"""The made-up class that owns every planted name. `get_attribute_hook` gets it in `fullname`."""
 
 
 class _Key(str):
@@ -32,7 +32,8 @@ def plant(root: nodes.TypeInfo, name: str, carrier: nodes.TypeInfo) -> None:
         return
     top = types.Instance(root, [])
     owner = _new_class(MISSING_OWNER, root)
-    # The hook's `ctx.type` is a whole union; `tuple[Self]` carries the item being looked up.
+    # On a union, the hook's `ctx.type` is the whole union. The attribute has the type
+    # `tuple[Self]`, so that mypy fills in the item that it is looking at. `receiver_of` reads it.
     owner.self_type = types.TypeVarType(
         "Self", f"{MISSING_OWNER}.Self", types.TypeVarId(0), [], top,
         types.AnyType(types.TypeOfAny.from_omitted_generics),
@@ -43,7 +44,8 @@ def plant(root: nodes.TypeInfo, name: str, carrier: nodes.TypeInfo) -> None:
     getter.is_property = True
     entry = nodes.OverloadedFuncDef([nodes.Decorator(getter, [], var)])
     entry.is_property, entry.info = True, root
-    root.metadata.setdefault("swarm_types", {})  # mypy looks only in classes with metadata.
+    # mypy looks for such an entry only in a class that has metadata.
+    root.metadata.setdefault("swarm_types", {})
     root.names[key] = nodes.SymbolTableNode(
         nodes.MDEF, entry, plugin_generated=True, no_serialize=True
     )

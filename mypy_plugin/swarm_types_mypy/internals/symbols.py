@@ -1,4 +1,4 @@
-"""mypy's nodes, where the plugin makes or completes one as mypy itself would."""
+"""Makes and completes mypy's syntax nodes and symbols, in the way that mypy itself does."""
 
 import ast
 
@@ -31,7 +31,7 @@ def parse(source: bytes) -> nodes.MypyFile:
 
 
 def converted(function: ast.stmt, options: Options) -> nodes.FuncDef:
-    """Return mypy's syntax for a `def`, without its decorators. Every part keeps its place."""
+    """Convert a `def` to mypy's nodes, without its decorators. Lines and columns are kept."""
     errors = scratch_errors("", None, options)
     converter = fastparse.ASTConverter(options, False, errors, strip_function_bodies=False, path="")
     made = converter.visit(function)

@@ -58,7 +58,7 @@ def bind(signature: types.CallableType, receiver: types.Type) -> types.CallableT
         arg_types=signature.arg_types[1:],
         arg_kinds=signature.arg_kinds[1:],
         arg_names=signature.arg_names[1:],
-        # These three speak of the parameter that is gone.
+        # These three fields refer to the first parameter, which has been removed.
         definition=None,
         type_guard=None,
         type_is=None,

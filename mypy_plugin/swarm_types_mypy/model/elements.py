@@ -50,7 +50,8 @@ def element_of(chk: Checker, receiver: types.Type) -> types.Type | None:
     if isinstance(proper, types.TupleType) and not is_swarm(instance):
         items = [item for item in proper.items if not isinstance(item, types.UnpackType)]
         if len(items) == len(proper.items):
-            return make_simplified_union(items)  # The fallback may be a join, which says less.
+            # The tuple's fallback may hold only a common base of the items, which is less exact.
+            return make_simplified_union(items)
     nominal = argument_for(instance, fullnames.SWARM) or argument_for(instance, "typing.Iterable")
     if nominal or not instance.type.has_readable_member("__iter__"):
         return nominal
@@ -101,7 +102,7 @@ def _instances(chk: Checker, element: types.Type) -> list[types.Instance]:
 
 
 def most_specific_bases(classes: list[nodes.TypeInfo]) -> list[nodes.TypeInfo]:
-    """Return the classes that all `classes` inherit at run time, less those above another."""
+    """Return the classes that all `classes` inherit at run time, except bases of another one."""
     first, *others = classes
     shared = set(first.mro).intersection(*(other.mro for other in others))
     found: list[nodes.TypeInfo] = []
@@ -114,14 +115,14 @@ def most_specific_bases(classes: list[nodes.TypeInfo]) -> list[nodes.TypeInfo]:
 
 
 def promotions(cls: nodes.TypeInfo) -> tuple[str, ...]:
-    """Return the builtins that a number of the class `cls` passes for, and does not inherit."""
+    """Return the builtins that mypy promotes `cls` to, as it accepts an `int` for a `float`."""
     if cls.has_base("builtins.int"):
         return "float", "complex"
     return ("complex",) if cls.has_base("builtins.float") else ()
 
 
 def is_virtual(cls: nodes.TypeInfo) -> bool:
-    """Tell if `cls` has subtypes, to mypy, that are not its subclasses."""
+    """Tell if `cls` may have subtypes that do not inherit it at run time, as a protocol does."""
     is_io_base = cls.module_name == "io" and cls.name.endswith("IOBase")
     return cls.is_protocol or cls.module_name in ("typing", "numbers") or is_io_base
 

@@ -15,7 +15,7 @@ from .registry import Registry
 
 
 def lineage(registry: Registry, cls: nodes.TypeInfo) -> list[nodes.TypeInfo]:
-    """Return the MRO of `cls`, with the classes that mypy promotes a number to before `object`."""
+    """Return the MRO of `cls`. For a number, the classes it is promoted to precede `object`."""
     promoted = [registry.builtin(name) for name in elements.promotions(cls)]
     return [*cls.mro[:-1], *promoted, cls.mro[-1]] if promoted else cls.mro
 
@@ -66,7 +66,7 @@ def clash(registry: Registry, element: nodes.TypeInfo, found: list[Definition]) 
 
 
 def family(registry: Registry, definition: Definition) -> str:
-    """Return what is equal for a definition and its overrides."""
+    """Return a key that a definition shares with its overrides, and with no rival definition."""
     if not definition.is_extension:
         return definition.attribute
     seen = {definition.fullname}
@@ -84,14 +84,17 @@ def by_attribute(registry: Registry, cls: nodes.TypeInfo, attribute: str) -> lis
 
 
 def imported_modules(tree: nodes.MypyFile, lines: range = range(0)) -> set[str]:
-    """Return the modules that have run once `tree` has, and its function that spans `lines`."""
+    """Return the modules that `tree` imports directly at run time, and `tree` itself.
+
+    An import inside a function counts only if it is on one of `lines`.
+    """
     return {tree.fullname}.union(*(modules for _, modules in running_imports(tree, lines)))
 
 
 def running_imports(
     tree: nodes.MypyFile, lines: range = range(0)
 ) -> Iterator[tuple[nodes.ImportBase, set[str]]]:
-    """Yield the imports behind `imported_modules`, each with the modules that it may name."""
+    """Yield the imports that `imported_modules` counts, each with the modules it may name."""
     for statement in tree.imports:
         runs = not (statement.is_mypy_only or statement.is_unreachable)
         if not (runs and (statement.is_top_level or statement.line in lines)):

@@ -1,4 +1,4 @@
-"""A `SwarmManager`, which passes a group call on to a new query set."""
+"""Group calls on a Django `SwarmManager`, which passes each of them on to a new query set."""
 
 from mypy import nodes, types
 from mypy.subtypes import is_subtype
@@ -15,7 +15,8 @@ _MARK = "queryset_only"
 def query_set_of(chk: Checker, manager: types.Type) -> types.Instance | None:
     """Return the type of the query sets that `manager` makes."""
     found: types.Instance | None = None
-    # django-stubs narrows the first for `from_queryset()`, and users override the second.
+    # Either method may have the more exact type: django-stubs narrows `all` for `from_queryset()`,
+    # and users override `get_queryset`.
     for name in "all", "get_queryset":
         node = nodes.MemberExpr(nodes.TempNode(manager), name)
         method = types.get_proper_type(chk.member(name, manager, node))
@@ -38,8 +39,8 @@ def note_mark(statement: nodes.AssignmentStmt, scope: str, record: Record) -> No
 def excuse_as_manager(cls: nodes.ClassDef) -> None:
     """Keep mypy from checking the `as_manager` that django-stubs adds to a `SwarmQuerySet`.
 
-    It would miss the type argument for the query set, which `SwarmManager` cannot pass to
-    `Manager`, as django-stubs before 6.1.3 takes none.
+    mypy would report that the manager lacks a type argument for its query set. `SwarmManager`
+    cannot pass that argument to `Manager`, which takes none before django-stubs 6.1.3.
     """
     symbol = cls.info.names.get("as_manager") if cls.info.has_base(fullnames.QUERY_SET) else None
     if symbol and symbol.plugin_generated and isinstance(symbol.node, nodes.FuncDef):

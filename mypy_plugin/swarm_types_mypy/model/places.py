@@ -1,4 +1,4 @@
-"""Where a module's attributes are written, as Python's own parser counts."""
+"""The positions of a module's attributes, in the lines and columns of Python's own parser."""
 
 import ast
 import re
@@ -17,14 +17,17 @@ _MAY_SHIFT = re.compile(rb"[\x80-\xff{]")
 
 
 def place_of(node: ast.Attribute | nodes.Expression) -> Place:
-    """Return the end of `node`, as the parser that made it counts."""
+    """Return the end of `node`, according to the parser that made the node."""
     if isinstance(node, ast.Attribute):
         return node.end_lineno or 0, node.end_col_offset or 0
     return node.end_line or 0, node.end_column or 0
 
 
 class Places:
-    """mypy's two parsers count columns in other ways after non-ASCII text and in f-strings."""
+    """Translates the positions that mypy gives into those of Python's parser.
+
+    mypy has two parsers, and their columns can differ after non-ASCII text and in f-strings.
+    """
 
     def __init__(self, tree: nodes.MypyFile, source: bytes) -> None:
         self.source = source
@@ -32,10 +35,13 @@ class Places:
         self._lines = source.splitlines()
 
     def of(self, node: nodes.MemberExpr) -> Place | None:
-        """Return where `node` is written. mypy makes some up, as for `"{0.name}".format(x)`."""
+        """Return where `node` is written, or `None` if it is not in the source.
+
+        mypy makes up some attribute nodes, for example to check `"{0.name}".format(x)`.
+        """
         line, column = place = place_of(node)
         text = self._lines[line - 1] if 0 < line <= len(self._lines) else b""
-        if not self.source:  # As with `mypy -c`.
+        if not self.source:  # There is no file to read, as with `mypy -c`.
             return place
         if not _MAY_SHIFT.search(text) and text[:column].endswith(node.name.encode()):
             return place
@@ -50,7 +56,7 @@ class Places:
 
     @cached_property
     def syntax(self) -> ast.Module | None:
-        """Python's syntax of the module, unless that is of a newer Python."""
+        """The module as Python parses it, or `None` if it cannot, as with newer syntax."""
         try:
             with warnings.catch_warnings(action="ignore"):
                 return ast.parse(self.source)
@@ -70,7 +76,8 @@ class Places:
 
     @cached_property
     def _parsed(self) -> dict[tuple[str, int | None], list[Place]]:
-        literals = nodes.StrExpr, nodes.BytesExpr, nodes.IntExpr  # An f-string becomes "".join().
+        # Attributes of literals are left out, as mypy turns an f-string into `"".join(...)`.
+        literals = nodes.StrExpr, nodes.BytesExpr, nodes.IntExpr
         return _by_name_and_line(
             {
                 (node.name, place_of(node))

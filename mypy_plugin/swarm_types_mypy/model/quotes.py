@@ -15,7 +15,7 @@ class Quotes(NamedTuple):
     """Gives the record of a module, which lists its aliases that have quotes."""
 
     def is_string(self, written: nodes.Expression) -> bool:
-        """Tell if the class that a type stands for, or a member of a union, is in quotes."""
+        """Tell if a type or a member of a union is in quotes, here or in an alias."""
         if isinstance(written, nodes.OpExpr):
             return self.is_string(written.left) or self.is_string(written.right)
         named, arguments = _parts(written)
@@ -63,7 +63,10 @@ def _alias(named: nodes.Expression) -> nodes.TypeAlias | None:
 def _given_for(
     alias: nodes.TypeAlias, typ: types.Type, arguments: list[nodes.Expression]
 ) -> list[nodes.Expression]:
-    """Return the arguments of a generic alias that make up the class of `typ`, a part of it."""
+    """Return the `arguments` of a generic alias that become `typ`, or a member of that union.
+
+    `typ` is the alias's target or a part of it, written in the alias's type variables.
+    """
     wanted = {one.id for one in elements.members_of(typ) if isinstance(one, types.TypeVarType)}
     pairs = zip(alias.alias_tvars, arguments, strict=False)
     return [argument for variable, argument in pairs if variable.id in wanted]

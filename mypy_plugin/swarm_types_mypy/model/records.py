@@ -7,7 +7,8 @@ from mypy import nodes, types
 
 from ..internals.symbols import add_hidden_variable
 
-# A hidden variable whose type is a literal of JSON, as the daemon does not compare metadata.
+# A module's record is stored as JSON, in the `Literal` type of a hidden variable with this name.
+# mypy's metadata would not do, as the daemon does not notice when that changes.
 SYMBOL = "swarm-types"
 
 
@@ -15,12 +16,14 @@ class Definition(NamedTuple):
     """One `@group` or `@extend`."""
 
     name: str
+    """The name by which it is called on a collection."""
     attribute: str
+    """The name after `def`, which differs if the decorator has `name=`."""
     is_property: bool
     owner: str
     """The full name of the class that has the group method."""
     module: str
-    """Where the definition stands."""
+    """The module that holds the definition."""
     is_extension: bool = False
     overrides: str | None = None
     """The full name of the extension that this one overrides."""
@@ -44,19 +47,19 @@ class Record(NamedTuple):
     swarms: list[str]
     """The module's subclasses of `Swarm`."""
     slotted: list[str]
-    """Those of them that a decorator gives `__slots__`."""
+    """The swarm classes that get `__slots__` from a decorator."""
     with_element_slot: list[str]
-    """Those of them whose `__slots__` have room for an element type."""
+    """The swarm classes whose `__slots__` have room for an element type."""
     dropping_of: list[str]
-    """Those of them whose constructor takes `of=` and passes it nowhere."""
+    """The swarm classes whose constructor takes `of=` and does not pass it on."""
     quoted: list[str]
-    """Its aliases and subclasses of the likes of `SwarmList["Fish"]`."""
+    """The aliases and classes whose element type is in quotes, as in `SwarmList["Fish"]`."""
     strings: list[str]
-    """Its aliases of the likes of `"Fish"`."""
+    """The aliases that are strings at run time, as in `Name: TypeAlias = "Fish"`."""
     chainables: list[str]
-    """Its subclasses of `Chainable`."""
+    """The module's subclasses of `Chainable`."""
     queryset_only: dict[str, bool]
-    """What it assigns to that attribute of a function, by the function's full name."""
+    """The value of each `function.queryset_only = ...`, by the function's full name."""
 
 
 def empty() -> Record:

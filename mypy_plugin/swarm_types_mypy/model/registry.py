@@ -30,7 +30,7 @@ class Registry:
         self._seen = 0
         self.has_chainables = False
         self.extensions: dict[str, Definition] = {}
-        # These only grow: a stale entry costs one lookup that finds nothing.
+        # Nothing is removed from these two sets: a stale entry only costs a lookup that fails.
         self.attributes: set[str] = set()
         self.swarms = {fullnames.SWARM, *fullnames.BUILTIN_SWARMS}
 
@@ -51,7 +51,10 @@ class Registry:
 
     @property
     def names(self) -> Container[str]:
-        """Every name that has had a definition; those of `Chainable` once a class inherits it."""
+        """The name of every group method seen so far.
+
+        The methods of `Chainable` count only once some class inherits it.
+        """
         return self._named.keys() if self.has_chainables else self._users_names
 
     def record(self, module: str) -> Record:
@@ -94,9 +97,8 @@ class Registry:
         for new in record.definitions:
             found = self._own.setdefault(new.owner, {}).setdefault(new.name, [])
             found.append(new)
-            found.sort(
-                key=lambda definition: definition.fullname
-            )  # Whatever order modules load in.
+            # The result of a lookup must not depend on the order in which modules are loaded.
+            found.sort(key=lambda definition: definition.fullname)
             self._named.setdefault(new.name, {})[new] = None
             if new.owner != fullnames.CHAINABLE or new.is_extension:
                 self._users_names.add(new.name)
@@ -110,8 +112,9 @@ class Registry:
         self.plant(new.name for new in record.definitions)
 
     def _recheck_mentions(self, module: str, names: set[str]) -> None:
-        # A use of a name that was not planted never reached us, and the daemon keeps no
-        # dependencies on attributes of builtins. Only the text tells where such uses are.
+        # The daemon does not know which code uses these names. A use never reached our hook if the
+        # name was not yet planted, and mypy records no dependencies on attributes of builtins. So
+        # we search the text of each module.
         mention = re.compile(b"|".join(re.escape(name.encode()) for name in names))
         for user, source in self.build.sources():
             if mention.search(source) or not all(map(str.isascii, names)):

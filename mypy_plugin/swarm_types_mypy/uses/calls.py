@@ -1,4 +1,4 @@
-"""`receiver.name`, where the receiver's class has no `name` and some class has a group method."""
+"""Resolves `receiver.name` as a group call, when the receiver's class has no such attribute."""
 
 from dataclasses import dataclass, field
 
@@ -26,17 +26,20 @@ class GroupCall:
     error: tuple[str, ErrorCode] | None = None
     definition: Definition | None = None
     element: types.Type = ERROR
-    """What `Self` means in the method, so perhaps a type variable."""
+    """What `Self` means in the method. It may be a type variable."""
     cls: nodes.TypeInfo | None = None
     is_plain: bool = False
     needs: list[str] = field(default_factory=list)
-    """The definitions that the answer rests on."""
+    """The full names that the answer depends on. If one changes, the call is checked again."""
     uses: list[types.Type] = field(default_factory=list)
-    """The types that it rests on."""
+    """The types that the answer depends on."""
 
 
 def is_opaque(instance: types.Instance, name: str) -> bool:
-    """Tell if `instance` answers `name` itself, in a way that its class does not list."""
+    """Tell if `instance` may have `name` although its class does not list it.
+
+    That is so after a `hasattr` test, with a `__getattr__`, and with a base of type `Any`.
+    """
     if instance.extra_attrs and name in instance.extra_attrs.attrs:
         return True
     if elements.is_swarm(instance):
@@ -74,7 +77,8 @@ class Resolver:
             )
         is_plain = not elements.is_swarm(instance)
         if is_plain:
-            # One place in the source is compiled for one element type.
+            # A call is compiled for a single element type, so all plain collections in a union must
+            # share one.
             others = self._plain_elements(name, whole)
             element = types.UnionType.make_union(others) if len(others) > 1 else element
         classes = elements.element_classes(self._chk, element)
@@ -89,7 +93,8 @@ class Resolver:
         self_type = elements.self_type(element, classes[0])
         is_variable = isinstance(types.get_proper_type(self_type), types.TypeVarType)
         if is_plain and is_variable and not class_parameter(self._chk, self_type):
-            self_type = classes[0]  # The call is compiled for the bound, which `cls` then is.
+            # The compiled call passes the variable's bound as `cls`, so `Self` is the bound too.
+            self_type = classes[0]
         call = self._bind(found, receiver, self_type, classes[0].type)
         call.is_plain = is_plain
         call.error = call.error or self._unservable(call, instance)

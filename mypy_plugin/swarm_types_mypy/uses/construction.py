@@ -1,4 +1,4 @@
-"""`Swarm[Fish](xs)` and its kin: the run time must get the element type that mypy sees."""
+"""Checks the making of a swarm: at run time it must get the element type that mypy sees."""
 
 from mypy import nodes, types
 from mypy.erasetype import erase_typevars
@@ -36,7 +36,8 @@ def check_construction(registry: Registry, ctx: FunctionContext) -> types.Type:
         checked = _Construction(registry, ctx, call, made).check()
         return checked if made is default else default
     except _Unservable as problem:
-        # A container such as deque has an overloaded constructor.
+        # A constructor may be overloaded, as that of `deque` is, and mypy would hide an error that
+        # is reported while it tries an overload.
         with chk.unwatched():
             chk.fail(str(problem), call, code=problem.code)
         unsolved = [
@@ -77,7 +78,8 @@ class _Construction:
         if of:
             return self._check_of(*of)
         if not (is_named or factories.is_bare_class(self._chk, callee, self._made)):
-            return self._made  # As in `cls(items)`: which class that is, only the run time knows.
+            # In a call such as `cls(items)`, the class is known only at run time.
+            return self._made
         is_missing = not is_subscripted and bool(elements.element_parameters(self._cls))
         is_quoted = self._is_quoted(callee, is_subscripted)
         if (is_missing or is_quoted) and self._cls.get(fullnames.LATE_ELEMENT_TYPE):
@@ -111,7 +113,7 @@ class _Construction:
         return any(base.fullname in record(base.module_name).quoted for base in bases)
 
     def _check_late(self) -> types.Type:
-        """Check that the class that `__element_type__` returns has what mypy will look up."""
+        """Check that `__element_type__` returns the element class that mypy sees, or a subclass."""
         hook = self._chk.member(fullnames.LATE_ELEMENT_TYPE, self._made, self._call)
         self._registry.build.depend(
             self._chk, [f"{self._cls.fullname}.{fullnames.LATE_ELEMENT_TYPE}"], [hook]
@@ -138,7 +140,7 @@ class _Construction:
         return ctx.args[index][0], ctx.arg_types[index][0]
 
     def _takes_of(self) -> bool:
-        """Tell if of= can reach the runtime: only our own constructors hand it on."""
+        """Tell if the class can use `of=`, which only `Swarm` and the builtin swarms implement."""
         owners = fullnames.BUILTIN_SWARMS
         return self._cls.fullname == fullnames.SWARM or any(map(self._cls.has_base, owners))
 
@@ -156,7 +158,7 @@ class _Construction:
 
     def _check_container(self) -> None:
         if self._cls.fullname != fullnames.SWARM:
-            # Without an explicit ABC, the class itself has had this error.
+            # If the class is not an explicit ABC, this error was reported at its definition.
             if self._cls.has_base("abc.ABC") and (
                 problem := swarm_classes.missing_storage(self._cls)
             ):
@@ -202,12 +204,13 @@ class _Construction:
                 f"of= names {self._format(element)}, but the items are {self._format(found)}; "
                 "name a class that they all have"
             )
-        # From its context mypy may infer a wider type, and then let other elements in.
+        # Make the result's element type exactly the class in `of=`. mypy may have inferred a wider
+        # one from the context, and would then let other elements be added.
         parameters, named = elements.element_parameters(self._cls), elements.instance_of(element)
         if len(parameters) != 1 or named is None:
             return self._made
         if named.args and syntax.named_class(expression):
-            # A generic class is named without its arguments, which the items may show.
+            # `of=Box` names a generic class without its arguments, so take them from the items.
             held = elements.element_of(self._chk, items[1]) if items else None
             seen = elements.instance_of(held or self._element_of(self._made))
             if seen and seen.type.has_base(named.type.fullname):
@@ -221,7 +224,8 @@ class _Construction:
         wanted = chk.instance("typing.Iterable", element)
         if is_subtype(typ, wanted) or elements.element_of(chk, typ) is None:
             return True
-        # A display such as `[herring]` has taken its type from the same wider context.
+        # A literal such as `[herring]` may have been inferred with a wider type from the context,
+        # so check it again against the type that we want.
         return chk.fits(items, wanted)
 
     def _check_element(self, element: types.Type) -> None:

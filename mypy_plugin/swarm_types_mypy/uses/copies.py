@@ -18,14 +18,17 @@ _BINDING = ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 
 
 class Change(IntEnum):
-    """Each includes those before it. The least that reaches a call keeps most of its narrowing."""
+    """How much a copy is changed. Each change includes those before it.
+
+    They are tried in order, as a smaller change keeps more of mypy's narrowing of the receiver.
+    """
 
     UNDECIDE = 1
-    """mypy can skip no branch for a name such as `TYPE_CHECKING`."""
+    """Names such as `TYPE_CHECKING` are replaced, so that mypy skips no branch because of them."""
     LIFT = 2
-    """Each unvisited attribute is also a statement, before the one that holds it."""
+    """Each unvisited attribute is repeated as a statement, before the one that holds it."""
     FORGET = 3
-    """mypy learns no variable's value, which it would keep although a call may change it."""
+    """mypy is kept from narrowing by value, as it does not notice when a call changes a value."""
 
 
 def function_for(chk: Checker, part: Part, change: Change) -> ast.stmt:
@@ -50,7 +53,7 @@ def function_for(chk: Checker, part: Part, change: Change) -> ast.stmt:
 
 
 def _wrapped(statement: ast.stmt, cls: nodes.TypeInfo | None) -> ast.stmt:
-    """Return a function that holds `statement`, and that has the names of its class as its own."""
+    """Wrap `statement` in a function, with a local variable for each name it uses from `cls`."""
     used = {node.id for node in ast.walk(statement) if isinstance(node, ast.Name)}
     owner = cls.fullname.removeprefix(f"{cls.module_name}.") if cls else ""
     lines = [f"{name} = {owner}.{name}" for name in sorted(used) if cls and name in cls.names]
@@ -61,7 +64,7 @@ def _wrapped(statement: ast.stmt, cls: nodes.TypeInfo | None) -> ast.stmt:
 
 
 def _undecide(function: ast.AST, options: Options) -> None:
-    """Give each name by which mypy decides a test, or skips a function, one that it cannot know."""
+    """Replace each name by which mypy skips a branch or a function with an unknown name."""
     decided = {*_DECIDED, *options.always_true, *options.always_false}
     for node in ast.walk(function):
         if isinstance(node, ast.Name) and node.id in decided:
@@ -78,7 +81,7 @@ def _is_undecided(test: ast.expr) -> bool:
 
 
 def _keep_wanted_branches(choice: ast.If, on_paths: set[ast.AST]) -> None:
-    """Empty a branch that does not run with the attributes, as it may declare the same names."""
+    """Empty the branch that has none of the attributes, as both may declare the same names."""
     unwanted = [branch for branch in (choice.body, choice.orelse) if on_paths.isdisjoint(branch)]
     if len(unwanted) == 1:
         unwanted[0][:] = [ast.Pass()]
@@ -86,7 +89,7 @@ def _keep_wanted_branches(choice: ast.If, on_paths: set[ast.AST]) -> None:
 
 def _lift(path: list[ast.AST]) -> None:
     depth = max(index for index, node in enumerate(path) if isinstance(node, ast.stmt))
-    # A lambda or a comprehension may bind the receiver.
+    # A lambda or a comprehension may define the receiver's variable, so it is lifted whole.
     whole = next((node for node in path[depth:] if isinstance(node, _BINDING)), path[-1])
     assert isinstance(whole, ast.expr)
     for block in _blocks(path[depth - 1]):
@@ -106,7 +109,10 @@ def _forget_values(function: ast.AST) -> None:
 
 
 def _without_values(test: ast.expr) -> ast.expr:
-    """Return a test that narrows only by its calls: `isinstance` may decide an element type."""
+    """Return `test`, changed so that only the parts with a call narrow a type.
+
+    Calls are kept because `isinstance` may decide the element type of a receiver.
+    """
     if isinstance(test, ast.BoolOp):
         test.values = [_without_values(value) for value in test.values]
     elif not any(isinstance(node, ast.Call) for node in ast.walk(test)):

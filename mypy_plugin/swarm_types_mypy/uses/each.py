@@ -1,4 +1,4 @@
-"""`each(items).name`: the element's method, with a list for its result."""
+"""The type of `each(items).name`: that of the element's method, but returning a list."""
 
 from mypy import errorcodes, nodes, types
 from mypy.plugin import AttributeContext
@@ -34,7 +34,7 @@ def project(build: Build, name: str, proxy: types.Type, ctx: AttributeContext) -
             code=errorcodes.OPERATOR,
         )
         return types.AnyType(types.TypeOfAny.from_error)
-    # Elements of a union share one list, so it holds the results of all their methods.
+    # If the element type is a union, the one list holds results of each member's method.
     is_simple = all(len(items) == 1 and not items[0].variables for items in overloads)
     shared = (
         make_simplified_union([items[0].ret_type for items in overloads]) if is_simple else None

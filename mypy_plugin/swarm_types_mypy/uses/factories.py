@@ -1,4 +1,7 @@
-"""A generic class of swarms that is called without its subscript, under another name."""
+"""Finds a generic swarm class that is called indirectly, and so without its subscript.
+
+Examples are `field(default_factory=SwarmList)`, and a call of a variable that holds the class.
+"""
 
 from mypy import nodes, types
 from mypy.plugin import FunctionContext
@@ -19,7 +22,7 @@ CALLERS = {
     "pydantic.fields.Field",
     "pydantic.fields.PrivateAttr",
 }
-"""What takes a class in order to call it: first, or by one of these keywords."""
+"""Functions that take a class in order to call it, as first argument or by one of `_KEYWORDS`."""
 _KEYWORDS = "default_factory", "factory", "converter"
 
 _TYPE = "builtins.type"
@@ -37,7 +40,8 @@ def check_factory(ctx: FunctionContext) -> types.Type:
             if cls and needs_subscript(cls):
                 message = f'"{cls.name}" needs its element type at run time; pass {cls.name}'
                 chk = Checker(ctx.api)
-                with chk.unwatched():  # These functions have overloads.
+                # mypy would hide the error, as it tries these functions' overloads.
+                with chk.unwatched():
                     chk.fail(f"{message}[{PLACEHOLDER}]", argument, code=codes.ELEMENT)
     return ctx.default_return_type
 
@@ -48,13 +52,18 @@ def needs_subscript(cls: nodes.TypeInfo) -> bool:
 
 
 def is_bare_class(chk: Checker, callee: nodes.Expression, made: types.Instance) -> bool:
-    """Tell if `callee`, which names no class, is surely that of `made` without a subscript."""
+    """Tell if `callee` certainly evaluates to the class of `made` without a subscript.
+
+    `callee` is not the name of a class, but an expression such as a variable or `type(shoal)`.
+    """
     if not needs_subscript(made.type):
         return False
     held = types.get_proper_type(chk.trial_type(callee))
     if isinstance(held, types.FunctionLike) and held.is_type_obj() and held.items[0].variables:
         return True
-    # Each of our own swarms has a class for its element type. Generic code may mean a subclass.
+    # `type(swarm)` keeps the element type of our own swarms, as each element type has its own
+    # class. It loses that of a user's generic container. But where the type is still a variable,
+    # the instance may be of a subclass that fixes it, so we allow the call.
     is_users = made.type.module_name.partition(".")[0] != fullnames.PACKAGE
     is_class_of = isinstance(callee, nodes.CallExpr) and syntax.decorator_name(callee) == _TYPE
     is_class_of |= isinstance(callee, nodes.MemberExpr) and callee.name == "__class__"

@@ -1,7 +1,7 @@
-"""Which import would bring a missing extension.
+"""Adds a note to mypy's error for a missing attribute, if an import would bring an extension.
 
-mypy may check a caller before it analyses the extension's module, or never load that module
-from its cache. So that every run says the same, the answer comes from the sources' syntax.
+mypy may check a caller before it analyses the extension's module, or may never load that module
+from its cache. So extensions are found by parsing the sources, and every run gives the same note.
 """
 
 from mypy import errorcodes, nodes, types
@@ -44,7 +44,7 @@ class Hints:
     def explain_miss(
         self, chk: Checker, name: str, receiver: types.Type, node: nodes.Context, imported: set[str]
     ) -> None:
-        """Follow mypy's error for `receiver.name` with the import that would mend it."""
+        """Add a note to mypy's error for `receiver.name`, with the import that would fix it."""
         candidates = [
             (owner, module)
             for owner, module in self.index().get(name, ())
@@ -59,7 +59,7 @@ class Hints:
         for base in [*(base.name for base in cls.mro), *elements.promotions(cls)] if cls else ():
             for owner, module in candidates:
                 if owner == base:
-                    # The note goes with mypy's error, so a `type: ignore` covers both.
+                    # The note has the code of mypy's error, so one `type: ignore` covers both.
                     is_item = chk.is_looking_up_on_union()
                     chk.note(
                         f'Group method "{name}" of "{owner}" is an extension from another module; '

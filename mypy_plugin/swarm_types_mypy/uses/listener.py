@@ -1,4 +1,4 @@
-"""Who hears of group calls. The compiler and `scan` put their own listener in place of this."""
+"""The object that the plugin tells about group calls. The tools pass in subclasses of it."""
 
 from collections.abc import Container
 
@@ -12,7 +12,7 @@ from . import calls
 
 class Listener:
     hears_every_module = False
-    """Whether `module_checked` is also for modules that name no group method."""
+    """Whether `module_checked` is also called for modules that mention no group method."""
 
     def plain_call(
         self, chk: Checker, call: calls.GroupCall, node: nodes.MemberExpr, place: Place
@@ -40,7 +40,7 @@ class Listener:
             report(message, node, code=codes.PLAIN_CALL)
 
     def group_call(self, chk: Checker, node: nodes.MemberExpr) -> None:
-        """Hear of any attribute that is meant as a group method, even if it has an error."""
+        """Called for each attribute that is meant as a group method, even if it has an error."""
 
     def module_checked(self, chk: Checker, group_names: Container[str]) -> None:
-        """Hear that mypy has checked all of a module."""
+        """Called when mypy has checked all of a module."""

@@ -33,7 +33,7 @@ class Members:
         self._is_projecting = False
         self._places: Places
         self._unvisited: set[Place] | None = None
-        """While a copy of some code is checked: the attributes that it is checked for."""
+        """The places of the unvisited attributes while a copy is checked, and otherwise `None`."""
 
     def forget(self) -> None:
         """Drop what was resolved, as definitions may have changed."""
@@ -93,7 +93,7 @@ class Members:
                     self._check_copy(chk, part, change)
 
     def _check_copy(self, chk: Checker, part: unvisited.Part, change: copies.Change) -> None:
-        """Check a copy of `part`, and take from its places those that mypy has now visited."""
+        """Check a copy of `part`, and remove from `part.places` what mypy has now visited."""
         function = symbols.converted(copies.function_for(chk, part, change), chk.options)
         cls = part.cls if part.is_method else None
         known = len(chk.checked())
@@ -131,7 +131,7 @@ class Members:
             self._registry.build.depend(chk, call.needs, call.uses)
             is_settled = not (has_reported() or isinstance(call.type, types.AnyType))
             is_general = not get_all_type_vars(key[2])
-            # The daemon needs the dependencies of each function anew.
+            # The daemon records dependencies for each function, so it must resolve every call.
             is_reusable = imported is self._imported and not self._registry.build.tracks_targets
             if is_settled and is_general and is_reusable:
                 self._resolved[key] = call
@@ -164,7 +164,10 @@ class Members:
             self._is_projecting = False
 
     def is_group_call(self, chk: Checker, element: types.Type, node: nodes.MemberExpr) -> bool:
-        """Tell if `element`, which has the classmethod, holds elements with that group method."""
+        """Tell if `node` is a group call on `element`, whose own class has that group method.
+
+        It is one only if `element` is also a collection of elements that have the method.
+        """
         call = self._resolve(chk, (node.name, element, element), node)
         is_one = call is None or (call.error and call.error[1] is codes.INSTANCE)
         return not (is_one or self._is_projecting)
@@ -172,7 +175,10 @@ class Members:
     def answer(
         self, chk: Checker, element: types.Type, whole: types.Type, node: nodes.MemberExpr
     ) -> types.Type:
-        """Check the group call on such an `element`, a member of `whole`, and return its type."""
+        """Check a call that `is_group_call` has accepted, and return its type.
+
+        `whole` is the type of the receiver: `element` itself, or a union that has it as a member.
+        """
         call = self._resolve(chk, (node.name, element, whole), node)
         assert call
         if self._unvisited is None:

@@ -1,4 +1,4 @@
-"""mypyc, which compiles a module to C from mypy's syntax tree."""
+"""Support for mypyc, which compiles a module to C from mypy's syntax tree."""
 
 from mypy import nodes
 
@@ -7,7 +7,10 @@ from ..model import elements
 
 
 def keep_subscripts(chk: Checker) -> None:
-    """Have mypyc evaluate `SwarmList[Fish]` in a call. It drops what it takes for a type."""
+    """Keep the subscript in a call such as `SwarmList[Fish]()`.
+
+    mypyc drops a subscript that mypy has marked as a type application, so the mark is removed.
+    """
     for node, typ in chk.checked().items():
         if isinstance(node, nodes.CallExpr) and isinstance(node.callee, nodes.IndexExpr):
             made = elements.instance_of(typ)

@@ -1,4 +1,4 @@
-"""`isinstance(fishes, list)` narrows to `list[Any]`, but the declared element type holds."""
+"""Restores the declared element type where `isinstance(fishes, list)` narrows to `list[Any]`."""
 
 from mypy import nodes, types
 from mypy.typevars import fill_typevars
@@ -34,7 +34,8 @@ def _declared_element(chk: Checker, receiver: nodes.Expression) -> types.Type | 
 def _with_element(chk: Checker, typ: types.ProperType, element: types.Type) -> types.Type:
     if not (isinstance(typ, types.Instance) and _has_lost_elements(chk, typ)):
         return typ
-    if typ.type.is_intersection:  # Of the declared class, then the one that was tested for.
+    # The bases of an intersection are the declared class, then the class that was tested for.
+    if typ.type.is_intersection:
         return _with_element(chk, typ.type.bases[-1], element)
     generic = elements.instance_of(fill_typevars(typ.type))
     assert generic

@@ -37,13 +37,15 @@ class OneElement:
     def overload(
         self, method: nodes.OverloadedFuncDef, ctx: MethodSigContext
     ) -> types.FunctionLike:
-        """Do the same for one overload of a group method, which has no attribute hook."""
+        """Answer `fish.name(...)` for one overload: mypy runs no attribute hook for overloads."""
         node = _member(ctx.context)
         self._called[Checker(ctx.api).tree.fullname].add(node)
         if found := self._group_call(method.name, ctx.type, node, ctx.api):
             bound = types.get_proper_type(found)
             if isinstance(bound, types.FunctionLike):
-                # mypy wants one signature for each. Those that the receiver rules out are gone.
+                # mypy calls this hook once for each overload, and wants one signature back. `bound`
+                # lacks the overloads that do not fit the receiver, so it may be shorter; then its
+                # last one is repeated.
                 written = ctx.default_signature.definition
                 is_this = [written in (part, part.func) for part in syntax.parts(method)]
                 return bound.items[min([*is_this, True].index(True), len(bound.items) - 1)]
@@ -58,9 +60,10 @@ class OneElement:
         )
 
     def check_references(self, chk: Checker) -> None:
-        """Refuse each overloaded group call on a collection that mypy took for the classmethod.
+        """Reject the uses of an overloaded group method that `overload` could not correct.
 
-        It runs no hook for a method that is not called, nor for a call on a type variable.
+        mypy runs no hook if the method is not called, or if the receiver is a type variable. It
+        then takes the attribute for the classmethod, although at run time it is a group call.
         """
         checked, attributes = chk.checked(), self._registry.attributes
         called = self._called.pop(chk.tree.fullname, ())
@@ -70,14 +73,15 @@ class OneElement:
                 is_overloaded = isinstance(cls.get_method(node.name), nodes.OverloadedFuncDef)
                 if is_overloaded and self._members.is_group_call(chk, member, node):
                     message = (
-                        f'Group method "{node.name}" is overloaded and "{cls.name}" is an element '
-                        f'too, so mypy checks it only in a call on a declared "{cls.name}"; '
-                        "write such a call, or view the receiver as a Swarm"
+                        f'Group method "{node.name}" is overloaded and "{cls.name}" is both an '
+                        "element and a collection, so mypy can check only a direct call on a "
+                        f'receiver declared as "{cls.name}"; write such a call, or wrap the '
+                        "receiver in a Swarm"
                     )
                     chk.fail(message, node, code=codes.INSTANCE)
 
     def _elements(self, name: str, receiver: types.Type) -> list[tuple[types.Type, nodes.TypeInfo]]:
-        """Return what `receiver` may be that has a group method written `def name`."""
+        """Return the members of `receiver` whose class has a group method written `def name`."""
         whole = types.get_proper_type(receiver)
         if isinstance(whole, types.TypeVarType) and not elements.instance_of(whole):
             receiver = whole.upper_bound

@@ -1,6 +1,7 @@
-"""`annotate()` on a `SwarmQuerySet[Self]`, which must still be one afterwards.
+"""Keeps the type `SwarmQuerySet[Self]` through `annotate()` and similar methods.
 
-django-stubs would replace `Self` with its bound, so that no group method could return the result.
+django-stubs would replace `Self` with its bound, and then a group method that is declared to return
+a `SwarmQuerySet[Self]` could not return the result.
 """
 
 from mypy import nodes, types
@@ -15,7 +16,10 @@ ANNOTATING = "annotate", "alias", "prefetch_related"
 
 
 def keep_variable(name: str, ctx: MethodSigContext) -> types.FunctionLike:
-    """Return the signature of `rows.name(...)`, whose result has the annotations in its bound."""
+    """Return a signature for `rows.name(...)` whose result keeps the type variable of `rows`.
+
+    The annotations that the call adds go into the bound of that variable.
+    """
     rows, call = ctx.type, ctx.context
     if not (isinstance(rows, types.Instance) and isinstance(call, nodes.CallExpr)):
         return ctx.default_signature
@@ -36,6 +40,6 @@ def keep_variable(name: str, ctx: MethodSigContext) -> types.FunctionLike:
     if annotated and is_proper_subtype(annotated, variable.upper_bound):
         narrowed = variable.copy_modified(upper_bound=annotated)
     arguments = [narrowed if argument == variable else argument for argument in rows.args]
-    # django-stubs leaves a union alone, even one of a single type.
+    # django-stubs does not replace a result that is a union, even a union of one type.
     kept = types.UnionType([rows.copy_modified(args=arguments)])
     return ctx.default_signature.copy_modified(ret_type=kept)

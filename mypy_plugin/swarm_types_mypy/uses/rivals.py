@@ -1,7 +1,7 @@
-"""Unrelated definitions of one name that meet only below the declared element type of a call.
+"""Finds rivals, which are unrelated definitions of one name, on subclasses of an element type.
 
-At run time, the imports of the calling module choose between such rivals. A swarm's element type
-may be any subclass of the declared one, so they must choose rightly for each of those too.
+At run time, the imports of the calling module choose between rivals. A swarm's element type may be
+any subclass of the declared one, so that choice must be right for each subclass too.
 """
 
 from mypy import nodes

@@ -1,4 +1,4 @@
-"""A group call that runs before the statement that defines its element class or extension."""
+"""Finds a group call that would run before its element class or its extension is defined."""
 
 from mypy import nodes
 

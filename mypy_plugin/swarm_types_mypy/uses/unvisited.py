@@ -1,7 +1,8 @@
-"""Attributes that run, although mypy never looks at them.
+"""Finds attributes that are read at run time, although mypy never checks them.
 
-They stand in `Annotated` metadata, in a class's keywords, under `not TYPE_CHECKING` and so on. No
-list of such places is kept: what has the name of a group method and was not checked is one.
+They stand in `Annotated` metadata, in a class's keywords, under `not TYPE_CHECKING` and so on. We
+keep no list of such places. Any attribute counts that has the name of a group method and is not
+among the expressions that mypy has checked.
 """
 
 import ast
@@ -28,7 +29,7 @@ class Part(NamedTuple):
     statement: ast.stmt
     cls: nodes.TypeInfo | None
     is_method: bool
-    """Whether they are in the body of a method."""
+    """Whether the attributes are in the body of a method."""
     places: set[Place]
 
 
@@ -36,13 +37,13 @@ def mentions(source: bytes, names: Container[str]) -> Counter[str]:
     """Count what looks like an attribute with one of `names`, also in comments and strings."""
     try:
         found = Counter(_ATTRIBUTE.findall(decode_source(source)))
-    except (SyntaxError, UnicodeError):  # mypy says so.
+    except (SyntaxError, UnicodeError):  # mypy reports the bad encoding itself.
         return Counter()
     return Counter({name: count for name, count in found.items() if name in names})
 
 
 def parts(chk: Checker, places: Places, names: Container[str]) -> list[Part]:
-    """Return the parts of a module, which mypy has checked, that have unvisited `names`."""
+    """Return the parts of a checked module that have an unvisited attribute among `names`."""
     mentioned = mentions(places.source, names)
     visited = {
         (node.name, place)
@@ -60,7 +61,11 @@ def parts(chk: Checker, places: Places, names: Container[str]) -> list[Part]:
 
 
 def is_analysed(chk: Checker, node: nodes.MemberExpr) -> bool:
-    """mypy walks through an operand that it takes for dead, but without knowing its receiver."""
+    """Tell if mypy knew the receiver when it visited `node`.
+
+    mypy also visits an operand that it takes for unreachable. But there the names are unresolved,
+    or the receiver is narrowed to `None` or `Never`.
+    """
     names = [part for part in expressions_in(node) if isinstance(part, nodes.NameExpr)]
     receiver = types.get_proper_type(chk.checked().get(node.expr))
     is_ruled_out = isinstance(receiver, types.NoneType | types.UninhabitedType)
@@ -99,7 +104,7 @@ def _part_around(
 def defined_by(
     statement: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, names: nodes.SymbolTable
 ) -> nodes.SymbolNode | None:
-    """Return what mypy has made of a definition, unless it has skipped that."""
+    """Return mypy's node for a `def` or a `class`, or `None` if mypy has skipped the statement."""
     symbol = names.get(statement.name)
     first = min(node.lineno for node in (statement, *statement.decorator_list))
     is_same = symbol and symbol.node and first <= symbol.node.line <= statement.lineno

@@ -123,7 +123,7 @@
 
     class Rows(Row, SwarmList[Row]): ...
 
-    keep = Rows().where  # E: Group method "where" is overloaded and "Rows" is an element too, so mypy checks it only in a call on a declared "Rows"; write such a call, or view the receiver as a Swarm  [swarm-instance]
+    keep = Rows().where  # E: Group method "where" is overloaded and "Rows" is both an element and a collection, so mypy can check only a direct call on a receiver declared as "Rows"; write such a call, or wrap the receiver in a Swarm  [swarm-instance]
     Rows().where(bool)
     Cells().size()  # E: Group method "size" needs a collection, not one "Cells"; call it on one, as in Swarm[Cells]([item]).size  [swarm-instance]
     Tree().size()  # N: Group method "size" of "Row" on a plain collection needs compiling; use "swarm_types.backend" or "swarm-types run", or make the receiver a "Swarm[Row]"
