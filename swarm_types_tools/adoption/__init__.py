@@ -1,1 +1,1 @@
-"""What helps a project to take up group methods: `scan` and `migrate`."""
+"""`scan` and `migrate`. The `engine` makes one analysis: `scan` prints it, `migrate` applies it."""

@@ -111,6 +111,8 @@ class Result:
         self._result = result
         self._reported = reported
         self.trees = result.files
+        self.types = result.types
+        """The type of each expression, if the option `export_types` is on."""
         self.modules = [
             Module(state.id, state.path, state.dependencies_set, state.suppressed)
             for state in result.graph.values()

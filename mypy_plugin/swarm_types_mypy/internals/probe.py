@@ -49,7 +49,7 @@ PLUGIN_NEEDS = {
 COMMAND_NEEDS = {
     "build": "build",
     "build:BuildManager": "errors rechecked_modules search_paths",
-    "build:BuildResult": "files graph manager",
+    "build:BuildResult": "files graph manager types",
     "build:State": "suppressed xpath",
     "defaults": "CONFIG_NAMES SHARED_CONFIG_NAMES USER_CONFIG_FILES",
     "errors": "CompileError",

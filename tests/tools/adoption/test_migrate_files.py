@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from swarm_types_tools.adoption.migrate import main, verify
+from swarm_types_tools.adoption.editing import verify
+from swarm_types_tools.adoption.migrate import main
 from swarm_types_tools.trouble import Trouble
 
 BEFORE = '''\
@@ -87,7 +88,7 @@ def files(root):
 def migrate(tmp_path, monkeypatch):
     """Return a function that migrates files in this process, with a mypy that finds nothing."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(verify.Verifier, "sift", lambda self, moves: (moves, []))
+    monkeypatch.setattr(verify, "sift", lambda moves, *_: moves)
 
     def run(contents):
         for name, data in contents.items():
@@ -187,11 +188,11 @@ def test_failure_at_the_second_file_leaves_both_as_they_were(migrate, monkeypatc
 
 
 def test_edit_during_the_run_is_not_overwritten(migrate, monkeypatch):
-    def edit(self, moves):
+    def edit(moves, *_):
         Path("shoal.py").write_bytes(b"edited")
-        return moves, []
+        return moves
 
-    monkeypatch.setattr(verify.Verifier, "sift", edit)
+    monkeypatch.setattr(verify, "sift", edit)
     with pytest.raises(Trouble, match=r"^shoal\.py has changed meanwhile; run the command again$"):
         migrate(APART)
     assert files(Path()) == APART | {"shoal.py": b"edited"}

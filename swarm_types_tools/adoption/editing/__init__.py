@@ -1,0 +1,1 @@
+"""How `migrate` carries out moves. Only this package needs libcst."""

@@ -1,0 +1,1 @@
+"""What a move writes, and the obstacles that keep `migrate` from making it."""

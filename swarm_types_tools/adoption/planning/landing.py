@@ -1,0 +1,93 @@
+"""Whether a method means the same at the end of the element's class."""
+
+import ast
+import re
+import symtable
+from copy import deepcopy
+
+from ..findings import Move, Unsafe
+from ..program import Class, syntax
+from .context import Context
+
+_SETTLED = ast.Constant | ast.Name | ast.Attribute | ast.UnaryOp | ast.unaryop | ast.expr_context
+_LITERAL = ast.Tuple | ast.List | ast.Set | ast.Dict
+"""A default value may be made of these. Any other expression may give another value later."""
+
+
+def check(context: Context, move: Move, function: syntax.Def, owner: Class, target: Class) -> None:
+    mentions, names = context.program.mentions, _globals(function)
+    _check_text(function, is_apart=owner.source is not target.source)
+    early = list(syntax.evaluated([*syntax.defaults(function), *function.decorator_list]))
+    for node in early:
+        if syntax.last_name(node) in mentions.replaced or not isinstance(node, _SETTLED | _LITERAL):
+            raise Unsafe("a default value would be evaluated at another time")
+    evaluated = {node.id for node in early if isinstance(node, ast.Name)}
+    typed = set().union(*map(syntax.type_names, syntax.annotations(function).values()))
+    for cls in owner, target:
+        if found := (evaluated | typed) & cls.info.names.keys():
+            raise Unsafe(f'its signature uses "{min(found)}", an attribute of "{cls.name}"')
+    inner = [node.annotation for node in ast.walk(function) if isinstance(node, ast.AnnAssign)]
+    own = {
+        "__class__",
+        *(parameter.name for parameter in getattr(owner.written, "type_params", ())),
+    }
+    for name in sorted((running := names | evaluated).union(typed, *map(syntax.type_names, inner))):
+        if name in own or owner.source.variables.meaning(name).endswith(".Self"):
+            raise Unsafe(f'"{name}" would mean something else in the element class')
+        is_imported = bring(context, move, name, target, must_run=name in running)
+        is_ready = is_imported or target.source.variables.has(name, target.line)
+        if name in evaluated and not (is_ready and owner.source.variables.has(name, owner.line)):
+            raise Unsafe(f'"{name}" is not defined before "{target.name}"')
+
+
+def bring(context: Context, move: Move, name: str, target: Class, must_run: bool = False) -> bool:
+    """Let `target` see a variable of the method's module. Tell if that takes a new import."""
+    source, mentions = move.routine.source, context.program.mentions
+    here, there = source.variables, target.source.variables
+    if here is there:
+        return False
+    if must_run and (place := mentions.mocked.get(name) or mentions.replaced.get(name)):
+        raise Unsafe(f'{place} may replace "{name}" in {source.path} alone')
+    # `import a.b` and `import a.c` both bind `a`, and load different modules.
+    old, new = ({binding.imported for binding in v.bindings.get(name, ())} for v in (here, there))
+    is_loaded = not any(re.fullmatch(r"import \w+\.[\w.]+", text) for text in old - new)
+    if (
+        is_loaded
+        and here.meaning(name) == there.meaning(name)
+        and (there.has(name) or not must_run)
+    ):
+        return False
+    if not context.importer.carry(move, name, target, must_run):
+        raise Unsafe(f'"{name}" is not visible in {target.source.path}')
+    return True
+
+
+def _check_text(function: syntax.Def, is_apart: bool) -> None:
+    own = syntax.positional(function)[0]
+    if own.annotation:
+        raise Unsafe(f'it has an annotation for "{own.arg}"')
+    if any(node.lineno != node.end_lineno for node in syntax.annotations(function).values()):
+        raise Unsafe("an annotation of several lines may need quotes")
+    for node in ast.walk(function):
+        name = syntax.last_name(node) or getattr(node, "arg", None) or ""
+        if name.startswith("__") and not name.endswith("__"):
+            raise Unsafe(f'Python renames "{name}" after the class that it stands in')
+        text = str(node.value) if isinstance(node, ast.Constant) else ""
+        if re.search(rf"\b{own.arg}\b.*=\s*$", text):
+            raise Unsafe(f'an f-string may print the name "{own.arg}"')
+        is_local = ">>> " in text or isinstance(node, ast.Global) or getattr(node, "level", None)
+        if is_apart and is_local:
+            raise Unsafe("a doctest, `global` or relative import in it is tied to its module")
+
+
+def _globals(function: syntax.Def) -> set[str]:
+    """Return the globals that the body reads."""
+    bare = deepcopy(function)  # Since Python 3.14, annotations have a scope that would count.
+    bare.returns = None
+    for node in ast.walk(bare.args):
+        if isinstance(node, ast.arg):
+            node.annotation = None
+    tables = symtable.symtable(ast.unparse(bare), function.name, "exec").get_children()
+    for table in tables:
+        tables += table.get_children()
+    return {name.get_name() for table in tables for name in table.get_symbols() if name.is_global()}

@@ -1,0 +1,96 @@
+"""How a collection subclass becomes a swarm: it gains the base `Swarm`, and keeps its others.
+
+So its slices, its copies and its `repr` stay what they were.
+"""
+
+import ast
+
+from mypy import nodes, types
+
+from swarm_types_mypy import fullnames
+
+from ..findings import Move, Unsafe
+from ..judging.containers import item_type
+from ..program import Class, syntax
+from .context import Context
+
+_KNOWN_MODULES = "builtins", "collections", "abc", "typing", fullnames.PACKAGE
+_RUNNING = ast.Call, ast.Attribute
+_READERS_OF_FIELDS = {"fastapi", "pydantic", "pydantic_settings", "sqlmodel"}
+
+
+def base_argument(cls: Class, element: nodes.TypeInfo) -> tuple[str, bool]:
+    """Return the `X` for `Swarm[X]`, and whether that is the element class at run time."""
+    if isinstance(item := item_type(cls.info), types.TypeVarType):
+        return item.name, False
+    name = cls.source.variables.spelling(element, cls.line)
+    # A name such as `sea.Fish` may not exist yet in an import cycle, unless a base has it already.
+    if name and ("." not in name or any(f"[{name}" in ast.unparse(b) for b in cls.written.bases)):
+        return name, True
+    return f'"{_variable_for(element, cls) or element.name}"', False
+
+
+def rebase(context: Context, move: Move, cls: Class, element: Class) -> None:
+    """Plan the changes to `cls` that `move` needs."""
+    if not cls.info.has_base(fullnames.SWARM):
+        _check(context, cls)
+        context.gains.check_swarm(cls.info, move.element)
+        argument, is_known = base_argument(cls, move.element)
+        move.base = f"{context.importer.spell(move, 'swarm_types.Swarm', cls)}[{argument}]"
+        move.late_lookup = "" if is_known else _late_lookup(cls, move.element)
+    if move.late_lookup or cls.info.get(fullnames.LATE_ELEMENT_TYPE):
+        _check_unused(move, cls, element)
+
+
+def _check(context: Context, cls: Class) -> None:
+    program, mentions, info = context.program, context.program.mentions, cls.info
+    for base in sorted(program.relatives(info), key=lambda base: base.fullname):
+        is_known = base.module_name.partition(".")[0] in _KNOWN_MODULES
+        if base.fallback_to_any or not (is_known or base in program.classes):
+            raise Unsafe(f'"{base.name}" has code from elsewhere, which may hide a group method')
+        if not is_known and (base.defn.decorators or "__init_subclass__" in base.names):
+            raise Unsafe(f'a decorator or __init_subclass__ of "{base.name}" may read its methods')
+    if info.is_generic() and "__slots__" in info.names:
+        raise Unsafe("its __slots__ leave no room for an element type")
+    is_generic = any(other.type_vars for other in program.classes if other.name == cls.name)
+    if not is_generic and (place := mentions.on_class(cls.name, "__class_getitem__")):
+        raise Unsafe(f'{place} gives "{cls.name}" a subscript, which a swarm would refuse')
+    for name in mentions.spellings(cls.name):
+        if place := mentions.mocked.get(name):
+            raise Unsafe(f'{place} may mock "{name}", and the mock would lose the methods')
+        if (place := mentions.fields.get(name)) and mentions.imported & _READERS_OF_FIELDS:
+            raise Unsafe(f"pydantic may read the annotation at {place}, and would convert a swarm")
+
+
+def _variable_for(element: nodes.TypeInfo, cls: Class) -> str:
+    return next((name for name, one in cls.source.tree.names.items() if one.node is element), "")
+
+
+def _late_lookup(cls: Class, element: nodes.TypeInfo) -> str:
+    """Return the method by which `cls` finds its element class at a group call."""
+    name, head = _variable_for(element, cls), "@classmethod\ndef __element_type__(cls) -> type:"
+    if cls.source.variables.has(name):
+        return f"{head}\n    return {name}"
+    # An import under TYPE_CHECKING would close a cycle if it ran there, but not in a call.
+    if (binding := cls.source.variables.only(name)) and binding.imported:
+        return f"{head}\n    {binding.imported}\n\n    return {name}"
+    raise Unsafe(f'{cls.source.path} does not import "{element.name}" by name')
+
+
+def _check_unused(move: Move, cls: Class, element: Class) -> None:
+    """Check that nothing can call the method while the element class is still being imported."""
+    lines = [(one, line) for one in {cls.source, element.source} for line in one.module.body]
+    early = [
+        line for one, line in lines if one is not element.source or line.lineno <= element.line
+    ]
+    early += [inner for line in early if isinstance(line, ast.ClassDef) for inner in line.body]
+    running: set[ast.AST] = {node for node in syntax.evaluated(early) if type(node) in _RUNNING}
+    # A call of a class may run any of its methods, except the one that is about to move.
+    waiting = {node for _, line in lines for node in ast.walk(line)} - {*move.routine.parts}
+    reached: set[str] = set()
+    while running:
+        reached |= {syntax.last_name(part) for node in running for part in ast.walk(node)} - {""}
+        running = {node for node in waiting if getattr(node, "name", "") in reached}
+        waiting -= running
+    if reached & {move.name, *move.aliases}:
+        raise Unsafe(f'it may be called during the import, before "{element.name}" exists')

@@ -1,0 +1,109 @@
+"""Where code names things in a way that types do not show, such as in a patch.
+
+The index goes by names alone, so it also covers the files that mypy does not check.
+"""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+
+from . import syntax
+from .source import File
+
+_MOCKING = re.compile(r"(?i)mock|patch|autospec|setattr|delattr|\bspy\b")
+_MODELLING = "TypeAdapter", "create_model", "RootModel"
+_PLAIN_DECORATORS = {"classmethod", "overload", "property", "staticmethod"}
+
+
+class Mentions:
+    """Each dict goes from a name to one place that has it."""
+
+    def __init__(self, files: Iterable[File], unparsed: Iterable[str]) -> None:
+        self.words: set[str] = set()
+        self.imported: set[str] = set()
+        self.starred: set[str] = set()
+        self.mocked: dict[str, str] = {}
+        self.replaced: dict[str, str] = {}  # By a `global`, or by an assignment to an attribute.
+        self.strings: dict[str, str] = {}
+        self.guarded: dict[str, str] = {}  # Used where an `AttributeError` is expected.
+        self.fields: dict[str, str] = {}  # In an annotation that pydantic may read.
+        texts = {path: Path(path).read_text("utf-8", "replace") for path in unparsed}
+        self.unparsed = {word: path for path in texts for word in re.findall(r"\w+", texts[path])}
+        self._taken: dict[tuple[str, str], str] = {}
+        self._synonyms: dict[str, set[str]] = defaultdict(set)
+        for file in files:
+            self.words.update(re.findall(r"\w+", file.text))
+            exported: set[ast.AST] = set()
+            for node in ast.walk(file.module):
+                if isinstance(node, ast.Assign) and syntax.last_name(node.targets[0]) == "__all__":
+                    exported.update(ast.walk(node))
+                elif node not in exported:
+                    self._index(node, f"{file.path}:{getattr(node, 'lineno', 0)}")
+
+    def spellings(self, cls: str) -> list[str]:
+        """Return the names that may stand for a class, or for a subclass of it."""
+        found = [cls]
+        for name in found:
+            found += sorted(self._synonyms.get(name, set()).difference(found))
+        return found
+
+    def on_class(self, cls: str, attribute: str) -> str | None:
+        """Return a place that takes `attribute` from a class, or that overrides it."""
+        places = (self._taken.get((name, attribute)) for name in [*self.spellings(cls), "type"])
+        return next(filter(None, places), None)
+
+    def _index(self, node: ast.AST, place: str) -> None:
+        def note(table: dict[str, str], names: Iterable[str]) -> None:
+            table.update((name, place) for name in names if name not in table)
+
+        match node:
+            case ast.Attribute(owner, name):
+                is_type = syntax.last_name(getattr(owner, "func", owner)) in ("type", "__class__")
+                self._taken["type" if is_type else syntax.last_name(owner), name] = place
+                if not isinstance(node.ctx, ast.Load) and syntax.last_name(owner) != "self":
+                    note(self.replaced, [name])
+            case ast.Subscript(owner):
+                self._taken[syntax.last_name(owner), "__class_getitem__"] = place
+            case ast.Call(callee) if _MOCKING.search(ast.unparse(callee).partition("(")[0]):
+                note(self.mocked, syntax.words(*node.args, *node.keywords))
+            case ast.Call(callee) if syntax.last_name(callee) in _MODELLING:
+                note(self.fields, syntax.words(node))
+            case ast.Constant(str(text)) if text.isidentifier():
+                note(self.strings, [text])
+            case ast.Global(names):
+                note(self.replaced, names)
+            case ast.Try(handlers=guards) | ast.With(items=guards):
+                if "AttributeError" in syntax.identifiers(*guards):
+                    note(self.guarded, syntax.words(*node.body))
+            case ast.Import(aliases):
+                self.imported.update(alias.name.partition(".")[0] for alias in aliases)
+            case ast.ImportFrom(module, [first, *_]):
+                self.imported.add((module or "").partition(".")[0])
+                self.starred.update([(module or "").rpartition(".")[2]] * (first.name == "*"))
+            case ast.alias(name, str(alias)):
+                self._synonyms[name].add(alias)
+            case ast.Assign([*_, target], value) | ast.AnnAssign(target, _, ast.expr() as value):
+                if syntax.last_name(value) and syntax.last_name(target):
+                    self._synonyms[syntax.last_name(value)].add(syntax.last_name(target))
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                if set(map(syntax.last_name, node.decorator_list)) - _PLAIN_DECORATORS:
+                    note(self.fields, syntax.words(*syntax.annotations(node).values()))
+            case ast.ClassDef():
+                fields = [line.annotation for line in node.body if isinstance(line, ast.AnnAssign)]
+                fields += [base for base in node.bases if syntax.last_name(base) in _MODELLING]
+                note(self.fields, syntax.words(*fields))
+                self._index_class(node, place)
+
+    def _index_class(self, cls: ast.ClassDef, place: str) -> None:
+        inherited = set(filter(None, map(syntax.bound_name, syntax.evaluated(cls.body))))
+        for node in ast.walk(cls):
+            match node:
+                case ast.Attribute(ast.Call(ast.Name("super")), name):
+                    inherited.add(name)
+                case ast.Attribute(ast.Name("cls"), name):
+                    self._taken.setdefault((cls.name, name), place)
+        for base in map(syntax.last_name, cls.bases):
+            self._synonyms[base].add(cls.name)
+            self._taken.update(((base, name), place) for name in inherited)
