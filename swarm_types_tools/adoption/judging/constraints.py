@@ -9,11 +9,10 @@ from swarm_types_mypy.model import elements
 from ..program import Function, Program, Routine
 from .containers import own_class
 
-CARRIED = {"builtins.classmethod", "builtins.property", "builtins.staticmethod"}
-CARRIED |= {*types.FINAL_DECORATOR_NAMES, *types.OVERLOAD_NAMES}
+CARRIED = {"classmethod", "final", "overload", "property", "staticmethod"}
 """The decorators that mean the same on a group method."""
-_HARMLESS = {*CARRIED, *types.DEPRECATED_TYPE_NAMES, "functools.cache", "functools.lru_cache"}
-_HARMLESS |= {"contextlib.asynccontextmanager", "contextlib.contextmanager"}
+_HARMLESS = CARRIED | {"asynccontextmanager", "atomic", "cache", "cached_property"}
+_HARMLESS |= {"contextmanager", "deprecated", "lru_cache"}
 """Any other decorator may register its function. `@group` and `@extend` do."""
 
 
@@ -50,7 +49,7 @@ class Constraints:
         if name in self._asked:
             return "a protocol, getattr() or hasattr() asks for its name"
         if others := routine.decorators - _HARMLESS:
-            return f"it has the decorator @{min(others).rpartition('.')[2]}"
+            return f"it has the decorator @{min(others)}"
         if routine.running.fullname in self._callbacks and not routine.is_property:
             return "it is passed as a callback"
         return next((f'it overrides "{b.name}.{name}"' for b in bases if name in b.names), None)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..program import Body, Class, Routine, Use, syntax
+from ..program import Body, Class, Function, Routine, Use, syntax
 from .constraints import Constraints
 
 CONTAINER_NAMES = {*dir(list), *dir(set), *dir(deque)}
@@ -73,7 +73,7 @@ def _read_body(holder: Holder, method: Method, fixed: dict[str, str]) -> str | N
         elif holder.inherits(name) and isinstance(parent.ctx, ast.Load):
             is_overridden = name in fixed or name == "__class__"
             method.uses.update([Use.OPERATES, Use.HANDS_OVER] if is_overridden else [Use.OPERATES])
-        elif name in fixed or name == "__class__":
+        elif name == "__class__" or isinstance(getattr(cls.info.get(name), "node", None), Function):
             method.uses.add(Use.HANDS_OVER)
         else:
             return f'it uses the state "{name}"'

@@ -47,7 +47,7 @@ class Context:
     def check_method(self, method: Routine, cls: Class, name: str, known: list[ast.stmt]) -> None:
         """Check a method or its alias `name`, which the class body may have only in `known`."""
         if others := method.decorators - CARRIED:
-            raise Unsafe(f"@{min(others).rpartition('.')[2]} may not work on a group method")
+            raise Unsafe(f"@{min(others)} may not work on a group method")
         if name.startswith("__"):
             raise Unsafe("Python renames a method that starts with two underscores")
         if found := syntax.identifiers(method.written) & {"locals", "vars", "eval", "exec"}:

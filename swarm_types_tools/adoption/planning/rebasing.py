@@ -16,7 +16,7 @@ from .context import Context
 
 _KNOWN_MODULES = "builtins", "collections", "abc", "typing", fullnames.PACKAGE
 _RUNNING = ast.Call, ast.Attribute
-_READERS_OF_FIELDS = {"fastapi", "pydantic", "pydantic_settings", "sqlmodel"}
+_SIGNS_OF_PYDANTIC = {"arbitrary_types_allowed", "fastapi", "pydantic", "sqlmodel"}
 
 
 def base_argument(cls: Class, element: nodes.TypeInfo) -> tuple[str, bool]:
@@ -55,10 +55,11 @@ def _check(context: Context, cls: Class) -> None:
     is_generic = any(other.type_vars for other in program.classes if other.name == cls.name)
     if not is_generic and (place := mentions.on_class(cls.name, "__class_getitem__")):
         raise Unsafe(f'{place} gives "{cls.name}" a subscript, which a swarm would refuse')
+    has_pydantic = "pydantic" in program.modules or mentions.words & _SIGNS_OF_PYDANTIC
     for name in mentions.spellings(cls.name):
         if place := mentions.mocked.get(name):
             raise Unsafe(f'{place} may mock "{name}", and the mock would lose the methods')
-        if (place := mentions.fields.get(name)) and mentions.imported & _READERS_OF_FIELDS:
+        if (place := mentions.fields.get(name)) and has_pydantic:
             raise Unsafe(f"pydantic may read the annotation at {place}, and would convert a swarm")
 
 

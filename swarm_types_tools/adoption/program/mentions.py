@@ -12,7 +12,7 @@ from pathlib import Path
 from . import syntax
 from .source import File
 
-_MOCKING = re.compile(r"(?i)mock|patch|autospec|setattr|delattr|\bspy\b")
+_MOCKING = re.compile(r"(Mock|patch|patch\.\w+|autospec|setattr|delattr|spy)$")
 _MODELLING = "TypeAdapter", "create_model", "RootModel"
 _PLAIN_DECORATORS = {"classmethod", "overload", "property", "staticmethod"}
 
@@ -22,7 +22,6 @@ class Mentions:
 
     def __init__(self, files: Iterable[File], unparsed: Iterable[str]) -> None:
         self.words: set[str] = set()
-        self.imported: set[str] = set()
         self.starred: set[str] = set()
         self.mocked: dict[str, str] = {}
         self.replaced: dict[str, str] = {}  # By a `global`, or by an assignment to an attribute.
@@ -66,8 +65,10 @@ class Mentions:
                     note(self.replaced, [name])
             case ast.Subscript(owner):
                 self._taken[syntax.last_name(owner), "__class_getitem__"] = place
-            case ast.Call(callee) if _MOCKING.search(ast.unparse(callee).partition("(")[0]):
-                note(self.mocked, syntax.words(*node.args, *node.keywords))
+            case ast.Call(callee) if _MOCKING.search(ast.unparse(callee)):
+                specs = [given.value for given in node.keywords if "spec" in str(given.arg)]
+                targets = [one for one in [*node.args[:2], *specs] if type(one) is not ast.Call]
+                note(self.mocked, [*syntax.words(*targets), *(str(k.arg) for k in node.keywords)])
             case ast.Call(callee) if syntax.last_name(callee) in _MODELLING:
                 note(self.fields, syntax.words(node))
             case ast.Constant(str(text)) if text.isidentifier():
@@ -77,11 +78,8 @@ class Mentions:
             case ast.Try(handlers=guards) | ast.With(items=guards):
                 if "AttributeError" in syntax.identifiers(*guards):
                     note(self.guarded, syntax.words(*node.body))
-            case ast.Import(aliases):
-                self.imported.update(alias.name.partition(".")[0] for alias in aliases)
-            case ast.ImportFrom(module, [first, *_]):
-                self.imported.add((module or "").partition(".")[0])
-                self.starred.update([(module or "").rpartition(".")[2]] * (first.name == "*"))
+            case ast.ImportFrom(module, [ast.alias("*")]):
+                self.starred.add((module or "").rpartition(".")[2])
             case ast.alias(name, str(alias)):
                 self._synonyms[name].add(alias)
             case ast.Assign([*_, target], value) | ast.AnnAssign(target, _, ast.expr() as value):

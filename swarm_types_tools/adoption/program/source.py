@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mypy import nodes
 
-from swarm_types_mypy.model.syntax import decorator_name, parts, statements
+from swarm_types_mypy.model.syntax import statements
 
 from . import syntax
 from .silence import Silence
@@ -36,7 +36,7 @@ class Source:
         for node, scope in self.statements:
             defs = _defs(node) if isinstance(node, Function) else []
             if found := [one for d in defs if isinstance(one := written.get(d.line), syntax.Def)]:
-                routines[scope].append(Routine(self, node, defs, found))
+                routines[scope].append(Routine(self, defs, found))
         self.functions = routines[tree]
         self.classes = [
             Class(self, node.info, definition, routines[node])
@@ -50,7 +50,7 @@ class Routine:
     """A function or a method. With overloads it has several defs, of which the last one runs."""
 
     def __init__(
-        self, source: Source, node: nodes.Node, defs: list[nodes.FuncDef], written: list[syntax.Def]
+        self, source: Source, defs: list[nodes.FuncDef], written: list[syntax.Def]
     ) -> None:
         self.source, self.defs, self.parts = source, defs, written
         self.written, self.running = written[-1], defs[-1]
@@ -58,10 +58,9 @@ class Routine:
         self.line = self.written.lineno
         self.lines = (self.written.end_lineno or 0) - self.line + 1
         self.owner: Class | None = None
-        found = parts(node) if isinstance(node, nodes.Decorator | nodes.OverloadedFuncDef) else []
-        used = [decorator for part in found for decorator in part.original_decorators]
-        self.decorators = {decorator_name(one) or getattr(one, "name", "...") for one in used}
-        self.is_property = "builtins.property" in self.decorators
+        used = [getattr(one, "func", one) for part in written for one in part.decorator_list]
+        self.decorators = {syntax.last_name(decorator) for decorator in used}
+        self.is_property = bool(self.decorators & {"property", "cached_property"})
         count = sum(isinstance(part, ast.arg) for part in ast.walk(self.written.args))
         self.has_arguments = count > 1 + self.running.is_class  # Besides the collection.
 

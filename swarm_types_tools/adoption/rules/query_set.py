@@ -7,13 +7,12 @@ from ..findings import Finding
 from ..judging.methods import Holder, sort_out
 from ..planning.context import Context
 from ..planning.relocation import suggest
-from ..program import Class, Code, Program, Use, syntax
+from ..program import Class, Code, Program, Use
 from . import class_finding
 
 _QUERIES = {"aggregate", "all", "annotate", "count", "delete", "distinct", "exclude", "exists"}
-_QUERIES |= {"filter", "order_by", "prefetch_related", "select_related", "update", "values"}
-_QUERIES |= {"get_queryset", "values_list"}
-"""A method that has none of these, and no loop, makes or fetches one row."""
+_QUERIES |= {"filter", "get_queryset", "order_by", "select_related", "update", "values_list"}
+"""A method that calls none of these, and has no loop, makes or fetches one row."""
 
 
 def kind(program: Program, cls: Class) -> str | None:
@@ -22,7 +21,7 @@ def kind(program: Program, cls: Class) -> str | None:
     bases = " ".join(ast.unparse(base) for one in own for base in one.written.bases)
     is_django = cls.info.fallback_to_any or any("django." in base.fullname for base in cls.info.mro)
     found = re.search("(?i)(queryset)|manager", bases)
-    if found and is_django and "django" in program.mentions.imported:
+    if found and is_django and "django" in program.mentions.words:
         return "is a query set" if found[1] else "is a manager"
     return None
 
@@ -32,9 +31,9 @@ def find(context: Context, cls: Class) -> Finding | None:
     names = {name for base in own for name in base.names} - _QUERIES
     holder = Holder(cls, inherits=lambda name: name not in names, is_manager=True)
     methods, staying = sort_out(holder, context.constraints)
-    direct = {
-        name for name, one in cls.methods.items() if _QUERIES & syntax.attributes(one.written)
-    }
+    texts = {name: ast.unparse(method.written) for name, method in cls.methods.items()}
+    direct = {name for name, text in texts.items() if any(f".{q}(" in text for q in _QUERIES)}
+    direct -= {name for name, text in texts.items() if f"super().{name}(" in text}  # Overrides.
     methods = [m for m in methods if Use.LOOPS in m.uses or direct & {m.routine.name, *m.calls}]
     if not (methods and (model := context.inference.model(cls))):
         return None
