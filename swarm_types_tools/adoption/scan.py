@@ -31,7 +31,7 @@ def main(arguments: argparse.Namespace) -> int:
 
 def _as_json(finding: Finding) -> dict[str, object]:
     keys = "file", "line", "code", "name", "element", "message"
-    forms = [(move.routine, move.form) for move in finding.moves]
+    forms = sorted(((move.routine, move.form) for move in finding.moves), key=lambda f: f[0].line)
     moves = [{"name": r.name, "line": r.line, "lines": r.lines, "form": form} for r, form in forms]
     return {key: getattr(finding, key) for key in keys} | {"moves": moves}
 

@@ -12,7 +12,10 @@ from ..program import Class, Program, syntax
 from .containers import is_element, item_type, own_class
 
 _ADDING = {"add", "append", "appendleft", "insert"}
-_SUFFIX = re.compile(r"(?i)(list|set|collection|group|container|sequence|queryset|manager|e?s)$")
+PLURAL = re.compile(
+    r"(?i)(list|(data|query)?set|collection|group|container|sequence|e?(?<![su])s)$"
+)
+"""The ending of a name such as `FishList` or `Fishes`."""
 
 
 class Inference:
@@ -30,6 +33,8 @@ class Inference:
         if isinstance(item, types.AnyType | None):
             added = [one for base in cls.info.mro for one in self._added[base] if one is not base]
             found = self._shared(added) or self._namesake(cls) or self._by_attributes(cls)
+        elif found and (namesake := self._namesake(cls)) and found in namesake.mro:
+            found = namesake  # `Herrings` may inherit the declaration from a collection of fish.
         # A composite, such as a node with children, is one element and not a group of them.
         return None if found in cls.info.mro else found
 
@@ -39,9 +44,10 @@ class Inference:
         names = {*self._program.mentions.spellings(cls.name)}
         managers = [other for other in classes if other.name.endswith("Manager")]
         names |= {other.name for other in managers if cls.name in syntax.words(other.written)}
-        lines = [(other.info, line) for other in classes for line in other.written.body]
-        made = [(user, getattr(getattr(line, "value", None), "func", None)) for user, line in lines]
-        users = [user for user, callee in made if callee and names & syntax.words(callee)]
+        values = [(c.info, getattr(line, "value", 0)) for c in classes for line in c.written.body]
+        users = [
+            c for c, value in values if type(value) is ast.Call and names & syntax.words(value)
+        ]
         return self._namesake(cls) or self._shared(users)
 
     def _shared(self, classes: list[nodes.TypeInfo]) -> nodes.TypeInfo | None:
@@ -50,7 +56,10 @@ class Inference:
 
     def _namesake(self, cls: Class) -> nodes.TypeInfo | None:
         """Return `Fish` for `FishList`, `Fishes` or `FishManager`, from the nearest module."""
-        stem, home = _SUFFIX.sub("", cls.name), {*cls.info.module_name.split(".")}
+        stem, home = (
+            PLURAL.sub("", cls.name.removesuffix("Manager")),
+            {*cls.info.module_name.split(".")},
+        )
         names = {stem, f"Abstract{stem}", cls.name.removesuffix("s")} - {cls.name}
         found = [other for other in self._classes if other.name in names]
         return max(found, key=lambda one: len(home & {*one.module_name.split(".")}), default=None)
@@ -76,6 +85,9 @@ class Inference:
         elif isinstance(callee, nodes.MemberExpr) and name in {*_ADDING, "extend", "update"}:
             holders = typed(callee.expr), typed(getattr(callee.expr, "expr", callee))
             owner = own_class(program, holders[0]) or own_class(program, holders[1])
-        for argument in map(typed, call.args if owner in program.classes else ()):
-            found = own_class(program, argument if name in _ADDING else item_type(argument))
-            self._added[owner] += [found] if found else []
+        for argument in call.args if owner in program.classes else ():
+            # In a display or a comprehension the items have types, but the whole may have `Any`.
+            made = getattr(getattr(argument, "generator", argument), "left_expr", None)
+            items = [argument] if name in _ADDING else getattr(argument, "items", [made])
+            kinds = [*map(typed, items), None if name in _ADDING else item_type(typed(argument))]
+            self._added[owner] += filter(None, (own_class(program, kind) for kind in kinds))

@@ -29,7 +29,7 @@ class Method(NamedTuple):
 
 def sort_out(holder: Holder, constraints: Constraints) -> tuple[list[Method], dict[str, str]]:
     """Return the methods that could move, and for each of the others the reason that it cannot."""
-    routines = holder.cls.methods
+    routines = {name: one for name, one in holder.cls.methods.items() if name != holder.storage}
     fixed = {n: why for n in routines if (why := _place(holder, routines[n], constraints))}
     found = {name: Method(routines[name], set(), set()) for name in routines if name not in fixed}
     stateful = {name: why for name in found if (why := _read_body(holder, found[name], fixed))}

@@ -4,11 +4,9 @@ import ast
 
 from mypy import nodes, types
 
-from swarm_types_mypy import fullnames
-
 from ...names import free_name
 from ..findings import Move, Unsafe
-from ..judging.containers import item_type
+from ..judging.containers import is_collection, item_type
 from ..judging.methods import Method
 from ..program import Class, Use, syntax
 from . import landing
@@ -36,8 +34,8 @@ def widest(method: Method, container: nodes.TypeInfo | None) -> str:
     if container is None or not uses:
         return "swarm_types.Swarm" if method.calls and is_base else "swarm_types.Group"
     is_special = method.calls or cls.get("__getitem__") is not container.get("__getitem__")
-    is_swarm = container.has_base(fullnames.SWARM)
-    if is_base and (is_special or is_swarm or uses & {Use.DELEGATES, Use.HANDS_OVER}):
+    is_standard = container.module_name in ("builtins", "collections") and is_collection(container)
+    if is_base and (is_special or not is_standard or uses & {Use.DELEGATES, Use.HANDS_OVER}):
         return cls.fullname
     is_read = uses == {Use.INDEXES} and container.has_base("typing.Sequence")
     return "collections.abc.Sequence" if is_read else container.fullname

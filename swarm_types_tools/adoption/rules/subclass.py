@@ -1,9 +1,13 @@
 """A subclass of `list` or another collection, with methods that need only its elements."""
 
+import ast
+import re
+
 from swarm_types_mypy import fullnames
 
 from ..findings import Finding, Move
 from ..judging.containers import container_base, item_type
+from ..judging.inference import PLURAL
 from ..judging.methods import Holder, sort_out
 from ..planning import relocation
 from ..planning.context import Context
@@ -13,7 +17,11 @@ from . import class_finding
 
 
 def find(context: Context, cls: Class) -> Finding | None:
-    if (container := container_base(context.program, cls.info)) is None:
+    # If mypy cannot find a base, a name such as `FishList` and a loop over `self` must do.
+    is_hinted = cls.info.fallback_to_any and PLURAL.search(cls.name)
+    is_hinted = is_hinted and re.search(r"(?m)\bin self(:$| |\)|\])", ast.unparse(cls.written))
+    container = container_base(context.program, cls.info) or (is_hinted and cls.info.mro[-1])
+    if not container:
         return None
     methods, staying = sort_out(Holder(cls, container.get), context.constraints)
     if not (methods and (element := context.inference.element(cls, item_type(cls.info)))):

@@ -73,7 +73,9 @@ def test_a_function_must_take_a_collection_of_one_of_the_projects_classes(check)
         @overload
         def n(xs: set[Fish]) -> int: ...
         def n(xs: Collection[Fish]) -> int: return len(xs)  # function
+        def o(xs: Iterable[Fish | None]): return [x for x in xs if x]  # function
 
+        def invariant(xs: list[Fish | None]): return len(xs)
         def foreign(xs: list[decimal.Decimal]): return len(xs)
         def vendored(xs: list[Borrowed]): return len(xs)
         def generic(xs: list[T]): return len(xs)
@@ -145,6 +147,9 @@ def test_the_collection_must_be_the_subject(check):
         def peeks(xs: list[Fish], rules: list[str]): return [rule for rule in rules if xs[0]]
         def one_of_three(xs: list[Fish], a: list[int], b: dict[int, int]): return [*xs, *a, *b]
         def context(xs: list[Fish], tank: Tank, at: int): return tank.fits(xs[at])
+        def two_objects(xs: list[Fish], a: Tank, b: Tank): return [(x, a, b) for x in xs]
+        def equals(xs: list[Fish], parts: list[Part]): return [*xs, *parts]
+        def tests(xs: list[Fish]): return isinstance(xs, Catch)
         def client(xs: Catch): return xs.pop()
     """
     check({"a.py": source})
@@ -336,7 +341,8 @@ def test_of_code_that_has_moved_only_the_calls_that_need_compiling_are_findings(
         @extend(Eel)
         def girth(eels: Group[Eel]) -> int: return len(eels)
         class Bed(SwarmList[Eel]):
-            def first(self) -> Eel: return self[0]
+            depth = 1
+            def volume(self) -> int: return len(self) * self.depth
         class Trap:
             eels: SwarmList[Eel]
             def caught(self) -> list[Eel]: return [*self.eels]
@@ -369,3 +375,160 @@ def test_of_code_that_has_moved_only_the_calls_that_need_compiling_are_findings(
             "pyproject.toml": config,
         }
     )
+
+
+def elements(project, source):
+    project.write({"sea.py": SEA, "a.py": source})
+    found = json.loads(project.swarm_types("scan", "--format=json", ".").stdout)["findings"]
+    return {one["name"]: (one["code"], one["element"].rpartition(".")[2]) for one in found}
+
+
+def test_the_element_class_may_show_only_in_what_a_class_adds_or_makes(project):
+    source = """
+        from collections import UserList
+        from missing import FastList
+        from sea import Cod, Fish, Herring
+
+        class Card:
+            rank = suit = 0
+        class Boat: ...
+        class Deck(list):
+            def __init__(self): super().__init__(Card() for _ in range(52))
+            def top(self): return self[0]
+        class Hand(UserList):
+            def deal(self):
+                card = Card()
+                self.data.append(card)
+        class Haul(list):
+            def size(self): return len(self)
+        haul = Haul()
+        haul.append(Herring())
+        haul.extend([Cod()])
+        class Fleet(UserList):
+            def size(self): return len(self)
+        Fleet([Boat(), Boat()])
+        class Trick(list):
+            def best(self): return max((card.rank, card.suit) for card in self)
+        class Pile:
+            def __init__(self): self._cards = []
+            def put(self): self._cards.append(Card())
+            def __iter__(self): return iter(self._cards)
+            def lowest(self): return min(self)
+        class Boats(FastList):
+            def afloat(self): return [boat for boat in self]
+
+        class Words(list):
+            def shout(self): self.append("hey")
+        class Unknown(list):
+            def lengths(self): return [item.length for item in self]
+    """
+    subclass = "swarm-subclass"
+    assert elements(project, source) == {
+        "Deck": (subclass, "Card"),
+        "Hand": (subclass, "Card"),
+        "Haul": (subclass, "Fish"),
+        "Fleet": (subclass, "Boat"),
+        "Trick": (subclass, "Card"),
+        "Pile": ("swarm-wrapper", "Card"),
+        "Boats": (subclass, "Boat"),
+    }
+
+
+def test_a_generic_container_is_of_the_bound_of_its_type_variable(project):
+    source = """
+        from collections import UserList
+        from collections.abc import Iterable, Iterator, Sequence
+        from typing import Generic, TypeVar
+        from sea import Fish, Herring
+        from swarm_types import SwarmList
+
+        F = TypeVar("F", bound=Fish)
+        T = TypeVar("T")
+        class Crate(Generic[F]):
+            def __init__(self, fishes: Iterable[F]) -> None: self._fishes = list(fishes)
+            def total(self) -> int: return sum(fish.weight for fish in self._fishes)
+        class Query(Generic[F]):
+            def __init__(self, text: str) -> None: self.text, self._found = text, None
+            @property
+            def found(self) -> list[F]: return self._found or []
+            def __iter__(self) -> Iterator[F]: return iter(self.found)
+            def total(self) -> int: return sum(fish.weight for fish in self)
+        class Index(Generic[F]):
+            by_name: dict[str, F]
+            def __iter__(self) -> Iterator[F]: return iter(self.by_name.values())
+            def total(self) -> int: return sum(fish.weight for fish in self)
+        class Row(Sequence[F]):
+            def __init__(self, fishes) -> None: self._fishes = fishes
+            def __getitem__(self, index): return self._fishes[index]
+            def __len__(self) -> int: return len(self._fishes)
+            def total(self) -> int: return sum(fish.weight for fish in self)
+        class Old(UserList[F]):
+            def size(self) -> int: return len(self)
+        class Herrings(Crate[Herring]):
+            def lightest(self) -> int: return min(fish.weight for fish in self._fishes)
+        class Bed(SwarmList[F]):
+            def first(self) -> F: return self[0]
+
+        class Box(Generic[T]):
+            items: list[T]
+            def size(self) -> int: return sum(1 for _ in self.items)
+    """
+    wrapper, subclass = ("swarm-wrapper", "Fish"), ("swarm-subclass", "Fish")
+    assert elements(project, source) == {
+        **dict.fromkeys(["Crate", "Query", "Index", "Row"], wrapper),
+        "Old": subclass,
+        "Herrings": ("swarm-wrapper", "Herring"),
+        "Bed": subclass,
+    }
+
+
+@pytest.mark.parametrize("has_stubs", [True, False])
+def test_a_query_set_or_manager_is_of_the_model_that_uses_it(project, has_stubs):
+    source = """
+        from django.db import models
+
+        class Sales(models.QuerySet):
+            def paid(self): return self.filter(is_paid=True)
+            def revenue(self): return sum(order.cents for order in self.paid())
+            def delete(self): return self.update(is_hidden=True)
+        class Regulars(models.Manager):
+            def active(self): return super().get_queryset().exclude(orders=None)
+        class Stock(models.QuerySet):
+            def sold_out(self): return self.filter(count=0)
+        class StockManager(models.Manager):
+            def get_queryset(self): return Stock(self.model)
+        class TagManager(models.Manager):
+            def unused(self): return self.filter(orders=None)
+        class Signups(models.Manager):
+            def create_user(self, name): return self.create(name=name)
+            def tags(self): return Tag.objects.all()
+
+        class Order(models.Model):
+            objects = Sales.as_manager()
+        class Customer(models.Model):
+            objects = Regulars()
+            signups = Signups()
+        class Product(models.Model):
+            objects = StockManager()
+        class Tag(models.Model): ...
+    """
+    if not has_stubs:
+        project.write({"pyproject.toml": "[tool.mypy]\nno_site_packages = true"})
+    assert elements(project, source) == {
+        name: ("swarm-query-set", model)
+        for name, model in [
+            *(("Sales", "Order"), ("Regulars", "Customer")),
+            *(("Stock", "Product"), ("TagManager", "Tag")),
+        ]
+    }
+    assert project.swarm_types("scan", "a.py").stdout.splitlines()[0] == (
+        'a.py:3: Class "Sales" is a query set of "Order"; move "paid" and "revenue" to "Order", as '
+        'in @group(name="paid") @classmethod def paid_all(cls, items), and use a SwarmManager  '
+        "[swarm-query-set]"
+    )
+
+
+def test_imports_that_the_configuration_skips_hide_no_finding(check):
+    source = "from sea import Fish\ndef size(xs: list[Fish]): return len(xs)  # function"
+    config = '[tool.mypy]\nfollow_imports = "skip"'
+    check({"a.py": source, "pyproject.toml": config}, paths=["a.py"])
