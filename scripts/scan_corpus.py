@@ -1,7 +1,8 @@
-"""Scan five real projects, and draw a seeded sample of the findings.
+"""Measure the recall and the precision of `scan` on projects that its rules were not tuned on.
 
-It fetches pinned wheels with pip. It prints each project's totals, then each sampled finding
-with its label in docs/scan-sample.tsv, then the precision. It exits 1 if a label is missing.
+It fetches pinned wheels with pip. It prints each project's totals, then the labelled collection
+classes that the scan misses, then a seeded sample of the findings with their labels. It exits 1 if
+a label is missing.
 """
 
 import argparse
@@ -15,9 +16,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-LABELS = Path(__file__).resolve().parent.parent / "docs" / "scan-sample.tsv"
+DOCS = Path(__file__).resolve().parent.parent / "docs"
 SEED = 3
-SIZE = 50
+SIZE = 100
 
 
 class Project(NamedTuple):
@@ -26,37 +27,45 @@ class Project(NamedTuple):
     scanned: str
 
 
-PROJECTS = [
-    Project("rich", "14.3.3", "rich"),
-    Project("textual", "8.2.8", "textual"),
-    Project("sqlfluff", "4.5.0", "sqlfluff"),
-    Project("pip", "26.3.1", "pip/_internal"),  # pip/_vendor is other projects, and rich again.
-    Project("prompt_toolkit", "3.0.53", "prompt_toolkit"),
+WITH_CLASSES = [
+    Project("django-tables2", "3.0.1", "django_tables2"),
+    Project("unidiff", "1.0.1", "unidiff"),
+    Project("wagtail-localize", "1.15", "wagtail_localize"),
+    Project("wiki", "0.13.0", "wiki"),
+    Project("django-postman", "4.6", "postman"),
+    Project("django-tasks-db", "0.13.0", "django_tasks_db"),
+    Project("pyperf", "2.11.0", "pyperf"),
+    Project("django-shop", "1.2.4", "shop"),
+    Project("python-statemachine", "3.2.2", "statemachine"),
+    Project("robotframework", "7.5.1", "robot/model"),
+    Project("plotnine", "0.15.9", "plotnine"),
+    Project("pyquil", "4.22.0", "pyquil"),
+    Project("ufoLib2", "0.19.1", "ufoLib2"),
+    Project("django-viewflow", "2.4.0", "viewflow/workflow"),
 ]
-HELD_OUT = [
-    Project("black", "25.1.0", "black"),
-    Project("mypy", "1.20.2", "mypy"),
-    Project("poetry", "2.1.3", "poetry"),
-    Project("pylint", "3.3.7", "pylint"),
-    Project("sphinx", "8.2.3", "sphinx"),
+"""Their candidate classes are labelled. Whoever tunes the rules on them must choose new ones."""
+WITH_FUNCTIONS = [
+    Project("graphql-core", "3.3.2", "graphql"),
+    Project("pdm", "2.29.4", "pdm"),
+    Project("pytest", "9.2.0", "_pytest"),
+    Project("tox", "4.71.1", "tox"),
 ]
-"""Projects that the rules were not tuned on. Whoever tunes on these must choose new ones."""
+"""Large and fully annotated, so that the sample has functions too."""
 
-# Whatever else is installed must not change the findings. textual builds on rich.
+# Whatever else is installed must not change the findings.
 CONFIG = """\
 [mypy]
 python_version = 3.11
 platform = linux
 no_site_packages = True
-mypy_path = ../rich
 explicit_package_bases = True
-exclude = ^mypy/typeshed/
 """
 
 
 class Finding(NamedTuple):
     location: str
     code: str
+    element: str
     message: str
 
 
@@ -84,24 +93,41 @@ def scan(project: Project, folder: Path) -> list[Finding]:
         flush=True,
     )
     return [
-        Finding(f"{Path(each['file']).as_posix()}:{each['line']}", each["code"], each["message"])
-        for each in report["findings"]
+        Finding(f"{Path(f['file']).as_posix()}:{f['line']}", f["code"], f["element"], f["message"])
+        for f in report["findings"]
     ]
+
+
+def labels(name: str) -> list[dict[str, str]]:
+    with (DOCS / name).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def recall(findings: list[Finding]) -> None:
+    elements = {finding.location: finding.element.rpartition(".")[2] for finding in findings}
+    wanted = [row for row in labels("scan-classes.tsv") if row["label"] == "true"]
+    for row in wanted:
+        if (element := elements.get(row["location"], "missed")) != row["element"]:
+            print(row["location"], row["class"], row["element"], element, sep="\t")
+    found = sum(row["location"] in elements for row in wanted)
+    exact = sum(elements.get(row["location"]) == row["element"] for row in wanted)
+    print(
+        f"Recall: {found} of {len(wanted)} ({found / len(wanted):.0%}), model-labelled; "
+        f"{exact} with the labelled element class"
+    )
 
 
 def judge(findings: list[Finding], seed: int) -> bool:
     """Print a sample of `findings` with its labels, and tell if it has them all."""
-    with LABELS.open(encoding="utf-8", newline="") as file:
-        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
-        known = {(row["location"], row["code"]): row["label"] for row in rows}
+    known = {(row["location"], row["code"]): row["label"] for row in labels("scan-sample.tsv")}
     sample = sorted(random.Random(seed).sample(findings, min(SIZE, len(findings))))
-    labels = [known.get((each.location, each.code), "unlabelled") for each in sample]
-    for each, label in zip(sample, labels, strict=True):
-        print(each.location, each.code, label, each.message, sep="\t")
-    if missing := labels.count("unlabelled"):
-        print(f"{missing} of {len(sample)} findings have no label in {LABELS.name}")
+    verdicts = [known.get((finding.location, finding.code), "unlabelled") for finding in sample]
+    for finding, label in zip(sample, verdicts, strict=True):
+        print(finding.location, finding.code, label, finding.message, sep="\t")
+    if missing := verdicts.count("unlabelled"):
+        print(f"{missing} of {len(sample)} findings have no label in scan-sample.tsv")
     else:
-        right = labels.count("true")
+        right = verdicts.count("true")
         print(f"Precision: {right} of {len(sample)} ({right / len(sample):.0%}), model-labelled")
     return not missing
 
@@ -112,14 +138,14 @@ def main() -> int:
         "--seed", type=int, default=SEED, help="of the sample (default: %(default)s)"
     )
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the sources here, to read")
-    parser.add_argument("--held-out", action="store_true", help="scan five other projects")
     arguments = parser.parse_args()
     findings: list[Finding] = []
     with TemporaryDirectory() as temporary:
-        for project in HELD_OUT if arguments.held_out else PROJECTS:
+        for project in *WITH_CLASSES, *WITH_FUNCTIONS:
             folder = (arguments.keep or Path(temporary)) / project.name
             fetch(project, folder)
             findings += scan(project, folder)
+    recall(findings)
     return int(not judge(findings, arguments.seed))
 
 
