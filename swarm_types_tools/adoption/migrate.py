@@ -15,7 +15,7 @@ _CLOSING = """\
 The migrated code needs swarm-types, and mypy needs plugins = ["swarm_types.mypy"].
 No migration can keep these, so run your tests:
 - Code that inspects a class, as dir(), __mro__ and __qualname__ do, sees the changes.
-- A swarm answers to every group method of its element class, and lets a group property be set.
+- A swarm has every group method of its element class, and lets a group property be set.
 - Code outside the given paths was not read. It cannot reach a moved method through super()."""
 
 

@@ -15,7 +15,8 @@ def suggest(context: Context, helper: Routine, element: nodes.TypeInfo) -> Move:
     if not helper.running.is_class:
         names.insert(0, free_name(syntax.identifiers(*helper.parts).__contains__, "cls", "cls_"))
     name = context.names.group_name(element, helper.name)
-    return Move(helper, element, name, helper.name, names[0], names[1])
+    attribute = name if helper.owner and helper.name.startswith("__") else helper.name
+    return Move(helper, element, name, attribute, names[0], names[1])
 
 
 def outside_element(context: Context, helper: Routine, element: nodes.TypeInfo) -> tuple[Move, str]:

@@ -51,7 +51,7 @@ CASES = {
                     fishes: tuple["Fish", ...],  # Any number.
                     **tags: int,
                 ) -> dict[str, int]:
-                    return tags
+                    return tags | {"all": len(fishes)}
 
                 @staticmethod
                 def count_of(fishes: "list[Fish]", cls: type) -> int:
@@ -96,12 +96,10 @@ CASES = {
                 @group
                 @classmethod
                 def tags(
-                    cls,
-                    /,
-                    fishes: tuple["Fish", ...],  # Any number.
+                    cls, /, fishes: tuple["Fish", ...],  # Any number.
                     **tags: int,
                 ) -> dict[str, int]:
-                    return tags
+                    return tags | {"all": len(fishes)}
 
                 @group
                 @classmethod
@@ -122,8 +120,7 @@ CASES = {
         """
         from .sea import Fish, Herring
         assert Fish.total(fishes=[Fish(), Fish()]) == 4
-        assert list(map(Fish.total, [[Fish()], []])) == [2, 0]
-        assert Fish.tags((), cls=1) == {"cls": 1}
+        assert Fish.tags((), cls=1) == {"cls": 1, "all": 0}
         assert Fish.count_of([Fish(), Herring()], cls=Herring) == 1
         """,
         """
@@ -176,8 +173,7 @@ CASES = {
         {
             "sea": '''
             from collections.abc import Sequence
-
-            from swarm_types import Group, Swarm, SwarmList, group
+            from swarm_types import Group, Swarm, group
 
 
             # A fish.
@@ -188,9 +184,9 @@ CASES = {
                 def feed(self) -> None:
                     self.weight += 1
 
-                @group
+                @group(name="mean")
                 @classmethod
-                def mean(cls, items: "Swarm[Fish]") -> float:
+                def mean_all(cls, items: "Swarm[Fish]") -> float:
                     return items.weight / len(items)
 
                 # In grams.
@@ -205,19 +201,19 @@ CASES = {
                     for fish in items:
                         fish.feed()
 
-                @group
+                @group(name="last")
                 @classmethod
-                def last(cls, items: "Sequence[Fish]") -> "Fish":
+                def last_all(cls, items: "Sequence[Fish]") -> "Fish":
                     return items[-1]
 
-                @group
+                @group(name="adopt")
                 @classmethod
-                def adopt(cls, elements: "Shoal", /, items: "list[Fish]", **options: int) -> "Shoal":
+                def adopt_all(cls, elements: "Shoal", /, items: "list[Fish]", **options: int) -> "Shoal":
                     elements.extend(items)
                     return elements
 
 
-            class Shoal(SwarmList[Fish]):
+            class Shoal(list[Fish], Swarm[Fish]):
                 """Fish that swim together."""
 
                 def __init__(self, name: str, *fishes: Fish) -> None:
@@ -226,8 +222,6 @@ CASES = {
 
                 def title(self) -> str:
                     return self.name.title()
-
-                __repr__ = list.__repr__
             '''  # noqa: E501
         },
         """
@@ -239,11 +233,10 @@ CASES = {
         assert (shoal.weight, shoal.mean(), shoal.last().weight) == (6, 3, 4)
         for twin in copy.copy(shoal), copy.deepcopy(shoal), pickle.loads(pickle.dumps(shoal)):
             assert (twin.title(), twin.weight) == ("Cod", 6)
-        assert shoal[1:] == [shoal[1]] and repr(shoal) == repr(list(shoal))
+        assert type(shoal[1:]) is type(shoal.copy()) is list and repr(shoal) == repr(list(shoal))
         """,
         """
-        assert isinstance(shoal, SwarmList)
-        assert (shoal[1:].weight, shoal[1:].title()) == (4, "Cod")
+        assert isinstance(shoal, Swarm)
         assert Swarm[Fish]({Fish(1), Fish(2)}).mean() == 1.5
         """,
     ),
@@ -284,14 +277,12 @@ CASES = {
 
             from typing import TypeVar, overload
 
-            from swarm_types import Group, SwarmList, group
+            from swarm_types import Group, Swarm, group
 
             F = TypeVar("F", bound="Fish")
 
 
-            class Shoal(SwarmList[F]):
-                __repr__ = list.__repr__
-
+            class Shoal(list[F], Swarm[F]):
                 @classmethod
                 def __element_type__(cls) -> type:
                     return Fish
@@ -302,13 +293,13 @@ CASES = {
 
                 @overload
                 @classmethod
-                def first(cls, items: Group[F], default: None = None) -> F | None: ...
+                def first_all(cls, items: Group[F], default: None = None) -> F | None: ...
                 @overload
                 @classmethod
-                def first(cls, items: Group[F], default: int) -> F | int: ...
-                @group
+                def first_all(cls, items: Group[F], default: int) -> F | int: ...
+                @group(name="first")
                 @classmethod
-                def first(cls, items: Group[F], default: int | None = None) -> object:
+                def first_all(cls, items: Group[F], default: int | None = None) -> object:
                     return next(iter(items), default)
 
                 # Since 1.0.
@@ -321,17 +312,17 @@ CASES = {
                 @group(name="head")
                 @classmethod
                 def head_all(cls, items: Group[F], default: int | None = None) -> object:
-                    return cls.first(items, default)  # Old name.
+                    return cls.first_all(items, default)  # Old name.
 
-                @group
+                @group(name="twice")
                 @classmethod
-                def twice(cls, items: Shoal[F], *, times: int = 2) -> Shoal[F]:
+                def twice_all(cls, items: Shoal[F], *, times: int = 2) -> Shoal[F]:
                     return items.__class__(list(items) * times)
 
-                @group
+                @group(name="double")
                 @classmethod
-                def double(cls, items: Shoal[F], *, times: int = 2) -> Shoal[F]:
-                    return cls.twice(items, times=times)
+                def double_all(cls, items: Shoal[F], *, times: int = 2) -> Shoal[F]:
+                    return cls.twice_all(items, times=times)
             """
         },
         """
@@ -344,6 +335,79 @@ CASES = {
         assert Herrings([fish]).double(times=3) == [fish] * 3
         """,
         "assert Swarm[Fish]({fish}).head() is fish",
+    ),
+    "user_list_and_functions": Case(
+        {
+            "sea": """
+            from collections import UserList
+            from collections.abc import Iterable
+            from functools import cache
+
+
+            class Fish:
+                weight = 2
+
+
+            class Catch(UserList[Fish]):
+                def best(self) -> Fish:
+                    return self.data[0]
+
+                def on_tick(self) -> int:
+                    return len(self)
+
+
+            # Counts the fish.
+            def count(fishes: Iterable[Fish | None]) -> int:
+                return sum(fish is not None for fish in fishes)
+
+
+            @cache
+            def load(fishes: tuple[Fish, ...], factor: int) -> int:
+                return len(fishes) * factor
+            """
+        },
+        {
+            "sea": """
+            from collections import UserList
+            from collections.abc import Iterable
+            from functools import cache
+
+            from swarm_types import Swarm, extend, group
+
+
+            class Fish:
+                weight = 2
+
+                @group(name="best")
+                @classmethod
+                def best_all(cls, items: "UserList[Fish]") -> "Fish":
+                    return items.data[0]
+
+
+            class Catch(UserList[Fish], Swarm[Fish]):
+                def on_tick(self) -> int:
+                    return len(self)
+
+
+            # Counts the fish.
+            @extend(Fish, name="count_all")
+            def count(fishes: Iterable[Fish | None]) -> int:
+                return sum(fish is not None for fish in fishes)
+
+
+            @extend(Fish)
+            @cache
+            def load(fishes: tuple[Fish, ...], factor: int) -> int:
+                return len(fishes) * factor
+            """
+        },
+        """
+        from .sea import Catch, Fish, count, load
+        catch = Catch([Fish(), Fish()])
+        assert catch[1:].best() is catch[1] and repr(catch) == repr(catch.data)
+        assert (count([Fish(), None]), load((), 2), load.cache_info().misses) == (1, 0, 1)
+        """,
+        "assert (catch.count_all(), SwarmTuple[Fish](catch).load(3)) == (2, 6)",
     ),
     "two_modules": Case(
         {
@@ -366,10 +430,9 @@ CASES = {
         },
         {
             "fish": """
-            import math
-            from typing import TYPE_CHECKING
-
             from swarm_types import Group, group
+            from typing import TYPE_CHECKING
+            import math
 
             if TYPE_CHECKING:
                 from two_modules.shoal import Scale
@@ -378,26 +441,26 @@ CASES = {
             class Fish:
                 weight = 2
 
-                @group
+                @group(name="root")
                 @classmethod
-                def root(cls, items: "Group[Fish]", scale: "Scale") -> float:
+                def root_all(cls, items: "Group[Fish]", scale: "Scale") -> float:
                     return math.sqrt(scale.factor * sum(fish.weight for fish in items))
             """,
             "shoal": """
             import math
             from typing import List
 
-            from swarm_types import SwarmList
-
             from .fish import Fish
+
+            from swarm_types import Swarm
 
 
             class Scale:
                 factor = 10
 
 
-            class Shoal(SwarmList[Fish]):
-                __repr__ = list.__repr__
+            class Shoal(List[Fish], Swarm[Fish]):
+                pass
             """,
         },
         """
@@ -429,31 +492,29 @@ CASES = {
         },
         {
             "fish": """
-            from swarm_types import Group, group
-
             from .shoal import Shoal
+
+            from swarm_types import Group, group
 
 
             class Fish:
                 young = Shoal()
 
-                @group
+                @group(name="size")
                 @classmethod
-                async def size(cls, items: "Group[Fish]") -> int:
+                async def size_all(cls, items: "Group[Fish]") -> int:
                     return len(items)
             """,
             "shoal": """
             import typing
 
-            from swarm_types import SwarmList
+            from swarm_types import Swarm
 
             if typing.TYPE_CHECKING:
                 from .fish import Fish
 
 
-            class Shoal(SwarmList["Fish"]):
-                __repr__ = list.__repr__
-
+            class Shoal(list["Fish"], Swarm["Fish"]):
                 @classmethod
                 def __element_type__(cls) -> type:
                     from .fish import Fish
@@ -537,9 +598,9 @@ CASES = {
             class Fish:  # Its kind.
                 group = "cod"
 
-                @swarm_types.group
+                @swarm_types.group(name="kinds")
                 @classmethod
-                def kinds(cls, items):  # type: ignore[no-untyped-def]
+                def kinds_all(cls, items):  # type: ignore[no-untyped-def]
                     return dict(self=[f"{fish.group} of {len(items)}" for fish in items])
 
 
@@ -568,21 +629,19 @@ if sys.version_info >= (3, 12):
         },
         {
             "sea": """
-            from swarm_types import Group, SwarmList, group
+            from swarm_types import Group, Swarm, group
 
 
             class Fish:
                 ...
 
-                @group
+                @group(name="size")
                 @classmethod
-                def size(cls, items: "Group[Fish]") -> int:
+                def size_all(cls, items: "Group[Fish]") -> int:
                     return len(items)
 
 
-            class Shoal[F: Fish](SwarmList[F]):
-                __repr__ = list.__repr__
-
+            class Shoal[F: Fish](list[F], Swarm[F]):
                 @classmethod
                 def __element_type__(cls) -> type:
                     return Fish
@@ -647,21 +706,33 @@ def test_old_calls_and_group_calls_work_under_plain_python(migrated, name):
 
 
 def test_report_names_each_method(migrated):
-    assert [line for line in migrated.report if line.startswith(("list_sub", "static", "gen"))] == [
-        "generic_list_above_its_element/sea.py:13: moved Shoal.first to Fish.first, "
+    shown = "list_sub", "static", "gen", "user"
+    assert [line for line in migrated.report if line.startswith(shown)] == [
+        "generic_list_above_its_element/sea.py:13: moved Shoal.first to Fish.first_all, "
         'with its alias "head"',
-        "generic_list_above_its_element/sea.py:19: moved Shoal.twice to Fish.twice, "
+        "generic_list_above_its_element/sea.py:19: moved Shoal.twice to Fish.twice_all, "
         'with its alias "double"',
-        "list_subclass/sea.py:17: moved Shoal.mean to Fish.mean",
+        "list_subclass/sea.py:17: moved Shoal.mean to Fish.mean_all",
         "list_subclass/sea.py:22: moved Shoal.weight to Fish.weight_all",
-        'list_subclass/sea.py:25: left Shoal.title: it uses the list\'s state "name"',
+        'list_subclass/sea.py:25: left Shoal.title: it uses the state "name"',
         "list_subclass/sea.py:28: moved Shoal.feed to Fish.feed_all",
-        "list_subclass/sea.py:32: moved Shoal.last to Fish.last",
-        "list_subclass/sea.py:35: moved Shoal.adopt to Fish.adopt",
-        "static_helpers/sea.py:12: marked Fish.total as a group method",
-        "static_helpers/sea.py:17: marked Fish.leader as a group method",
-        "static_helpers/sea.py:21: marked Fish.tags as a group method",
-        "static_helpers/sea.py:28: marked Fish.count_of as a group method",
+        "list_subclass/sea.py:32: moved Shoal.last to Fish.last_all",
+        "list_subclass/sea.py:35: moved Shoal.adopt to Fish.adopt_all",
+        "static_helpers/sea.py:12: marked Fish.total as a group method, which allows "
+        "Swarm[Fish](fishes).total()",
+        "static_helpers/sea.py:17: marked Fish.leader as a group method, which allows "
+        "Swarm[Fish](fishes).leader()",
+        "static_helpers/sea.py:21: marked Fish.tags as a group method, which allows "
+        "Swarm[Fish](fishes).tags(...)",
+        "static_helpers/sea.py:28: marked Fish.count_of as a group method, which allows "
+        "Swarm[Fish](fishes).count_of(...)",
+        "user_list_and_functions/sea.py:11: moved Catch.best to Fish.best_all",
+        "user_list_and_functions/sea.py:14: left Catch.on_tick: it is named like a hook "
+        "that a library looks for",
+        "user_list_and_functions/sea.py:19: marked count as a group method, which allows "
+        "Swarm[Fish](fishes).count_all()",
+        "user_list_and_functions/sea.py:24: marked load as a group method, which allows "
+        "Swarm[Fish](fishes).load(...)",
     ]
 
 
@@ -669,12 +740,9 @@ def test_strict_mypy_passes_afterwards(migrated):
     assert run(migrated.root, "mypy", "--no-error-summary", *CASES) == []
 
 
-def test_second_run_changes_nothing_and_repeats_what_it_left(migrated):
+def test_second_run_changes_nothing(migrated):
     before = contents(migrated.root)
     report = run(migrated.root, "swarm_types_tools", "migrate", *CASES)
     assert contents(migrated.root) == before
     lines = sum(source.count("\n") for source in before.values())
-    assert report == [
-        'list_subclass/sea.py:50: left Shoal.title: it uses the list\'s state "name"',
-        f"Moved 0 methods, 0 of {lines} lines (0.0%); left 1",
-    ]
+    assert report == [f"Moved 0 methods, 0 of {lines} lines (0.0%); left 0"]

@@ -7,10 +7,12 @@ import subprocess
 import sys
 from argparse import Namespace
 from contextlib import suppress
+from importlib.metadata import metadata
 from pathlib import Path
 
 import pytest
 
+from swarm_types_tools.adoption import requires_python
 from swarm_types_tools.adoption.editing import verify
 from swarm_types_tools.adoption.migrate import main
 from swarm_types_tools.trouble import Trouble
@@ -38,7 +40,7 @@ AFTER = '''\
 """Poissons d'été."""
 import os  # Odd   spacing stays.
 
-from swarm_types import Group, SwarmList, group
+from swarm_types import Group, Swarm, group
 
 
 class Fish :
@@ -46,17 +48,17 @@ class Fish :
              2 )
 
     # Combien, déjà ?
-    @group
+    @group(name="size")
     @classmethod
-    def size(cls, items: "Group[Fish]") -> int:
+    def size_all(cls, items: "Group[Fish]") -> int:
         """Count
         them."""
         return len( items ) \\
             + 0
 
 
-class Shoal(SwarmList[Fish]):
-    __repr__ = list.__repr__
+class Shoal(list[Fish], Swarm[Fish]):
+    pass
 # The end.
 '''
 SAVED = {
@@ -72,12 +74,18 @@ SAVED = {
     "form_feed": lambda text: text.replace("\nclass Shoal", "\f\nclass Shoal").encode(),
     "trailing_spaces": lambda text: text.replace(" :\n", " :  \n").encode(),
 }
-HELPER = 'class Fish:\n    @staticmethod\n    def total(fishes: "list[Fish]") -> None: ...\n'
+HELPER = 'class Fish:\n    @staticmethod\n    def total(fishes: "list[Fish]"): len(fishes)\n'
 APART = {
     "fish.py": b"class Fish:\n    pass\n",
-    "shoal.py": b"from fish import Fish\nclass Shoal(list[Fish]):\n    def size(self): ...\n",
+    "shoal.py": b"from fish import Fish\nclass Shoal(list[Fish]):\n    def size(self): len(self)\n",
 }
-NEEDS = 'The migrated code needs swarm-types, and mypy needs plugins = ["swarm_types.mypy"]'
+CLOSING = [
+    'The migrated code needs swarm-types, and mypy needs plugins = ["swarm_types.mypy"].',
+    "No migration can keep these, so run your tests:",
+    "- Code that inspects a class, as dir(), __mro__ and __qualname__ do, sees the changes.",
+    "- A swarm has every group method of its element class, and lets a group property be set.",
+    "- Code outside the given paths was not read. It cannot reach a moved method through super().",
+]
 
 
 def files(root):
@@ -85,8 +93,8 @@ def files(root):
 
 
 @pytest.fixture
-def migrate(tmp_path, monkeypatch):
-    """Return a function that migrates files in this process, with a mypy that finds nothing."""
+def migrate(tmp_path, monkeypatch, warm_cache):
+    """Return a function that migrates files in this process, without the trials of mypy."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(verify, "sift", lambda moves, *_: moves)
 
@@ -107,13 +115,15 @@ def test_files_stay_as_they_were_saved(project):
 
 
 def test_method_takes_the_form_of_the_file_that_it_moves_to(migrate):
-    shoal = 'from fish import Fish\nclass Shoal(list[Fish]):\n\tdef size(self):\n\t\t"""é\n"""\n'
+    shoal = "from fish import Fish\nclass Shoal(list[Fish]):\n"
+    shoal += '\tdef size(self):\n\t\t"""é\n"""\n\t\tlen(self)\n'
     migrate(
         APART | {"shoal.py": f"# coding: cp1252\n{shoal}".replace("\n", "\r\n").encode("cp1252")}
     )
     assert Path("fish.py").read_bytes().decode() == (
         "from swarm_types import group\n\n\nclass Fish:\n    pass\n\n"
-        '    @group\n    @classmethod\n    def size(cls, items):\n        """é\n"""\n'
+        '    @group(name="size")\n    @classmethod\n    def size_all(cls, items):\n'
+        '        """é\n"""\n        len(items)\n'
     )
 
 
@@ -121,7 +131,7 @@ def test_method_stays_if_a_character_would_be_lost(project):
     project.write(
         {
             "fish.py": b"# coding: ascii\n" + APART["fish.py"],
-            "shoal.py": APART["shoal.py"].replace(b"...", "...  # é".encode()),
+            "shoal.py": APART["shoal.py"].replace(b"len(self)", "len(self)  # é".encode()),
             # This encoding has two codes for one character, and Python writes the other.
             "sea.py": b"# coding: cp932\n# \x87\x90\n" + HELPER.encode(),
         }
@@ -139,13 +149,12 @@ def test_method_stays_if_a_character_would_be_lost(project):
     [
         ("#!/bin/python\n# coding: latin-1\n", "#!/bin/python\n# coding: latin-1\n{}\n\n\n"),
         ("# Licence.\n\n# A fish.\n", "# Licence.\n\n{}\n\n\n# A fish.\n"),
-        ("# Licence.\nimport yaml\n", "# Licence.\nimport yaml\n{}\n"),
-        ("# Licence.\nfrom yaml import load\n", "# Licence.\n{}\nfrom yaml import load\n"),
-        ('"""Sea."""\n\nfrom . import net\n', '"""Sea."""\n\n{}\n\nfrom . import net\n'),
+        ("# Licence.\nimport zlib\n", "# Licence.\nimport zlib\n\n{}\n"),
+        ('"""Sea."""\n', '"""Sea."""\n\n{}\n\n\n'),
         ("from __future__ import annotations\n", "from __future__ import annotations\n\n{}\n"),
     ],
 )
-def test_import_goes_below_the_header_in_sorted_order(migrate, head, new_head):
+def test_import_goes_below_the_header_and_the_other_imports(migrate, head, new_head):
     migrate({"sea.py": (head + HELPER).encode()})
     found = Path("sea.py").read_text().partition("class Fish")[0]
     assert found == new_head.format("from swarm_types import group")
@@ -174,7 +183,11 @@ def test_failure_at_the_second_file_leaves_both_as_they_were(migrate, monkeypatc
             raise failure
         real(*arguments)
 
-    monkeypatch.setattr(os, step, fail_once)
+    def sift(moves, *_):  # mypy has written its cache by now.
+        monkeypatch.setattr(os, step, fail_once)
+        return moves
+
+    monkeypatch.setattr(verify, "sift", sift)
     with pytest.raises((Trouble, KeyboardInterrupt)) as caught:
         migrate(APART)
     is_interrupt = isinstance(failure, KeyboardInterrupt)
@@ -217,11 +230,11 @@ def test_diff_writes_nothing_and_applies_as_a_patch(project):
     assert files(project.root) == before
     assert {path.name for path in project.root.iterdir()} == before.keys()
     assert done.stderr.decode().splitlines() == [
-        "crlf.py:12: would move Shoal.size to Fish.size",
-        "latin_1.py:14: would move Shoal.size to Fish.size",
-        "no_last_newline.py:12: would move Shoal.size to Fish.size",
+        "crlf.py:12: would move Shoal.size to Fish.size_all",
+        "latin_1.py:14: would move Shoal.size to Fish.size_all",
+        "no_last_newline.py:12: would move Shoal.size to Fish.size_all",
         "Would move 3 methods, 15 of 53 lines (28.3%); left 0",
-        NEEDS,
+        *CLOSING,
     ]
     subprocess.run(["git", "apply", "-p0"], input=done.stdout, cwd=project.root, check=True)
     assert files(project.root) == before | {f"{name}.py": SAVED[name](AFTER) for name in forms}
@@ -237,7 +250,8 @@ def test_files_with_syntax_errors_are_named_and_left_alone(project):
         "loop.py:2: error: 'break' outside loop; the file is left alone",
     ]
     assert done.stdout.splitlines()[:2] == [
-        "helper.py:4: marked Fish.total as a group method",
+        "helper.py:4: marked Fish.total as a group method, "
+        "which allows Swarm[Fish](fishes).total()",
         "sea.py:12: left Shoal.size: colon.py may use it, and cannot be parsed",
     ]
     assert broken.items() <= files(project.root).items()
@@ -289,9 +303,36 @@ def test_terminal_sees_progress_that_is_then_erased(project):
         while chunk := stream.read(1024):
             shown += chunk
     steps = shown.decode().replace("\r", "").split("\x1b[K")
-    assert [step for step in steps if step.endswith("sea.py")] == [
-        "Reading sea.py",
+    assert [step for step in steps if step.endswith(("sea.py", "; type-checking"))] == [
         "Type-checking sea.py",
-        "0 of 1 moves tried; type-checking sea.py",
+        "Scanning sea.py",
+        "0 of 1 moves tried; type-checking",
     ]
     assert steps[-2:] == ["", ""]
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "allowed"),
+    [
+        ("pyproject.toml", '[project]\nrequires-python = ">=3.9"', ">=3.9"),
+        ("pyproject.toml", "[project]\r\nrequires-python='>=3.10, <3.14'\r\n", ">=3.10, <3.14"),
+        ("pyproject.toml", '[project]\nrequires-python = "<3.13"', "<3.13"),
+        ("pyproject.toml", '[tool.poetry.dependencies]\npython = "^3.8"', "^3.8"),
+        ("setup.cfg", "[options]\npython_requires = >=3.8,!=3.11.0", ">=3.8,!=3.11.0"),
+        ("setup.py", 'dict(name="sea", python_requires="~=3.9")', "~=3.9"),
+        ("pyproject.toml", '[project]\nrequires-python = ">=3.11"', None),
+        ("pyproject.toml", '[project]\n# requires-python = ">=3.8"\nname = "sea"', None),
+        ("pyproject.toml", '[project]\nrequires-python = "==3.12.*"', None),
+    ],
+)
+def test_a_project_that_allows_an_older_python_is_warned(migrate, capsys, name, setting, allowed):
+    assert migrate({"sea.py": HELPER.encode(), name: setting.encode()}) == 0
+    warning = (
+        f'warning: {name} allows Python "{allowed}", but swarm-types needs 3.11 or later; '
+        "raise it to that\n"
+    )
+    assert capsys.readouterr().err == (warning if allowed else "")
+
+
+def test_the_warning_knows_our_own_oldest_python():
+    assert metadata("swarm-types")["Requires-Python"] == f">=3.{requires_python.OLDEST}"

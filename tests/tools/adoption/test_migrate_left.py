@@ -6,14 +6,12 @@ from textwrap import dedent, indent
 
 import pytest
 
-from swarm_types_tools.adoption.migrate import main, verify
+from swarm_types_tools.adoption.editing import verify
+from swarm_types_tools.adoption.migrate import main
 
 SIZE = "def size(self): return len(self)"
-GETITEM = """\
-def __getitem__(self, i):
-    found = super().__getitem__({})
-    return Shoal(found) if isinstance(i, slice) else found"""
-TOTAL = '@staticmethod\ndef total(fishes: "list[Fish]"): return 0'
+TOTAL = '@staticmethod\ndef total(fishes: "list[Fish]"): return len(fishes)'
+COUNT = "def size(fishes: list[Fish]): return len(fishes)"
 
 
 def cls(header, *body):
@@ -34,172 +32,209 @@ def apart(above, *body, **others):
     return {"fish.py": FISH, "sea.py": shoal} | {f"{n}.py": text for n, text in others.items()}
 
 
+def size(parameters="", result="len(self)"):
+    return f"def size(self{parameters}): return {result}, len(self)"
+
+
+DEFAULT = "a default value would be evaluated at another time"
+ON_CLASS = '{} takes "size" from the class, or overrides it'
+MOCK = "{} may replace it with a mock"
+CLASH = 'another group method or a builtin container has the name "size"'
+OURS = "from swarm_types import SwarmList, extend, group\n"
+
 METHODS = [
-    (shoal("def size(self): return self.limit"), 'it uses the list\'s state "limit"'),
-    (shoal("def size(self): self.seen = True"), 'it uses the list\'s state "seen"'),
+    (shoal(size(result="locals()")), "locals() would see other variables"),
+    (shoal(size(result="__class__")), '"__class__" would mean something else in the element class'),
+    (shoal(size(result="f'{self=}'")), 'an f-string may print the name "self"'),
     (
-        shoal("def size(self): return self.__len__()", "def __len__(self): return self.limit"),
-        'it uses the list\'s state "limit", through "__len__"',
-    ),
-    (shoal("def size(self): return super().__len__()"), "super would mean the element class"),
-    (shoal("def size(self): return locals()"), "locals() would see other variables"),
-    (shoal("def size(self): return lambda self: 1"), 'it binds "self" again'),
-    (shoal("def size(self): return f'{self=}'"), 'an f-string prints the name "self"'),
-    (
-        shoal("def size(self): return self[0].__fins"),
+        shoal(size(result="self[0].__fins")),
         'Python renames "__fins" after the class that it stands in',
     ),
-    (shoal("def size(*args): ..."), "it has no plain self parameter"),
+    (shoal(size(': "Shoal"')), 'it has an annotation for "self"'),
+    (shoal(size(", n=int()")), DEFAULT),
+    (shoal(size(", n=LIMITS[0]"), fish="LIMITS = [1]\n" + FISH), DEFAULT),
+    (shoal(size(", n=Fish.limit"), fish=FISH + "Fish.limit = 1\n"), DEFAULT),
+    (shoal(size(", n=LIMIT"), "LIMIT = 1"), 'its signature uses "LIMIT", an attribute of "Shoal"'),
+    (shoal(size(", n=N"), fish=FISH + "N = 1\n"), '"N" is not defined before "Fish"'),
     (
-        shoal("def size(self, n=int()): ..."),
-        "the call in a default value would run at another time",
+        shoal(size(', other: "Self"'), then="from typing import Self"),
+        '"Self" would mean something else in the element class',
     ),
-    (
-        shoal("def size(self, n=LIMIT): ...", "LIMIT = 1"),
-        'its signature uses "LIMIT", which is an attribute of "Shoal"',
-    ),
-    (
-        shoal("def size(self, n=N): ...", fish=FISH + "N = 1\n"),
-        '"N" is not defined before "Fish"',
-    ),
-    (
-        shoal('def size(self) -> "Self": ...', then="from typing import Self"),
-        '"Self" would mean the element class',
-    ),
-    (
-        shoal("def size(self) -> list[", "    Fish]: ..."),
-        "an annotation of several lines would need quotes",
-    ),
+    (shoal(size(", other: list[\nFish]")), "an annotation of several lines may need quotes"),
     (shoal("@cache", SIZE), "@cache may not work on a group method"),
-    (shoal("@staticmethod", SIZE), "a staticmethod belongs to the class, not to a list"),
-    (shoal("@property", SIZE, "@size.setter", SIZE), "a group property cannot have a setter"),
-    (shoal(SIZE, SIZE), "it is defined twice"),
+    (shoal("@cached_property", SIZE), "@cached_property may not work on a group method"),
+    (shoal(SIZE, "x = 1", SIZE), "the class body uses it, on line 4"),
     (shoal(SIZE, "__int__ = size"), "the class body uses it, on line 5"),
     (shoal(f"async {SIZE}", "length = size"), "the class body uses it, on line 5"),
     (
         shoal(SIZE, "length = size", then="Shoal.length([])"),
-        'its alias "length" must stay: sea.py:6 looks it up on the class',
+        'sea.py:6 takes "length" from the class, or overrides it',
     ),
-    (shoal(SIZE, then="map(Shoal.size, [])"), "sea.py:5 looks it up on the class"),
-    (shoal(SIZE, then="patch('sea.Shoal.size')"), "sea.py:5 looks it up on the class"),
-    (shoal(SIZE, then="Old = Shoal\ngetattr(Old, 'size')"), "sea.py:6 looks it up on the class"),
-    (shoal(SIZE, then=cls("Big(Shoal)", SIZE)), '"Big" overrides it'),
+    (shoal(SIZE, then="Shoal.size([])"), ON_CLASS.format("sea.py:5")),
+    (shoal(SIZE, then="Old = Shoal\nOld.size([])"), ON_CLASS.format("sea.py:6")),
+    (shoal(SIZE, then="def f(x): type(x).size(x)"), ON_CLASS.format("sea.py:5")),
     (
         shoal(SIZE, then=cls("Big(Shoal)", "def half(self): return super().size() / 2")),
-        "sea.py:6 looks it up on the class",
+        ON_CLASS.format("sea.py:5"),
+    ),
+    (shoal(SIZE, then="patch('sea.Shoal.size')"), MOCK.format("sea.py:5")),
+    (shoal(SIZE, then="mocker.patch.object(one, 'size', autospec=True)"), MOCK.format("sea.py:5")),
+    (
+        shoal("@property", SIZE, then="with raises(AttributeError): shoal.size = 1"),
+        "sea.py:6 may count on an AttributeError from the property",
     ),
     (
-        shoal(SIZE, then="import typing\n@runtime_checkable\n" + cls("S(typing.Protocol)", SIZE)),
-        'the protocol "S" may need it on the class',
+        shoal(
+            SIZE,
+            fish=OURS + cls("Fish", '@group(name="size")', "@classmethod", "def n(c, xs): ..."),
+        ),
+        CLASH,
     ),
+    (shoal(SIZE, then=f"{OURS}@extend(Fish)\ndef size(xs): ..."), CLASH),
     (
-        shoal(SIZE, fish=cls("Fish", '@group(name="size")', "@classmethod", "def n(c, xs): ...")),
-        'it would clash with the group method "Fish.n"',
+        shoal(SIZE, then=OURS + cls("Net(SwarmList[Fish])")),
+        '"Net" would gain the attribute "size", by which code may tell it from "Shoal"',
     ),
-    (shoal(SIZE, then="@extend(Fish)\ndef size(xs): ..."), 'an extension is named "size"'),
-    (apart("N = 1", "def size(self): return N"), '"N" is not visible in fish.py'),
+    (apart("N = 1", size(result="N")), '"N" is not visible in fish.py'),
     (
-        apart("", "def size(self):", "    global n"),
-        "line 5 would mean something else in another module",
+        apart("", "def size(self):", "    global n", "    n = len(self)"),
+        "a doctest, `global` or relative import in it is tied to its module",
     ),
-    (
-        apart("import time", "def size(self): return time.time()", test="patch('sea.time')"),
-        'test.py:1 may replace "time" in sea.py alone',
+    *(
+        (
+            apart("import time", size(result="time.time()"), test=patch),
+            'test.py:1 may replace "time" in sea.py alone',
+        )
+        for patch in (
+            *("patch('sea.time')", "patch.object(module, 'time')", "module.time = fake"),
+            *("monkeypatch.setattr(module, 'time', fake)", "patch.multiple(module, time=fake)"),
+        )
     ),
-]
-
-SUBCLASSES = [
-    (
-        {"sea.py": cls("Shoal(list)", SIZE)},
-        "its base names no element class; write one, as in list[<element class>]",
-    ),
-    (
-        {"sea.py": cls("Shoal(list[str])", SIZE)},
-        'its element type "str" is not a class in the given paths',
-    ),
-    ({"sea.py": cls('Shoal(list["Shoal"])', SIZE)}, "it is a list of its own kind"),
     (
         {"sea.py": FISH + cls("Shoal(list[Fish], Mixin)", SIZE)},
-        "its methods may override those of its other base",
-    ),
-    (
-        shoal(SIZE, fish=FISH + "@register\n"),
-        "its decorator or metaclass may depend on its methods",
+        '"Shoal" has code from elsewhere, which may hide a group method',
     ),
     (
         shoal(SIZE, then=cls("Big(Shoal, Mixin)")),
-        'another base of its subclass "Big" may hide a group method',
-    ),
-    (shoal(SIZE, then="Mock(spec=Shoal)"), "the mock at sea.py:5 would lose the methods"),
-    (shoal(SIZE, then="Shoal = 1"), '"Shoal" is not defined once, at the top level of its module'),
-    (
-        shoal(SIZE, fish="from typing import Protocol\n" + cls("Fish(Protocol)")),
-        'the values of "Fish" need not inherit it',
-    ),
-    (shoal(SIZE) | {"sea.pyi": ""}, "the stub sea.pyi would go stale"),
-    (
-        shoal(SIZE, then="SwarmList = swarm_types = None"),
-        'both "SwarmList" and "swarm_types" are taken in sea.py',
+        '"Big" has code from elsewhere, which may hide a group method',
     ),
     (
-        {"sea.py": cls('Shoal(list["Fish"])', SIZE) + "Shoal().size()\n" + FISH},
-        '"Shoal" runs before "Fish" exists, and may use it',
+        shoal(SIZE, fish=FISH + "@register\n"),
+        'a decorator or __init_subclass__ of "Shoal" may read its methods',
     ),
     (
-        {"sea.py": "import fish\n" + cls('Shoal(list["fish.Fish"])', SIZE), "fish.py": FISH},
+        shoal(SIZE, fish="def logged(cls): ...\n@logged\n" + FISH),
+        '"logged" takes part in making "Fish", and may read its methods',
+    ),
+    (
+        shoal(SIZE, then="Mock(spec=Shoal)"),
+        'sea.py:5 may mock "Shoal", and the mock would lose the methods',
+    ),
+    (
+        shoal(SIZE, then=cls("Order(Model, arbitrary_types_allowed=True)", "items: 'Shoal'")),
+        "pydantic may read the annotation at sea.py:5, and would convert a swarm",
+    ),
+    (
+        shoal(SIZE, then="Shoal[Fish]()"),
+        'sea.py:5 gives "Shoal" a subscript, which a swarm would refuse',
+    ),
+    (shoal(SIZE, then="del Shoal"), '"Shoal" is not defined once, at the top level of its module'),
+    (
+        shoal(SIZE, then="Swarm = swarm_types = None"),
+        'both "Swarm" and "swarm_types" are taken in sea.py',
+    ),
+    (
+        {"sea.py": cls('Shoal(list["Fish"])', SIZE) + "def f(): Shoal().size()\nf()\n" + FISH},
+        'it may be called during the import, before "Fish" exists',
+    ),
+    (
+        {
+            "sea.py": "from typing import TYPE_CHECKING\nif TYPE_CHECKING: import fish\n"
+            + cls('Shoal(list["fish.Fish"])', SIZE),
+            "fish.py": FISH,
+        },
         'sea.py does not import "Fish" by name',
     ),
     (
         {
             "sea.py": FISH
-            + 'F = TypeVar("F", bound=Fish)\n'
+            + 'from typing import TypeVar\nF = TypeVar("F", bound=Fish)\n'
             + cls("Shoal(list[F])", "__slots__ = ()", SIZE)
         },
         "its __slots__ leave no room for an element type",
     ),
+    (
+        {"sea.py": FISH + cls("Shoal", "fishes: list[Fish]", "def size(self): [*self.fishes]")},
+        "a wrapper is no collection class, so its callers would have to change",
+    ),
+    (
+        {
+            "sea.py": "from django.db import models\n"
+            + cls("Shoal(models.QuerySet)", "def size(self): return self.count()")
+            + cls("Fish", "objects = Shoal.as_manager()"),
+            "mypy.ini": "[mypy]\nno_site_packages = true",
+        },
+        "a model's manager is changed by hand; see docs/django.md of swarm-types",
+    ),
+]
+
+STAYING = [
+    ("def other(self): return self.limit", 'it uses the state "limit"'),
+    ("def other(self): return super().__len__()", "it calls super()"),
+    ("def other(self): return self", "it does nothing with the elements"),
+    ("@staticmethod\ndef other(): ...", "it belongs to the class, not to a collection"),
+    ("@register\ndef other(self): len(self)", "it has the decorator @register"),
+    (
+        "def other(self): getattr(self, 'other')",
+        "a protocol, getattr() or hasattr() asks for its name",
+    ),
+    ("def other(self): print(self.other)", "it is passed as a callback"),
 ]
 
 HELPERS = [
-    (cls("Fish", "@cache", TOTAL), "@cache may not work on a group method"),
+    (cls("Fish", "@cache", TOTAL), "Fish.total: @cache may not work on a group method"),
     (
         cls("Fish", TOTAL, "def eat(self): self.total([])"),
-        "sea.py:4 calls it on one element; write type(self).total there",
+        "Fish.total: it is called on one element; write Fish.total there",
+    ),
+    (cls("Fish", f"{TOTAL}, locals()"), "Fish.total: locals() would see other variables"),
+    (
+        cls("Fish", TOTAL.replace("total", "__total")),
+        "Fish.__total: Python renames a method that starts with two underscores",
     ),
     (
-        cls("Fish", TOTAL) + cls("Net", "weigh = Fish.total"),
-        "sea.py:5 takes it for a function, and it would become a method",
+        FISH + cls("Scales", TOTAL),
+        "Scales.total: it would have to leave its place, so its callers would have to change",
     ),
     (
-        cls("Fish", TOTAL) + cls("Herring(Fish)", "total = 1"),
-        '"Herring.total" is neither a static method nor a classmethod',
+        OURS + cls("Fish", TOTAL) + cls("Net(SwarmList[Fish])") + "KEYS = ['total']",
+        'Fish.total: "Net" would gain the attribute "total", which sea.py:7 may ask for',
     ),
     (
-        cls("Fish", TOTAL.replace("0", "locals()")),
-        "it may read its own variables, and would see one more",
+        OURS + FISH + cls("Net(SwarmList[Fish])") + COUNT.replace("size", "read"),
+        'read: "Net" would gain the attribute "read", which a library may ask for',
     ),
     (
-        "def make():\n" + indent(cls("Fish", TOTAL), "    "),
-        '"Fish" is not defined once, at the top level of its module',
+        OURS + FISH + cls("Net(SwarmList[Fish])", "def __getattr__(self, name): ...") + COUNT,
+        'size: "Net" would gain the attribute "size", and it looks attributes up by name',
     ),
-]
-
-NAMES = [
-    ("count", 'a list has its own "count", which would hide a group method'),
-    ("__total", "Python renames a method that starts with two underscores"),
-    ("_repr_html_", "it is named like a hook that a library looks for"),
+    (
+        f"{FISH}if input():\n    {COUNT}",
+        'size: "size" is not defined once, at the top level of its module',
+    ),
 ]
 
 
 @pytest.fixture
-def reasons(tmp_path, monkeypatch, capsys):
+def reasons(tmp_path, monkeypatch, capsys, warm_cache):
     """Return a function that migrates files, none of which may change, and lists the reasons."""
     monkeypatch.chdir(tmp_path)
 
-    def migrate(files):
+    def migrate(files, paths=(".",)):
         for name, text in files.items():
             Path(name).parent.mkdir(exist_ok=True)
             Path(name).write_text(text)
-        assert main(Namespace(paths=["."], diff=False)) == 0
+        assert main(Namespace(paths=list(paths), diff=False)) == 0
         assert {name: Path(name).read_text() for name in files} == files
         return [line.partition(": ")[2] for line in capsys.readouterr().out.splitlines()[:-1]]
 
@@ -215,39 +250,47 @@ def test_method_stays_in_its_list_subclass(reasons, files, reason):
     assert reasons(files) == [f"left Shoal.size: {reason}"]
 
 
-@pytest.mark.parametrize(("files", "reason"), SUBCLASSES, ids=ids(SUBCLASSES))
-def test_list_subclass_stays_whole(reasons, files, reason):
-    assert reasons(files) == [f"left Shoal: {reason}"]
+@pytest.mark.parametrize(("method", "reason"), STAYING, ids=ids(STAYING))
+def test_the_other_methods_of_a_reported_class_have_their_reasons(reasons, method, reason):
+    assert reasons(shoal("@cache", SIZE, method))[1:] == [f"left Shoal.other: {reason}"]
 
 
 @pytest.mark.parametrize(("source", "reason"), HELPERS, ids=ids(HELPERS))
-def test_static_helper_stays_static(reasons, source, reason):
-    assert reasons({"sea.py": source}) == [f"left Fish.total: {reason}"]
+def test_helper_stays_as_it_is(reasons, source, reason):
+    assert reasons({"sea.py": source}) == [f"left {reason}"]
 
 
-@pytest.mark.parametrize(("name", "reason"), NAMES)
-def test_name_does_not_suit_a_group_method(reasons, name, reason):
-    files = shoal(SIZE.replace("size", name), fish=cls("Fish", TOTAL.replace("total", name)))
-    assert reasons(files) == [f"left Fish.{name}: {reason}", f"left Shoal.{name}: {reason}"]
+def test_extension_stays_if_its_class_may_not_exist_yet(reasons):
+    source = 'import fish\ndef size(fishes: "list[fish.Fish]"): return len(fishes)'
+    assert reasons({"fish.py": FISH, "sea.py": source}) == [
+        'left size: "fish.Fish" may not exist yet when the def runs; import it by name'
+    ]
 
 
-@pytest.mark.parametrize(
-    ("member", "bases"),
-    [
-        ("def __getstate__(self): raise TypeError", "SwarmList[Fish]"),
-        (GETITEM.format("i"), "SwarmList[Fish]"),
-        (GETITEM.format("i - 1"), "list[Fish], Swarm[Fish]"),
-        ("def __getitem__(*args): ...", "list[Fish], Swarm[Fish]"),
-        ("def append(self, fish): ...", "list[Fish], Swarm[Fish]"),
-        ("def __str__(self): ...", "list[Fish], Swarm[Fish]"),
-    ],
-)
-def test_list_stays_the_base_if_a_slice_would_act_differently(tmp_path, monkeypatch, member, bases):
+def test_element_outside_the_given_paths_does_not_change(reasons):
+    assert reasons(apart("", SIZE), ["sea.py"]) == [
+        'left Shoal.size: "Fish" is not in the given paths'
+    ]
+
+
+def test_of_two_siblings_only_the_first_becomes_a_swarm(tmp_path, monkeypatch, capsys, warm_cache):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(verify.Verifier, "sift", lambda self, moves: (moves, []))
-    Path("sea.py").write_text(shoal(SIZE, member)["sea.py"])
+    monkeypatch.setattr(verify, "sift", lambda moves, *_: moves)
+    net = cls("Net(list[Fish])", SIZE.replace("size", "haul"))
+    Path("sea.py").write_text(shoal(SIZE, then=net)["sea.py"])
     main(Namespace(paths=["."], diff=False))
-    assert f"class Shoal({bases}):" in Path("sea.py").read_text().splitlines()
+    assert capsys.readouterr().out.splitlines()[:2] == [
+        "sea.py:4: moved Shoal.size to Fish.size_all",
+        'sea.py:6: left Net.haul: "Shoal" would gain the attribute "haul", by which code may tell '
+        'it from "Net"',
+    ]
+    assert Path("sea.py").read_text().endswith(net)
+
+
+def test_tests_that_nobody_has_named_count_as_users(reasons):
+    files = shoal(SIZE) | {"tests/test_sea.py": cls("Big(Shoal)", SIZE)}
+    path = Path("tests", "test_sea.py")
+    assert reasons(files, ["sea.py"]) == [f"left Shoal.size: {ON_CLASS.format(f'{path}:1')}"]
 
 
 def test_two_copies_of_a_module_both_stay(reasons):
@@ -265,66 +308,58 @@ def test_files_that_mypy_excludes_count_as_users_and_never_change(reasons):
         "tests/sea.py": cls("Fish", TOTAL) + "patch.object(Shoal, 'size')",
         "tests/sample.py": "print 'old'",
     }
-    assert reasons(files) == ["left Shoal.size: tests/sea.py:4 looks it up on the class"]
+    assert reasons(files) == ["left Shoal.size: tests/sea.py:4 may replace it with a mock"]
 
 
 def test_moves_that_mypy_objects_to_stay_and_the_others_go_ahead(project):
     project.write(
         {
             "sea.py": """
-            class Fish:
-                @staticmethod
-                def total(fishes: "list[Fish]") -> int: ...
+            class Fish: ...
 
             class Shoal(list[Fish]):
                 def size(self) -> int:
                     return len(self)
 
                 def depth(self) -> int:
-                    return 1
+                    return len(self)
             """,
-            "net.py": """
+            "deep.pyi": """
             from typing import Protocol
-            from sea import Fish, Shoal
 
             class Deep(Protocol):
                 def depth(self) -> int: ...
-
-            deep: Deep = Shoal()
+            """,
+            "net.py": """
+            from deep import Deep
+            from sea import Shoal
 
             def unannotated():
-                Fish().total([])
+                deep: Deep = Shoal()
             """,
         }
     )
     done = project.swarm_types("migrate", ".")
     assert (done.returncode, done.stderr) == (0, "")
-    assert done.stdout.splitlines() == [
-        'sea.py:3: left Fish.total: mypy would report in net.py: Group method "total" needs a '
-        'collection, not one "Fish"; call it on one, as in Swarm[Fish]([item]).total  '
-        "[swarm-instance]",
-        "sea.py:6: moved Shoal.size to Fish.size",
-        "sea.py:9: left Shoal.depth: mypy would report in net.py: Incompatible types in "
+    assert done.stdout.splitlines()[:3] == [
+        "sea.py:4: moved Shoal.size to Fish.size_all",
+        "sea.py:7: left Shoal.depth: mypy would report in net.py: Incompatible types in "
         'assignment (expression has type "Shoal", variable has type "Deep")  [assignment]',
-        "Moved 1 method, 2 of 20 lines (10.0%); left 2",
-        'The migrated code needs swarm-types, and mypy needs plugins = ["swarm_types.mypy"]',
+        "Moved 1 method, 2 of 13 lines (15.4%); left 1",
     ]
     assert (project.root / "sea.py").read_text() == dedent("""\
-        from swarm_types import Group, SwarmList, group
+        from swarm_types import Group, Swarm, group
 
 
         class Fish:
-            @staticmethod
-            def total(fishes: "list[Fish]") -> int: ...
+            ...
 
-            @group
+            @group(name="size")
             @classmethod
-            def size(cls, items: "Group[Fish]") -> int:
+            def size_all(cls, items: "Group[Fish]") -> int:
                 return len(items)
 
-        class Shoal(SwarmList[Fish]):
+        class Shoal(list[Fish], Swarm[Fish]):
             def depth(self) -> int:
-                return 1
-
-            __repr__ = list.__repr__
+                return len(self)
         """)

@@ -13,7 +13,9 @@ import pytest
 FISH = "class Fish:\n    weight = 1\n"
 TOTAL = "def total(fishes: list[Fish]) -> int:\n    return len(fishes)\n"
 FOUND = 'Function "total" takes a collection of "Fish"; write @extend(Fish) above it'
-CODES = "swarm-subclass, swarm-wrapper, swarm-static-helper, swarm-function, swarm-plain-call"
+FOUND += ", to allow Swarm[Fish](fishes).total()"
+CODES = "swarm-subclass, swarm-wrapper, swarm-query-set, swarm-static-helper, swarm-function"
+CODES += ", swarm-plain-call"
 
 
 def scan(project, *arguments):
@@ -186,7 +188,7 @@ def test_files_as_users_save_them_give_the_same_findings(project):
     project.env["PYTHONIOENCODING"] = "utf-8"
     each = (
         '{0}.py:4: Function "zähle" takes a collection of "Häring"; write @extend(Häring) '
-        "above it  [swarm-function]\n"
+        "above it, to allow Swarm[Häring](fische).zähle()  [swarm-function]\n"
         '{0}.py:10: Group method "größe" of "Häring" on a plain collection needs compiling; '
         "call it on Swarm[Häring](items), or as größe(items, ...)  [swarm-plain-call]\n"
     )

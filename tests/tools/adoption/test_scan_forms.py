@@ -73,34 +73,42 @@ FILES = {"harbour.py": HARBOUR, "late.py": LATE, "sea.py": SEA}
 
 G = "@group @classmethod def"
 TAKES = 'takes a collection of "Fish";'
+ALLOW = "to allow Swarm[Fish]"
+
+
+def moved(name, annotation):
+    return f'@group(name="{name}") @classmethod def {name}_all(cls, items: {annotation})'
+
+
+BASE = "and add the base Swarm[Fish]  [swarm-subclass]"
 MESSAGES = [
-    f'harbour.py:4: Function "price" {TAKES} write @extend(ocean.Fish) above it  [swarm-function]',
+    f'harbour.py:4: Function "price" {TAKES} write @extend(ocean.Fish) above it, '
+    f"{ALLOW}(fishes).price()  [swarm-function]",
     f'harbour.py:8: Static helper "Market.tax" {TAKES} make it a function, and write '
-    "@extend(ocean.Fish) above it  [swarm-static-helper]",
-    f'late.py:4: Function "price" {TAKES} move it to "Fish" as {G} price_all(cls, fishes)  '
-    "[swarm-function]",
-    f'sea.py:6: Function "early" {TAKES} move it to "Fish" as {G} early(cls, fishes)  '
-    "[swarm-function]",
-    f'sea.py:11: Static helper "Fish.attack" {TAKES} write it as {G} attack(cls, school, ...)  '
-    "[swarm-static-helper]",
+    f"@extend(ocean.Fish) above it, {ALLOW}(fishes).tax()  [swarm-static-helper]",
+    f'late.py:4: Function "price" {TAKES} move it to "Fish" as {G} price_all(cls, fishes), '
+    f"{ALLOW}(fishes).price_all()  [swarm-function]",
+    f'sea.py:6: Function "early" {TAKES} move it to "Fish" as {G} early(cls, fishes), '
+    f"{ALLOW}(fishes).early()  [swarm-function]",
+    f'sea.py:11: Static helper "Fish.attack" {TAKES} write it as {G} attack(cls, school, ...), '
+    f"{ALLOW}(school).attack(...)  [swarm-static-helper]",
     f'sea.py:14: Classmethod "Fish.count" {TAKES} write it as @group(name="count_all") '
-    "@classmethod def count(cls, school)  [swarm-static-helper]",
-    f'sea.py:22: Static helper "Scales.weigh" {TAKES} move it to "Fish" as {G} weigh(cls, fishes)  '
-    "[swarm-static-helper]",
-    f'sea.py:24: Function "girth" {TAKES} write @extend(Fish, name="girth_all") above it  '
-    "[swarm-function]",
+    f"@classmethod def count(cls, school), {ALLOW}(school).count_all()  [swarm-static-helper]",
+    f'sea.py:22: Static helper "Scales.weigh" {TAKES} move it to "Fish" as {G} weigh(cls, fishes), '
+    f"{ALLOW}(fishes).weigh()  [swarm-static-helper]",
+    f'sea.py:24: Function "girth" {TAKES} write @extend(Fish, name="girth_all") above it, '
+    f"{ALLOW}(fishes).girth_all()  [swarm-function]",
     'sea.py:26: Class "School" is a list of "Fish"; move "weight" and "cull" to "Fish", as in '
-    '@group(name="weight", property=True) @classmethod def weight_all(cls, items: Group[Self]), '
-    "and change its base to SwarmList[Fish]  [swarm-subclass]",
+    '@group(name="weight", property=True) @classmethod def weight_all(cls, items: "Group[Fish]"), '
+    + BASE,
     'sea.py:32: Class "Bag" is a set of "Fish"; move "size" to "Fish", as in '
-    f"{G} size(cls, items: Group[Self]), and change its base to SwarmSet[Fish]  "
-    "[swarm-subclass]",
+    f"{moved('size', 'Group[Fish]')}, {BASE}",
     'sea.py:35: Class "Row" is a collection of "Fish"; move "front" to "Fish", as in '
-    f'{G} front(cls, items: "tuple[Fish, ...]"), and add the base Swarm[Fish]  [swarm-subclass]',
+    f"{moved('front', 'Sequence[Fish]')}, {BASE}",
     'sea.py:38: Class "Queue" is a collection of "Fish"; move "back" to "Fish", as in '
-    f'{G} back(cls, items: "deque[Fish]"), and add the base Swarm[Fish]  [swarm-subclass]',
+    f"{moved('back', 'deque[Fish]')}, {BASE}",
     'sea.py:41: Class "Net" wraps a collection of "Fish"; move "heaviest" to "Fish", as in '
-    f"{G} heaviest(cls, items: Group[Self]), and pass self.fishes for items  [swarm-wrapper]",
+    f"{moved('heaviest', 'Group[Fish]')}, and pass self.fishes for items  [swarm-wrapper]",
     "13 findings in 3 files; 28 of 59 lines (47.5%) could move to group methods",
 ]
 
@@ -115,7 +123,7 @@ MAIN = """
     school = School(fishes)
     school.cull(2)
     print(school.weight, Bag(fishes).size(), Row(fishes).front(), Queue(fishes).back())
-    print(Fish.heaviest(Net(fishes).fishes))
+    print(Fish.heaviest_all(Net(fishes).fishes))
 """
 
 
@@ -141,9 +149,7 @@ def test_suggested_forms_type_check_and_run(project):
     sea, methods = files["sea.py"], ""
     for finding in json.loads(project.swarm_types("scan", "--format=json", ".").stdout)["findings"]:
         lines, at = files[finding["file"]], finding["line"] - 1
-        if base := re.search(r"its base to (\S+)", finding["message"]):
-            lines[at] = f"class {finding['name']}({base[1]}):"
-        elif base := re.search(r"add the base (\S+)", finding["message"]):
+        if base := re.search(r"add the base (\S+)", finding["message"]):
             lines[at] = lines[at].replace("):", f", {base[1]}):")
         for move in finding["moves"]:
             code = follow(finding, move, files)
@@ -222,12 +228,12 @@ def test_long_lists_private_names_coroutines_and_calls_on_one_element(project):
     project.write({"sea.py": source})
     assert project.swarm_types("scan", "sea.py").stdout.splitlines()[:-1] == [
         f'sea.py:3: Static helper "Fish.stop" {TAKES} write it as @group @classmethod async def '
-        "stop(cls, fishes), and call it on the class, not on one element  [swarm-static-helper]",
-        f'sea.py:5: Static helper "Fish.__size" {TAKES} write it as {G} _size(cls, fishes)  '
-        "[swarm-static-helper]",
+        "stop(cls, fishes), and call it on the class, not on one element, "
+        f"{ALLOW}(fishes).stop()  [swarm-static-helper]",
+        f'sea.py:5: Static helper "Fish.__size" {TAKES} write it as {G} _size(cls, fishes), '
+        f"{ALLOW}(fishes)._size()  [swarm-static-helper]",
         'sea.py:7: Class "School" is a list of "Fish"; move "a", "b" and 2 more to "Fish", as in '
-        f'{G} a(cls, items: "School"), and change its base to SwarmList[Fish]  '
-        "[swarm-subclass]",
+        f'@group(name="a") @classmethod def a_all(cls, items), {BASE}',
     ]
 
 
@@ -243,23 +249,22 @@ def test_a_new_base_keeps_a_type_variable_or_a_forward_reference(project):
     """
     project.write({"sea.py": source})
     lines = project.swarm_types("scan", "sea.py").stdout.splitlines()[:-1]
-    assert [line.partition(" its base to ")[2] for line in lines] == [
-        'SwarmList["Fish"], with a classmethod __element_type__ that returns Fish  '
-        "[swarm-subclass]",
-        "SwarmSet[F]  [swarm-subclass]",
+    assert [line.partition(" the base ")[2] for line in lines] == [
+        'Swarm["Fish"], with a classmethod __element_type__ that returns Fish  [swarm-subclass]',
+        "Swarm[F], with a classmethod __element_type__ that returns Fish  [swarm-subclass]",
     ]
     followed = """
         from typing import Self, TypeVar
-        from swarm_types import Group, SwarmList, SwarmSet, group
+        from swarm_types import Group, Swarm, group
         F = TypeVar("F", bound="Fish")
-        class Early(SwarmList["Fish"]):
+        class Early(list["Fish"], Swarm["Fish"]):
             @classmethod
             def __element_type__(cls) -> "type[Fish]": return Fish
         class Fish:
             @group
             @classmethod
             def a(cls, items: Group[Self]) -> int: return len(items)
-        class Bounded(SwarmSet[F]): ...
+        class Bounded(set[F], Swarm[F]): ...
         print(Early([Fish()]).a(), Bounded[Fish]().a())
     """
     project.write({"sea.py": followed})
@@ -272,7 +277,7 @@ def test_extend_names_the_class_only_in_a_way_that_runs(project):
         "a": ("from sea.fish import Fish as F", "F", "@extend(F)"),
         "b": ("import sea.fish", "sea.fish.Fish", "@extend(sea.fish.Fish)"),
         "c": ("import sea", "sea.Fish", "@extend(sea.Fish)"),
-        "d": ("from sea.fish import *", "Fish", "@extend(Fish)"),
+        "d": ("from sea.fish import *", "Fish", "@swarm_types.extend(Fish)"),
         "e": ("import sea\nfrom sea import Fish", "Fish", "@extend(Fish)"),
         "f": (f"import other\n{guarded}", "Fish", "@group @classmethod def f(cls, xs)"),
         "g": (f"from math import *\n{guarded}", "Fish", "@group @classmethod def g(cls, xs)"),

@@ -1,0 +1,51 @@
+"""A migration changes no behaviour: generated programs give the same values before and after."""
+
+import ast
+import re
+from argparse import Namespace
+
+import pytest
+
+from swarm_types_tools.adoption import migrate
+from swarm_types_tools.adoption.editing import verify
+from swarm_types_tools.adoption.planning import gains, landing, names, rebasing
+from swarm_types_tools.adoption.program import mentions
+
+from .generated import parts, programs
+from .generated.batch import Batch, migrated_numbers
+
+pytestmark = pytest.mark.slow
+NUMBERS = range(100)
+
+FAULTS = {
+    "the element gains the name": (names.Names, "attribute", lambda self, element, name: name),
+    "a sibling gains the name": (gains.Gains, "_check", lambda *_: None),
+    "any default moves": (landing, "_SETTLED", ast.AST),
+    "mocks go unseen": (mentions, "_MOCKING", re.compile("nothing")),
+    "pydantic goes unseen": (rebasing, "_SIGNS_OF_PYDANTIC", set()),
+    "calls at import go unseen": (rebasing, "_check_unused", lambda *_: None),
+    "overrides in tests go unseen": (mentions.Mentions, "on_class", lambda *_: None),
+}
+
+
+def test_programs_behave_the_same_after_a_migration(tmp_path):
+    batch = Batch(tmp_path, NUMBERS)
+    assert [line for line in batch.before if "fails to load" in line] == []
+    migrated = migrated_numbers(batch.migrate())
+    assert batch.changes() == []
+
+    # Leaving everything would keep the behaviour too.
+    covered = [program.features for program in batch.programs if program.number in migrated]
+    assert {*parts.BASES, *parts.METHODS, *programs.LAYOUTS} - set().union(*covered) == set()
+    assert len(migrated) > len(NUMBERS) / 2
+    assert batch.migrate()[-1].startswith("Moved 0 methods")
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_programs_show_a_planted_fault(tmp_path, monkeypatch, warm_cache, fault):
+    batch = Batch(tmp_path, NUMBERS)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(verify, "sift", lambda moves, *_: moves)
+    monkeypatch.setattr(*FAULTS[fault])
+    migrate.main(Namespace(paths=["src"], diff=False))
+    assert batch.changes() != []
