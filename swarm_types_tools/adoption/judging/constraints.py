@@ -19,7 +19,7 @@ _HARMLESS |= {"contextmanager", "deprecated", "lru_cache"}
 class Constraints:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._asked = {name for cls in program.classes for name in cls.protocol_members}
+        self._members = {name for cls in program.classes for name in cls.protocol_members}
         # A second name, as in `simplify = Segment.simplify`, counts as what it stands for.
         aliases: dict[nodes.SymbolNode | None, nodes.Expression] = {}
         direct: set[nodes.Expression] = set()
@@ -30,12 +30,9 @@ class Constraints:
                     if (is_beside or isinstance(scope, nodes.FuncDef)) and self._target(value):
                         aliases[name.node] = value
                         direct |= {name, value}
-        for node in program.expressions:
-            match node:  # `helper.cache_clear()` does not pass the helper on either.
-                case nodes.CallExpr(callee=nodes.NameExpr(name="getattr" | "hasattr")):
-                    self._asked.update(getattr(text, "value", "") for text in node.args[1:2])
-                case nodes.CallExpr(callee=inner) | nodes.MemberExpr(expr=inner):
-                    direct.add(inner)
+        for node in program.expressions:  # `helper.cache_clear()` does not pass the helper on.
+            if isinstance(node, nodes.CallExpr | nodes.MemberExpr):
+                direct.add(node.callee if isinstance(node, nodes.CallExpr) else node.expr)
         passed = (node for node in program.expressions if node not in direct)
         self._callbacks = {self._target(aliases.get(getattr(n, "node", None), n)) for n in passed}
         owners = {node: program.types.get(getattr(node, "expr", node)) for node in direct}
@@ -46,8 +43,10 @@ class Constraints:
         name, bases = routine.name, routine.owner.info.mro[1:] if routine.owner else ()
         if re.fullmatch(r"_.*_|(pytest|test)_.*|_?(on|visit)_.*", name):
             return "it is named like a hook that a library looks for"
-        if name in self._asked:
-            return "a protocol, getattr() or hasattr() asks for its name"
+        # A swarm has its group methods as attributes, so `getattr` ties only a helper.
+        is_helper = not routine.owner or routine.running.is_static or routine.running.is_class
+        if name in self._members or (is_helper and name in self._program.mentions.asked):
+            return "a protocol has its name"
         if others := routine.decorators - _HARMLESS:
             return f"it has the decorator @{min(others)}"
         if routine.running.fullname in self._callbacks and not routine.is_property:

@@ -5,6 +5,7 @@ import ast
 from mypy import nodes, types
 from mypy.typevars import fill_typevars
 
+from swarm_types_mypy import fullnames
 from swarm_types_mypy.model import elements
 
 from ..program import Program
@@ -14,7 +15,8 @@ def item_type(collection: types.Type | nodes.TypeInfo | None) -> types.ProperTyp
     """Return the declared type of the elements of a type or a class."""
     typ = fill_typevars(collection) if isinstance(collection, nodes.TypeInfo) else collection
     instance = elements.instance_of(typ) if typ else None
-    return types.get_proper_type(instance and elements.argument_for(instance, "typing.Iterable"))
+    base = fullnames.SWARM if instance and elements.is_swarm(instance) else "typing.Iterable"
+    return types.get_proper_type(instance and elements.argument_for(instance, base))
 
 
 def is_collection(cls: nodes.TypeInfo) -> bool:

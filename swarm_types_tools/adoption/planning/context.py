@@ -1,6 +1,7 @@
 """What the rules know of the program, and the obstacles that every kind of move shares."""
 
 import ast
+import re
 
 from mypy import nodes
 
@@ -34,14 +35,12 @@ class Context:
         if (cls := self.program.classes.get(info)) is None:
             raise Unsafe(f'"{info.name}" is not in the given paths')
         self.check_place(cls)
-        # Unlike a well-known library, the project's own code may wrap or register every method.
-        makers = [decorator_name(decorator) for decorator in info.defn.decorators]
-        makers += [info.metaclass_type.type.fullname] if info.metaclass_type else []
-        for home, _, name in (maker.rpartition(".") for maker in makers):
-            if any(source.tree.fullname == home for source in self.program.sources):
-                raise Unsafe(
-                    f'"{name}" takes part in making "{cls.name}", and may read its methods'
-                )
+        # A metaclass or a decorator of the project may go through the methods, to wrap them.
+        homes = {decorator_name(one).rpartition(".")[0] for one in info.defn.decorators}
+        texts = [source.text for source in self.program.sources if source.tree.fullname in homes]
+        is_read = re.search(r"\b(vars|dir|getmembers)\(|__dict__", "".join(texts))
+        if is_read or (info.metaclass_type and info.metaclass_type.type in self.program.classes):
+            raise Unsafe(f'the metaclass or a decorator of "{cls.name}" may read its methods')
         return cls
 
     def check_method(self, method: Routine, cls: Class, name: str, known: list[ast.stmt]) -> None:

@@ -24,8 +24,10 @@ def outside_element(context: Context, helper: Routine, element: nodes.TypeInfo) 
     move, source = suggest(context, helper, element), helper.source
     is_beside = helper.owner and element.module_name == source.tree.fullname
     spelled = "" if is_beside else source.variables.spelling(element, helper.line)
-    if helper.owner or not spelled:
-        move.obstacle = "it would have to leave its place, so its callers would have to change"
+    if helper.owner:
+        move.obstacle = f'it would have to leave "{helper.owner.name}", so its calls would change'
+    elif not spelled:
+        move.obstacle = f'@extend needs "{element.name}" to exist above it, also at run time'
     if not spelled:
         is_taken = element.get(move.name)
         move.attribute = context.names.attribute(element, move.name) if is_taken else move.name

@@ -19,10 +19,10 @@ class Names:
         """The class and the name of each group method that exists already."""
         self._groups, self._attributes = {*self.present}, set[tuple[str, str]]()
 
-    def group_name(self, element: nodes.TypeInfo, wish: str) -> str:
-        """Take a name for collections of `element` to call."""
+    def group_name(self, element: nodes.TypeInfo, wish: str, barred: set[str] = _HIDDEN) -> str:
+        """Take a name for collections of `element` to call, other than the `barred` ones."""
         wish = f"_{wish.lstrip('_')}" if wish.startswith("__") else wish
-        return self._take(element, self._groups, _HIDDEN, wish, f"{wish}_all")
+        return self._take(element, self._groups, barred, wish, f"{wish}_all")
 
     def attribute(self, element: nodes.TypeInfo, name: str) -> str:
         """Take a name for a def in `element`. No code has that word, so none can ask for it."""

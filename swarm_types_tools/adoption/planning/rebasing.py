@@ -86,12 +86,12 @@ def _check_unused(move: Move, cls: Class, element: Class) -> None:
     ]
     early += [inner for line in early if isinstance(line, ast.ClassDef) for inner in line.body]
     running: set[ast.AST] = {node for node in syntax.evaluated(early) if type(node) in _RUNNING}
-    # A call of a class may run any of its methods, except the one that is about to move.
-    waiting = {node for _, line in lines for node in ast.walk(line)} - {*move.routine.parts}
-    reached: set[str] = set()
+    # A call of a class may run any of its methods.
+    waiting = {n for _, line in lines for n in ast.walk(line) if isinstance(n, ast.stmt)}
     while running:
-        reached |= {syntax.last_name(part) for node in running for part in ast.walk(node)} - {""}
-        running = {node for node in waiting if getattr(node, "name", "") in reached}
+        read = set().union(*map(syntax.attributes, running))
+        if read & {move.name, *move.aliases}:
+            raise Unsafe(f'it may be called during the import, before "{element.name}" exists')
+        names = read | syntax.identifiers(*running)  # A bare name is never a method.
+        running = {n for n in waiting if syntax.bound_name(n) in (read if n.col_offset else names)}
         waiting -= running
-    if reached & {move.name, *move.aliases}:
-        raise Unsafe(f'it may be called during the import, before "{element.name}" exists')

@@ -17,7 +17,7 @@ from .rebasing import rebase
 def suggest(context: Context, method: Method, element: nodes.TypeInfo, container: str) -> Move:
     """Return the move of `method`, under another attribute: an element must not gain its name."""
     routine, taken = method.routine, syntax.identifiers(*method.routine.parts).__contains__
-    name = context.names.group_name(element, routine.name)
+    name = context.names.group_name(element, routine.name, set())
     first = free_name(taken, "cls", "cls_"), free_name(taken, "items", "elements")
     move = Move(routine, element, name, context.names.attribute(element, name), *first)
     if any(map(syntax.annotations, routine.parts)):
@@ -53,11 +53,11 @@ def plan(context: Context, move: Move, cls: Class, container: str) -> None:
         isinstance(part, ast.List | ast.Set | ast.Dict | ast.AsyncFunctionDef) for part in parts
     ):
         aliases = {}
-    free = [move.name, *(context.names.group_name(move.element, alias) for alias in aliases)]
+    free = [move.name, *(context.names.group_name(move.element, alias, set()) for alias in aliases)]
     for name in routine.name, *aliases:
         context.check_method(routine, cls, name, [*routine.parts, *aliases.values()])
         if name not in free:
-            raise Unsafe(f'another group method or a builtin container has the name "{name}"')
+            raise Unsafe(f'another group method has the name "{name}"')
         if place := mentions.on_class(cls.name, name):
             raise Unsafe(f'{place} takes "{name}" from the class, or overrides it')
         if routine.is_property and (place := mentions.guarded.get(name)):

@@ -22,6 +22,7 @@ class Mentions:
 
     def __init__(self, files: Iterable[File], unparsed: Iterable[str]) -> None:
         self.words: set[str] = set()
+        self.asked: set[str] = set()  # By `getattr` or `hasattr`.
         self.starred: set[str] = set()
         self.mocked: dict[str, str] = {}
         self.replaced: dict[str, str] = {}  # By a `global`, or by an assignment to an attribute.
@@ -65,6 +66,9 @@ class Mentions:
                     note(self.replaced, [name])
             case ast.Subscript(owner):
                 self._taken[syntax.last_name(owner), "__class_getitem__"] = place
+            case ast.Call(ast.Name("getattr" | "hasattr"), [owner, ast.Constant(str(name)), *_]):
+                self.asked.add(name)
+                self._taken[syntax.last_name(owner), name] = place
             case ast.Call(callee) if _MOCKING.search(ast.unparse(callee)):
                 specs = [given.value for given in node.keywords if "spec" in str(given.arg)]
                 targets = [one for one in [*node.args[:2], *specs] if type(one) is not ast.Call]

@@ -38,7 +38,7 @@ def test_programs_behave_the_same_after_a_migration(tmp_path):
     covered = [program.features for program in batch.programs if program.number in migrated]
     assert {*parts.BASES, *parts.METHODS, *programs.LAYOUTS} - set().union(*covered) == set()
     assert len(migrated) > len(NUMBERS) / 2
-    assert batch.migrate()[-1].startswith("Moved 0 methods")
+    assert batch.migrate()[-1].startswith("Moved 0 methods"), "a second run changes nothing"
 
 
 @pytest.mark.parametrize("fault", FAULTS)

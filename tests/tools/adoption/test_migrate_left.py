@@ -39,7 +39,7 @@ def size(parameters="", result="len(self)"):
 DEFAULT = "a default value would be evaluated at another time"
 ON_CLASS = '{} takes "size" from the class, or overrides it'
 MOCK = "{} may replace it with a mock"
-CLASH = 'another group method or a builtin container has the name "size"'
+CLASH = 'another group method has the name "size"'
 OURS = "from swarm_types import SwarmList, extend, group\n"
 
 METHODS = [
@@ -70,6 +70,7 @@ METHODS = [
         shoal(SIZE, "length = size", then="Shoal.length([])"),
         'sea.py:6 takes "length" from the class, or overrides it',
     ),
+    (shoal(SIZE, then="getattr(Shoal, 'size')"), ON_CLASS.format("sea.py:5")),
     (shoal(SIZE, then="Shoal.size([])"), ON_CLASS.format("sea.py:5")),
     (shoal(SIZE, then="Old = Shoal\nOld.size([])"), ON_CLASS.format("sea.py:6")),
     (shoal(SIZE, then="def f(x): type(x).size(x)"), ON_CLASS.format("sea.py:5")),
@@ -123,8 +124,8 @@ METHODS = [
         'a decorator or __init_subclass__ of "Shoal" may read its methods',
     ),
     (
-        shoal(SIZE, fish="def logged(cls): ...\n@logged\n" + FISH),
-        '"logged" takes part in making "Fish", and may read its methods',
+        shoal(SIZE, fish="def logged(cls): vars(cls)\n@logged\n" + FISH),
+        'the metaclass or a decorator of "Fish" may read its methods',
     ),
     (
         shoal(SIZE, then="Mock(spec=Shoal)"),
@@ -184,14 +185,14 @@ STAYING = [
     ("def other(self): return self", "it does nothing with the elements"),
     ("@staticmethod\ndef other(): ...", "it belongs to the class, not to a collection"),
     ("@register\ndef other(self): len(self)", "it has the decorator @register"),
-    (
-        "def other(self): getattr(self, 'other')",
-        "a protocol, getattr() or hasattr() asks for its name",
-    ),
     ("def other(self): print(self.other)", "it is passed as a callback"),
 ]
 
 HELPERS = [
+    (
+        COUNT.replace("list[Fish]", '"list[Fish]"') + f"\n{FISH}",
+        'size: @extend needs "Fish" to exist above it, also at run time',
+    ),
     (cls("Fish", "@cache", TOTAL), "Fish.total: @cache may not work on a group method"),
     (
         cls("Fish", TOTAL, "def eat(self): self.total([])"),
@@ -204,7 +205,7 @@ HELPERS = [
     ),
     (
         FISH + cls("Scales", TOTAL),
-        "Scales.total: it would have to leave its place, so its callers would have to change",
+        'Scales.total: it would have to leave "Scales", so its calls would change',
     ),
     (
         OURS + cls("Fish", TOTAL) + cls("Net(SwarmList[Fish])") + "KEYS = ['total']",
