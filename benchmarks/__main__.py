@@ -5,7 +5,7 @@ import platform
 
 from mypy.version import __version__ as mypy_version
 
-from . import calls, chains, checking, extensions, footprint, rivals, starting
+from . import calls, chains, checking, extensions, footprint, migrating, rivals, starting
 
 SECTIONS = {
     "calls": calls,
@@ -15,6 +15,7 @@ SECTIONS = {
     "footprint": footprint,
     "checking": checking,
     "starting": starting,
+    "migrating": migrating,
 }
 
 

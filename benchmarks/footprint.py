@@ -36,7 +36,7 @@ def _define_and_call(size: int, count: int) -> None:
     mark: Any = group
     for _ in range(count):
         methods = {f"m{index}": classmethod(lambda cls, school: None) for index in range(size)}
-        classes = {name: type(name, (Fish,), {name: mark(each)}) for name, each in methods.items()}
+        classes = {name: type(name, (Fish,), {name: mark(body)}) for name, body in methods.items()}
         for name, cls in classes.items():
             getattr(SwarmList(of=cls), name)()
 

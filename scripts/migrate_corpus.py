@@ -1,4 +1,4 @@
-"""Migrate three real projects, and compare their own tests and mypy before and after.
+"""Migrate real projects, and compare their own tests and mypy before and after.
 
 It installs packages and fetches sources with pip, all into a temporary folder. It exits 1 if a
 project's tests do not all pass before and after, mypy reports something new, or a second
@@ -39,9 +39,12 @@ PROJECTS = [
     # Whether that test's pipe breaks is a race, also without a migration.
     Project("rich", "14.3.3", ".", ["rich"], ["tests", "-k", "not test_brokenpipeerror"]),
     Project("prompt_toolkit", "3.0.53", "src", ["src"], ["tests"]),
+    Project("unidiff", "1.0.1", ".", ["unidiff"], ["tests"]),
+    Project("pysrt", "1.1.2", ".", ["pysrt"], ["tests"]),
 ]
 REQUIREMENTS = [
     *("cssselect==1.3.0", "jmespath", "lxml", "psutil", "pytest", "sybil", "w3lib", "wcwidth"),
+    "chardet==5.2.0",
     *("types-jmespath", "types-lxml", "types-psutil"),
     # As in rich's lock file: its tests compare rendered text.
     *("attrs", "markdown-it-py==3.0.0", "pygments==2.19.2"),
@@ -103,8 +106,9 @@ class Copy:
 
     def enable_plugin(self) -> None:
         path, table = self.folder / "pyproject.toml", "[tool.mypy]\n"
-        text = path.read_text("utf-8").replace(table, f'{table}plugins = ["swarm_types.mypy"]\n')
-        path.write_text(text, "utf-8")
+        text = path.read_text("utf-8") if path.exists() else ""
+        text += "" if table in text else f"\n{table}"
+        path.write_text(text.replace(table, f'{table}plugins = ["swarm_types.mypy"]\n'), "utf-8")
 
 
 def pip(python: Path, command: str, *arguments: str | Path) -> None:

@@ -7,7 +7,8 @@ if all swarms of the class have one element type, or else in the swarm's alias.
 """
 
 from collections.abc import Callable
-from inspect import ismethod
+from functools import cached_property
+from inspect import getattr_static, ismethod
 from typing import Any
 from weakref import WeakSet
 
@@ -76,8 +77,15 @@ def connect(cls: type) -> None:
 
 
 def _look_again(swarm: object, name: str) -> Any:
-    if not name.startswith("__"):
-        element_or_none(swarm)  # `__element_type__` may import the module that defines `name`.
+    """Look once more, as `__element_type__` may import the module that defines `name`."""
+    was_known = name in known_names
+    element = None if name.startswith("__") else element_or_none(swarm)
+    own = getattr_static(type(swarm), name, None)
+    found = _lookup.definitions(element).get(name, ()) if element and was_known else ()
+    # Python also asks here when a property has raised an AttributeError. It must not run twice.
+    if isinstance(own, property | cached_property) or any(one.is_property for one in found):
+        message = f"the property {name!r} of {type(swarm).__name__} raised an AttributeError"
+        raise AttributeError(message, name=name, obj=swarm)
     return object.__getattribute__(swarm, name)
 
 

@@ -16,6 +16,7 @@ The migrated code needs swarm-types, and mypy needs plugins = ["swarm_types.mypy
 No migration can keep these, so run your tests:
 - Code that inspects a class, as dir(), __mro__ and __qualname__ do, sees the changes.
 - A swarm has every group method of its element class, and lets a group property be set.
+- A group call takes two frames of the stack, so a deep recursion ends sooner.
 - Code outside the given paths was not read. It cannot reach a moved method through super()."""
 
 
@@ -33,10 +34,9 @@ def main(arguments: argparse.Namespace) -> int:
     report = [f"{path}:{line}: {text}" for path, line, text in notes]
     moved = sum(move.routine.lines for move in moves)
     lines = sum(source.lines for source in program.sources)
-    report.append(
-        f"{'Would move' if arguments.diff else 'Moved'} {counted(len(moves), 'method')}, "
-        f"{moved} of {lines} lines ({moved / (lines or 1):.1%}); left {len(notes) - len(moves)}"
-    )
+    verb, count = "Would move" if arguments.diff else "Moved", counted(len(moves), "method")
+    share = f"{moved} of {lines} lines ({moved / (lines or 1):.1%})"
+    report.append(f"{verb} {count}, {share}; left {len(notes) - len(moves)}")
     report += [_CLOSING] * bool(moves)
     print(*report, sep="\n", file=sys.stderr if arguments.diff else sys.stdout)
     warnings = requires_python.warnings(arguments.paths if moves else [])

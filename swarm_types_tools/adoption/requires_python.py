@@ -6,28 +6,20 @@ from pathlib import Path
 
 OLDEST = 11
 """The oldest Python 3 that swarm-types runs on."""
-_SETTING = re.compile(
-    r"""(?im)^[^#\n]*?(?:requires-python|python_requires|^python)\s*=\s*["']?([<>=~^!\d][^"'\n]*)"""
-)
-_LOWER_BOUND = re.compile(r"(?:^|[,\s>~^]|[>=~]=)\s*3\.(\d+)")
+_FILES = "pyproject.toml", "setup.cfg", "setup.py"
+_SETTING = r"""(?im)^[^#\n]*?(?:requires-python|python_requires|^python) *=[ "']*([^"'\n]+)"""
 
 
 def warnings(paths: Sequence[str]) -> Iterator[str]:
-    for folder in dict.fromkeys(filter(None, map(_project_folder, paths))):
-        for file in _files(folder):
-            for wanted in _SETTING.findall(file.read_text("utf-8", "replace"))[:1]:
-                bounds = _LOWER_BOUND.findall(re.sub(r"(<|!=)[^,]*", "", wanted))
-                if max(map(int, bounds), default=0) < OLDEST:
-                    yield (
-                        f'warning: {file.name} allows Python "{wanted.strip()}", but swarm-types '
-                        f"needs 3.{OLDEST} or later; raise it to that"
-                    )
+    for file in dict.fromkeys(file for path in paths for file in _settings(Path(path).absolute())):
+        for wanted in re.findall(_SETTING, file.read_text("utf-8", "replace"))[:1]:
+            lower_bounds = re.findall(r"\b3\.(\d+)", re.sub(r"(<|!=)[^,]*", "", wanted))
+            if max(map(int, lower_bounds), default=0) < OLDEST:
+                fix = f"but swarm-types needs 3.{OLDEST} or later; raise it to that"
+                yield f'warning: {file.name} allows Python "{wanted.strip()}", {fix}'
 
 
-def _files(folder: Path) -> list[Path]:
-    files = (folder / name for name in ("pyproject.toml", "setup.cfg", "setup.py"))
-    return [file for file in files if file.is_file()]
-
-
-def _project_folder(path: str) -> Path | None:
-    return next(filter(_files, [Path(path).absolute(), *Path(path).absolute().parents]), None)
+def _settings(path: Path) -> list[Path]:
+    """Return the files with the settings of the nearest project around `path`."""
+    files = [path / name for name in _FILES if (path / name).is_file()]
+    return files or ([] if path.parent == path else _settings(path.parent))

@@ -20,10 +20,8 @@ def main(arguments: argparse.Namespace) -> int:
     else:
         for finding in findings:
             print(f"{finding.file}:{finding.line}: {finding.message}  [{finding.code}]")
-        print(
-            f"{counted(len(findings), 'finding')} in {counted(files, 'file')}; "
-            f"{movable} of {counted(lines, 'line')} ({share:.1%}) could move to group methods"
-        )
+        size = f"{movable} of {counted(lines, 'line')} ({share:.1%}) could move to group methods"
+        print(f"{counted(len(findings), 'finding')} in {counted(files, 'file')}; {size}")
     for line in program.unparsed.values():
         print(line, file=sys.stderr)
     return 2 if program.unparsed else int(bool(findings))

@@ -288,3 +288,27 @@ def test_attribute_that_is_no_identifier_never_becomes_code(swarm_of):
     method.__qualname__ = f"Odd.{attribute}"
     odd = type("Odd", (), {attribute: group(name="total")(classmethod(method))})
     assert swarm_of(odd).total() == "ran"
+
+
+@pytest.mark.parametrize("name", ["first", "own"])
+def test_a_property_that_raises_attribute_error_runs_once_if_the_class_comes_first(name):
+    class Queue(list, Swarm):
+        @classmethod
+        def __element_type__(cls):
+            return Job
+
+        @property
+        def own(self):
+            return self.pop().missing
+
+    class Job:
+        @group(property=True)
+        @classmethod
+        def first(cls, jobs):
+            return jobs.pop().missing
+
+    queue = Queue([Job(), Job()])
+    message = f"^the property '{name}' of Queue raised an AttributeError$"
+    with pytest.raises(AttributeError, match=message):
+        getattr(queue, name)
+    assert len(queue) == 1

@@ -15,11 +15,8 @@ from .layout import blank_lines, spaced, with_imports
 
 def edited(moves: Sequence[Move]) -> dict[Source, bytes]:
     """Return the new content of each file that `moves` touch, the elements' files first."""
-    touching: dict[Source, list[Move]] = {move.sources[0]: [] for move in moves}
-    for move in moves:
-        for source in set(move.sources):
-            touching.setdefault(source, []).append(move)
-    return {source: _module(source, own) for source, own in touching.items()}
+    sources = dict.fromkeys(move.sources[side] for side in (0, 1) for move in moves)
+    return {file: _module(file, [one for one in moves if file in one.sources]) for file in sources}
 
 
 @cache
@@ -75,11 +72,12 @@ def _class(cls: Class, moves: list[Move]) -> cst.ClassDef:
         if leaving[0].base:
             # `Generic` must stay behind the bases that inherit it.
             index = len(node.bases) - (syntax.last_name(cls.written.bases[-1]) == "Generic")
-            swarm = cst.Arg(cst.parse_expression(leaving[0].base))
-            node = node.with_changes(bases=[*node.bases[:index], swarm, *node.bases[index:]])
-    arriving = [move for move in moves if move.target is cls]
-    for move in sorted(arriving, key=lambda move: (move.routine.source.path, move.routine.line)):
-        body += _arrivals(move, cls)
+            *before, last = node.bases[:index]
+            swarm = last.with_changes(value=cst.parse_expression(leaving[0].base))
+            bases = [*before, cst.Arg(last.value), swarm, *node.bases[index:]]
+            node = node.with_changes(bases=bases)
+    for move in sorted(moves, key=lambda move: (move.routine.source.path, move.routine.line)):
+        body += _arrivals(move, cls) if move.target is cls else ()
     return node.with_changes(body=block.with_changes(body=body))
 
 
@@ -90,11 +88,9 @@ def _arrivals(move: Move, target: Class) -> Iterator[cst.CSTNode]:
     if move.routine.source is not target.source:
         parts = [rewrite.with_newline(p, _parsed(target.source).default_newline) for p in parts]
     methods = [[rewrite.as_group_method(part, move) for part in parts]]
-    methods += (
-        rewrite.as_forwarder(parts, move, _defined_name(line), line)
-        for line in statements
-        if isinstance(line, cst.SimpleStatementLine) and _defined_name(line) in move.aliases
-    )
+    for line in statements:
+        if (alias := _defined_name(line)) in move.aliases:
+            methods.append(rewrite.as_forwarder(parts, move, alias, line))
     for first, *overloads in methods:
         yield from (spaced(first, 1), *overloads)
 

@@ -37,11 +37,9 @@ def with_imports(tree: cst.Module, imports: set[Import]) -> cst.Module:
     while m.matches(body[end], _IMPORT):
         end += 1
     if end == 0:  # libcst takes the comments just above a first definition for those of the file.
-        header = list(tree.header)
-        own = takewhile(
-            lambda line: line.comment and not _PINNED.match(line.comment.value), header[::-1]
-        )
-        count = len(header) - len(list(own))
+        header, count = list(tree.header), len(tree.header)
+        while count and (comment := header[count - 1].comment) and not _PINNED.match(comment.value):
+            count -= 1
         tree = tree.with_changes(header=header[:count])
         body[0] = body[0].with_changes(leading_lines=header[count:])
     if start == end:

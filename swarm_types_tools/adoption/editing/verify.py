@@ -58,6 +58,6 @@ def _errors(paths: Sequence[str], texts: dict[str, str], scratch: str) -> list[s
 
 
 def _kind(error: str) -> tuple[str, str]:
-    """Return what stays the same of an error when lines shift, as its text may name one."""
+    """Return what stays the same of an error after a move, which changes lines and names."""
     path, _, text = error.partition(": ")
-    return path, re.sub(r"\d+", "", text)
+    return path, re.sub(r'\d+|"[^"]*"', "", text)

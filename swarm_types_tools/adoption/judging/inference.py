@@ -12,9 +12,7 @@ from ..program import Class, Program, syntax
 from .containers import is_element, item_type, own_class
 
 _ADDING = {"add", "append", "appendleft", "insert"}
-PLURAL = re.compile(
-    r"(?i)(list|(data|query)?set|collection|group|container|sequence|e?(?<![su])s)$"
-)
+PLURAL = re.compile("(?i)(list|(data|query)?set|collection|group|container|sequence|e?(?<![su])s)$")
 """The ending of a name such as `FishList` or `Fishes`."""
 
 
@@ -45,9 +43,7 @@ class Inference:
         managers = [other for other in classes if other.name.endswith("Manager")]
         names |= {other.name for other in managers if cls.name in syntax.words(other.written)}
         values = [(c.info, getattr(line, "value", 0)) for c in classes for line in c.written.body]
-        users = [
-            c for c, value in values if type(value) is ast.Call and names & syntax.words(value)
-        ]
+        users = [c for c, call in values if type(call) is ast.Call and names & syntax.words(call)]
         return self._namesake(cls) or self._shared(users)
 
     def _shared(self, classes: list[nodes.TypeInfo]) -> nodes.TypeInfo | None:
@@ -56,10 +52,8 @@ class Inference:
 
     def _namesake(self, cls: Class) -> nodes.TypeInfo | None:
         """Return `Fish` for `FishList`, `Fishes` or `FishManager`, from the nearest module."""
-        stem, home = (
-            PLURAL.sub("", cls.name.removesuffix("Manager")),
-            {*cls.info.module_name.split(".")},
-        )
+        stem = PLURAL.sub("", cls.name.removesuffix("Manager"))
+        home = {*cls.info.module_name.split(".")}
         names = {stem, f"Abstract{stem}", cls.name.removesuffix("s")} - {cls.name}
         found = [other for other in self._classes if other.name in names]
         return max(found, key=lambda one: len(home & {*one.module_name.split(".")}), default=None)
@@ -68,9 +62,8 @@ class Inference:
         """Return the class that has all the attributes which loops in `cls` read of an element."""
         parts, words = list(ast.walk(cls.written)), syntax.words(cls.written)
         loops = [node for node in parts if isinstance(node, ast.For | ast.comprehension)]
-        items = syntax.identifiers(
-            *(one.target for one in loops if "self" in syntax.words(one.iter))
-        )
+        targets = [loop.target for loop in loops if "self" in syntax.words(loop.iter)]
+        items = syntax.identifiers(*targets)
         attributes = [node for node in parts if isinstance(node, ast.Attribute)]
         read = {node.attr for node in attributes if getattr(node.value, "id", "") in items}
         fitting = [c for c in self._classes if read and c is not cls.info and all(map(c.get, read))]

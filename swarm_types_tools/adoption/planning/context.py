@@ -15,6 +15,9 @@ from .gains import Gains
 from .importer import Importer
 from .names import Names
 
+_KEEPING = {"dataclass", "define", "final", "frozen", "mutable", "s", "total_ordering", "unique"}
+_READING, _MAKING = re.compile(r"\b(vars|dir|getmembers)\(|__dict__"), re.compile(r"->.*[tT]ype\[")
+
 
 class Context:
     def __init__(self, program: Program) -> None:
@@ -28,20 +31,30 @@ class Context:
             raise Unsafe(f"{twin} has the same module name as {source.path}; pass only one")
         count = len(place.parts) if isinstance(place, Routine) else 1
         if place.written not in source.module.body or source.variables.bindings[place.name][count:]:
-            raise Unsafe(f'"{place.name}" is not defined once, at the top level of its module')
+            raise Unsafe(f'"{place.name}" must be defined once, at the top level of its module')
 
     def editable(self, info: nodes.TypeInfo) -> Class:
         """Return a class whose methods are about to change."""
         if (cls := self.program.classes.get(info)) is None:
             raise Unsafe(f'"{info.name}" is not in the given paths')
         self.check_place(cls)
-        # A metaclass or a decorator of the project may go through the methods, to wrap them.
-        homes = {decorator_name(one).rpartition(".")[0] for one in info.defn.decorators}
-        texts = [source.text for source in self.program.sources if source.tree.fullname in homes]
-        is_read = re.search(r"\b(vars|dir|getmembers)\(|__dict__", "".join(texts))
-        if is_read or (info.metaclass_type and info.metaclass_type.type in self.program.classes):
-            raise Unsafe(f'the metaclass or a decorator of "{cls.name}" may read its methods')
+        self.check_maker(info)
         return cls
+
+    def check_maker(self, info: nodes.TypeInfo) -> None:
+        """Check that nothing replaces a class as it is made, or goes through its methods."""
+        program, mocked = self.program, self.program.mentions.mocked
+        texts = {source.tree.fullname: source.text for source in program.sources}
+        for home, _, name in (decorator_name(one).rpartition(".") for one in info.defn.decorators):
+            text = texts.get(home, "")  # One of the project's own must declare a class as result.
+            if name not in _KEEPING and (_READING.search(text) or not _MAKING.search(text)):
+                raise Unsafe(f'a decorator of "{info.name}" may replace it, or wrap its methods')
+        hooked = [base.module_name for base in info.mro if "__init_subclass__" in base.names]
+        is_read = any(_READING.search(texts.get(home, "")) for home in hooked)
+        if is_read or (info.metaclass_type and info.metaclass_type.type in program.classes):
+            raise Unsafe(f'a metaclass or __init_subclass__ of "{info.name}" may read its methods')
+        if "modules" in mocked and (place := mocked.get(info.module_name.rpartition(".")[2])):
+            raise Unsafe(f'{place} may replace the module of "{info.name}" with a mock')
 
     def check_method(self, method: Routine, cls: Class, name: str, known: list[ast.stmt]) -> None:
         """Check a method or its alias `name`, which the class body may have only in `known`."""
@@ -49,8 +62,8 @@ class Context:
             raise Unsafe(f"@{min(others)} may not work on a group method")
         if name.startswith("__"):
             raise Unsafe("Python renames a method that starts with two underscores")
-        if found := syntax.identifiers(method.written) & {"locals", "vars", "eval", "exec"}:
-            raise Unsafe(f"{min(found)}() would see other variables")
+        if found := re.search(r"(?<![\w.])(eval|exec|locals|vars(?=\(\)))\(", method.text):
+            raise Unsafe(f"{found[1]}() would see other variables")
         for node in syntax.evaluated(line for line in cls.written.body if line not in known):
             if name in (syntax.bound_name(node), getattr(node, "id", None)):
                 raise Unsafe(f"the class body uses it, on line {getattr(node, 'lineno', 0)}")

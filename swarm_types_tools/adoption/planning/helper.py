@@ -37,6 +37,7 @@ def outside_element(context: Context, helper: Routine, element: nodes.TypeInfo) 
         return move, f"make it a function, and write {move.form} above it"
     with move.planning():
         context.check_place(helper)
+        context.check_maker(element)
         # In an import cycle `sea.Fish` may not exist yet, unless an annotation runs it already.
         is_run = spelled in map(ast.unparse, ast.walk(helper.written.args))
         if "." in spelled and (source.postpones_annotations or not is_run):

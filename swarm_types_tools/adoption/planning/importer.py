@@ -1,8 +1,9 @@
 """The imports that new code needs, under names that hide nothing."""
 
 import ast
-import sys
 from importlib.util import resolve_name
+
+from swarm_types_mypy.internals.library import is_typeshed
 
 from ..findings import Import, Move, Unsafe
 from ..program import Class, Program, Routine, Source
@@ -10,7 +11,7 @@ from ..program import Class, Program, Routine, Source
 
 class Importer:
     def __init__(self, program: Program) -> None:
-        self._starred = program.mentions.starred
+        self._starred, self._modules = program.mentions.starred, program.modules
         self._planned: dict[tuple[Source, str], str] = {}
 
     def spell(self, move: Move, fullname: str, place: Class | Routine, line: int = 0) -> str:
@@ -35,10 +36,9 @@ class Importer:
         tree, binding = move.routine.source.tree, move.routine.source.variables.only(name)
         statement = (binding and binding.imported) or f"from {tree.fullname} import {name}"
         module = statement.split()[1]
-        if binding and binding.is_certain and module.partition(".")[0] in sys.stdlib_module_names:
-            return bool(binding.imported) and self._add(
-                move, Import(target.source, statement), name
-            )
+        path = getattr(self._modules.get(module), "path", "")
+        if binding and binding.is_certain and is_typeshed(path):  # The standard library.
+            return self._add(move, Import(target.source, statement), name)
         if must_run or not binding:
             return False
         package = tree.fullname if tree.is_package_init_file() else tree.fullname.rpartition(".")[0]

@@ -17,7 +17,8 @@ _LITERAL = ast.Tuple | ast.List | ast.Set | ast.Dict
 def check(context: Context, move: Move, function: syntax.Def, owner: Class, target: Class) -> None:
     mentions, names = context.program.mentions, _globals(function)
     _check_text(function, is_apart=owner.source is not target.source)
-    early = list(syntax.evaluated([*syntax.defaults(function), *function.decorator_list]))
+    defaults = [one for one in syntax.defaults(function) if syntax.identifiers(one) - {"float"}]
+    early = list(syntax.evaluated([*defaults, *function.decorator_list]))
     for node in early:
         if syntax.last_name(node) in mentions.replaced or not isinstance(node, _SETTLED | _LITERAL):
             raise Unsafe("a default value would be evaluated at another time")
@@ -27,10 +28,7 @@ def check(context: Context, move: Move, function: syntax.Def, owner: Class, targ
         if found := (evaluated | typed) & cls.info.names.keys():
             raise Unsafe(f'its signature uses "{min(found)}", an attribute of "{cls.name}"')
     inner = [node.annotation for node in ast.walk(function) if isinstance(node, ast.AnnAssign)]
-    own = {
-        "__class__",
-        *(parameter.name for parameter in getattr(owner.written, "type_params", ())),
-    }
+    own = {"__class__", *(parameter.name for parameter in owner.info.defn.type_args or ())}
     for name in sorted((running := names | evaluated).union(typed, *map(syntax.type_names, inner))):
         if name in own or owner.source.variables.meaning(name).endswith(".Self"):
             raise Unsafe(f'"{name}" would mean something else in the element class')
@@ -51,14 +49,11 @@ def bring(context: Context, move: Move, name: str, target: Class, must_run: bool
     # `import a.b` and `import a.c` both bind `a`, and load different modules.
     old, new = ({binding.imported for binding in v.bindings.get(name, ())} for v in (here, there))
     is_loaded = not any(re.fullmatch(r"import \w+\.[\w.]+", text) for text in old - new)
-    if (
-        is_loaded
-        and here.meaning(name) == there.meaning(name)
-        and (there.has(name) or not must_run)
-    ):
+    is_same = is_loaded and here.meaning(name) == there.meaning(name)
+    if is_same and (there.has(name) or not must_run):
         return False
     if not context.importer.carry(move, name, target, must_run):
-        raise Unsafe(f'"{name}" is not visible in {target.source.path}')
+        raise Unsafe(f'"{name}" cannot safely be imported in {target.source.path}')
     return True
 
 
@@ -73,7 +68,8 @@ def _check_text(function: syntax.Def, is_apart: bool) -> None:
         if name.startswith("__") and not name.endswith("__"):
             raise Unsafe(f'Python renames "{name}" after the class that it stands in')
         text = str(node.value) if isinstance(node, ast.Constant) else ""
-        if re.search(rf"\b{own.arg}\b.*=\s*$", text):
+        texts = [str(getattr(part, "value", "")) for part in getattr(node, "values", ())]
+        if any(re.search(rf"\b{own.arg}\b.*=\s*$", one) for one in texts):
             raise Unsafe(f'an f-string may print the name "{own.arg}"')
         is_local = ">>> " in text or isinstance(node, ast.Global) or getattr(node, "level", None)
         if is_apart and is_local:

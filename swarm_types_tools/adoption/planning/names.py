@@ -26,9 +26,9 @@ class Names:
 
     def attribute(self, element: nodes.TypeInfo, name: str) -> str:
         """Take a name for a def in `element`. No code has that word, so none can ask for it."""
-        wish = f"{name.removesuffix('_all')}_all"
+        wish, words = f"{name.removesuffix('_all')}_all", self._program.mentions.words
         self._attributes |= {(element.fullname, wish)} if element.get(wish) else set()
-        return self._take(element, self._attributes, self._program.mentions.words, wish)
+        return self._take(element, self._attributes, words, wish, f"{name}_of_group")
 
     def _take(
         self, element: nodes.TypeInfo, taken: set[tuple[str, str]], barred: set[str], *wishes: str

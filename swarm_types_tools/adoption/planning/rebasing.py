@@ -10,12 +10,12 @@ from mypy import nodes, types
 from swarm_types_mypy import fullnames
 
 from ..findings import Move, Unsafe
-from ..judging.containers import item_type
+from ..judging.containers import is_collection, item_type
 from ..program import Class, syntax
 from .context import Context
 
 _KNOWN_MODULES = "builtins", "collections", "abc", "typing", fullnames.PACKAGE
-_RUNNING = ast.Call, ast.Attribute
+_LOOKUP = "@classmethod\ndef __element_type__(cls) -> type:"
 _SIGNS_OF_PYDANTIC = {"arbitrary_types_allowed", "fastapi", "pydantic", "sqlmodel"}
 
 
@@ -37,7 +37,7 @@ def rebase(context: Context, move: Move, cls: Class, element: Class) -> None:
         context.gains.check_swarm(cls.info, move.element)
         argument, is_known = base_argument(cls, move.element)
         move.base = f"{context.importer.spell(move, 'swarm_types.Swarm', cls)}[{argument}]"
-        move.late_lookup = "" if is_known else _late_lookup(cls, move.element)
+        move.late_lookup = "" if is_known else _late_lookup(context, cls, element)
     if move.late_lookup or cls.info.get(fullnames.LATE_ELEMENT_TYPE):
         _check_unused(move, cls, element)
 
@@ -50,6 +50,8 @@ def _check(context: Context, cls: Class) -> None:
             raise Unsafe(f'"{base.name}" has code from elsewhere, which may hide a group method')
         if not is_known and (base.defn.decorators or "__init_subclass__" in base.names):
             raise Unsafe(f'a decorator or __init_subclass__ of "{base.name}" may read its methods')
+        if sum(is_collection(one.type) and one.type in program.classes for one in base.bases) > 1:
+            raise Unsafe(f'"{base.name}" joins two collection classes, so two element classes')
     if info.is_generic() and "__slots__" in info.names:
         raise Unsafe("its __slots__ leave no room for an element type")
     is_generic = any(other.type_vars for other in program.classes if other.name == cls.name)
@@ -67,25 +69,26 @@ def _variable_for(element: nodes.TypeInfo, cls: Class) -> str:
     return next((name for name, one in cls.source.tree.names.items() if one.node is element), "")
 
 
-def _late_lookup(cls: Class, element: nodes.TypeInfo) -> str:
+def _late_lookup(context: Context, cls: Class, element: Class) -> str:
     """Return the method by which `cls` finds its element class at a group call."""
-    name, head = _variable_for(element, cls), "@classmethod\ndef __element_type__(cls) -> type:"
+    name = _variable_for(element.info, cls)
+    if place := context.program.mentions.mocked.get(name):
+        raise Unsafe(f'{place} may mock "{name}", on which the method would be looked up')
     if cls.source.variables.has(name):
-        return f"{head}\n    return {name}"
-    # An import under TYPE_CHECKING would close a cycle if it ran there, but not in a call.
-    if (binding := cls.source.variables.only(name)) and binding.imported:
-        return f"{head}\n    {binding.imported}\n\n    return {name}"
-    raise Unsafe(f'{cls.source.path} does not import "{element.name}" by name')
+        return f"{_LOOKUP}\n    return {name}"
+    # An import under TYPE_CHECKING closes no cycle in a call. But it would run a script again.
+    is_script = "." not in element.info.module_name or "__main__" in element.source.text
+    if (binding := cls.source.variables.only(name)) and binding.imported and not is_script:
+        return f"{_LOOKUP}\n    {binding.imported}\n\n    return {name}"
+    raise Unsafe(f'{cls.source.path} does not always import "{element.name}" by name at run time')
 
 
 def _check_unused(move: Move, cls: Class, element: Class) -> None:
     """Check that nothing can call the method while the element class is still being imported."""
     lines = [(one, line) for one in {cls.source, element.source} for line in one.module.body]
-    early = [
-        line for one, line in lines if one is not element.source or line.lineno <= element.line
-    ]
+    early = [s for file, s in lines if file is not element.source or s.lineno <= element.line]
     early += [inner for line in early if isinstance(line, ast.ClassDef) for inner in line.body]
-    running: set[ast.AST] = {node for node in syntax.evaluated(early) if type(node) in _RUNNING}
+    running = {n for n in syntax.evaluated(early) if type(n) in (ast.Call, ast.Attribute)}
     # A call of a class may run any of its methods.
     waiting = {n for _, line in lines for n in ast.walk(line) if isinstance(n, ast.stmt)}
     while running:

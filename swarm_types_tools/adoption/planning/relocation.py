@@ -1,6 +1,7 @@
 """The move of a method from its collection class to the element class."""
 
 import ast
+import re
 
 from mypy import nodes, types
 
@@ -47,11 +48,9 @@ def plan(context: Context, move: Move, cls: Class, container: str) -> None:
     context.editable(cls.info)
     move.target = target = context.editable(move.element)
     aliases = {alias: line for alias, (name, line) in cls.aliases.items() if name == routine.name}
-    # An alias becomes a def that calls the first. It has defaults of its own, and is no coroutine.
-    parts = [routine.written, *syntax.evaluated(syntax.defaults(routine.written))]
-    if any(
-        isinstance(part, ast.List | ast.Set | ast.Dict | ast.AsyncFunctionDef) for part in parts
-    ):
+    # An alias becomes a def that calls the first, with a frame and default values of its own.
+    is_mutable = any(ast.unparse(one)[0] in "[{" for one in syntax.defaults(routine.written))
+    if is_mutable or re.search(r"\basync def\b|stacklevel|_getframe", routine.text):
         aliases = {}
     free = [move.name, *(context.names.group_name(move.element, alias, set()) for alias in aliases)]
     for name in routine.name, *aliases:
@@ -74,10 +73,8 @@ def plan(context: Context, move: Move, cls: Class, container: str) -> None:
             landing.bring(context, move, name, target)
         else:
             name = context.importer.spell(move, container, target)
-        if (
-            isinstance(item := item_type(cls.info), types.TypeVarType)
-            and not cls.info.defn.type_args
-        ):
+        item = item_type(cls.info)
+        if isinstance(item, types.TypeVarType) and not cls.info.defn.type_args:
             landing.bring(context, move, item.name, target)
             rest = rest.replace(target.name, item.name)
         quote = "" if target.source.postpones_annotations else '"'

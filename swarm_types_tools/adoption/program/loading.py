@@ -84,9 +84,8 @@ def _decoded(path: str) -> str:
     try:
         return decode_source(Path(path).read_bytes())
     except (SyntaxError, UnicodeError) as error:
-        raise Trouble(
-            f"cannot decode {path}: {error}; save it as UTF-8, or give it a correct coding line"
-        ) from None
+        fix = "save it as UTF-8, or give it a correct coding line"
+        raise Trouble(f"cannot decode {path}: {error}; {fix}") from None
 
 
 def _walk(top: str) -> Iterator[Path]:

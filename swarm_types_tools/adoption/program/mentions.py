@@ -12,7 +12,7 @@ from pathlib import Path
 from . import syntax
 from .source import File
 
-_MOCKING = re.compile(r"(Mock|patch|patch\.\w+|autospec|setattr|delattr|spy)$")
+_MOCKING = re.compile(r"(Mock|\bpatch|\bpatch\.\w+|autospec|setattr|delattr|spy)$")
 _MODELLING = "TypeAdapter", "create_model", "RootModel"
 _PLAIN_DECORATORS = {"classmethod", "overload", "property", "staticmethod"}
 
@@ -26,6 +26,7 @@ class Mentions:
         self.starred: set[str] = set()
         self.mocked: dict[str, str] = {}
         self.replaced: dict[str, str] = {}  # By a `global`, or by an assignment to an attribute.
+        self.marked: dict[str, str] = {}  # Given an attribute, as in `helper.label = text`.
         self.strings: dict[str, str] = {}
         self.guarded: dict[str, str] = {}  # Used where an `AttributeError` is expected.
         self.fields: dict[str, str] = {}  # In an annotation that pydantic may read.
@@ -35,11 +36,9 @@ class Mentions:
         self._synonyms: dict[str, set[str]] = defaultdict(set)
         for file in files:
             self.words.update(re.findall(r"\w+", file.text))
-            exported: set[ast.AST] = set()
-            for node in ast.walk(file.module):
-                if isinstance(node, ast.Assign) and syntax.last_name(node.targets[0]) == "__all__":
-                    exported.update(ast.walk(node))
-                elif node not in exported:
+            for line in file.module.body:  # The strings of `__all__` ask no object for anything.
+                is_list = syntax.last_name(getattr(line, "targets", [line])[0]) == "__all__"
+                for node in () if is_list else ast.walk(line):
                     self._index(node, f"{file.path}:{getattr(node, 'lineno', 0)}")
 
     def spellings(self, cls: str) -> list[str]:
@@ -51,23 +50,27 @@ class Mentions:
 
     def on_class(self, cls: str, attribute: str) -> str | None:
         """Return a place that takes `attribute` from a class, or that overrides it."""
-        places = (self._taken.get((name, attribute)) for name in [*self.spellings(cls), "type"])
-        return next(filter(None, places), None)
+        keys = [(name, key) for name in self.spellings(cls) for key in (attribute, "*")]
+        return next(filter(None, map(self._taken.get, [*keys, ("type()", attribute)])), None)
 
     def _index(self, node: ast.AST, place: str) -> None:
         def note(table: dict[str, str], names: Iterable[str]) -> None:
             table.update((name, place) for name in names if name not in table)
 
+        value = getattr(node, "value", None) if isinstance(node, ast.stmt) else None
+        if isinstance(value, ast.BinOp | ast.Subscript) and "(" not in ast.unparse(value):
+            note(self.fields, syntax.words(value))  # It may be an alias of a type.
         match node:
             case ast.Attribute(owner, name):
                 is_type = syntax.last_name(getattr(owner, "func", owner)) in ("type", "__class__")
-                self._taken["type" if is_type else syntax.last_name(owner), name] = place
+                self._taken["type()" if is_type else syntax.last_name(owner), name] = place
                 if not isinstance(node.ctx, ast.Load) and syntax.last_name(owner) != "self":
                     note(self.replaced, [name])
+                    note(self.marked, [syntax.last_name(owner)])
             case ast.Subscript(owner):
                 self._taken[syntax.last_name(owner), "__class_getitem__"] = place
-            case ast.Call(ast.Name("getattr" | "hasattr"), [owner, ast.Constant(str(name)), *_]):
-                self.asked.add(name)
+            case ast.Call(ast.Name("getattr" | "hasattr"), [owner, given, *_]):
+                self.asked.add(name := str(given.value) if type(given) is ast.Constant else "*")
                 self._taken[syntax.last_name(owner), name] = place
             case ast.Call(callee) if _MOCKING.search(ast.unparse(callee)):
                 specs = [given.value for given in node.keywords if "spec" in str(given.arg)]
@@ -77,6 +80,8 @@ class Mentions:
                 note(self.fields, syntax.words(node))
             case ast.Constant(str(text)) if text.isidentifier():
                 note(self.strings, [text])
+            case ast.Constant(str(text)) if re.fullmatch(r"\w+(\.\w+){2,}", text):
+                note(self.mocked, text.split(".")[-1:])  # It may be the target of a patch.
             case ast.Global(names):
                 note(self.replaced, names)
             case ast.Try(handlers=guards) | ast.With(items=guards):

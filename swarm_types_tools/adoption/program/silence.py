@@ -38,10 +38,8 @@ class Silence:
     def _read(self, comment: str, path: str, line: int) -> None:
         found = _COMMENT.match(comment)
         if found is None:
-            raise Trouble(
-                f"{path}:{line}: this comment is malformed; "
-                'write "# swarm-types: ignore[CODE]" or "# swarm-types: ignore-file[CODE]"'
-            )
+            forms = '"# swarm-types: ignore[CODE]" or "# swarm-types: ignore-file[CODE]"'
+            raise Trouble(f"{path}:{line}: this comment is malformed; write {forms}")
         is_for_file, listed = found.groups()
         names = list(Code) if listed is None else [name.strip() for name in listed.split(",")]
         for name in names:

@@ -64,6 +64,10 @@ class Routine:
         count = sum(isinstance(part, ast.arg) for part in ast.walk(self.written.args))
         self.has_arguments = count > 1 + self.running.is_class  # Besides the collection.
 
+    @property
+    def text(self) -> str:
+        return ast.unparse(self.written)
+
 
 class Class:
     def __init__(

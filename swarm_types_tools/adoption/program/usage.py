@@ -6,10 +6,8 @@ from enum import Enum, auto
 
 from .syntax import Def
 
-_LOOPING_BUILTINS = {
-    *("all", "any", "enumerate", "filter", "frozenset", "iter", "list", "map", "max", "min"),
-    *("set", "sorted", "sum", "tuple", "zip"),
-}
+_LOOPING_BUILTINS = {"all", "any", "enumerate", "filter", "frozenset", "iter", "list", "map"}
+_LOOPING_BUILTINS |= {"max", "min", "set", "sorted", "sum", "tuple", "zip"}
 
 
 class Use(Enum):

@@ -35,13 +35,10 @@ class CallLog(Listener):
         direct = definition.attribute
         direct = direct if definition.is_extension else f"{owner}.{direct}"
         swarm = f"Swarm(items, of={owner})" if parameter else f"Swarm[{owner}](items)"
-        message = (
-            f"{subject(call)} on a plain collection needs compiling; "
-            f"call it on {swarm}, or as {direct}(items{'' if definition.is_property else ', ...'})"
-        )
-        self.found[chk.tree.fullname][node.line, *place] = Finding(
-            "", node.line, Code.PLAIN_CALL, definition.name, cls.fullname, message
-        )
+        fix = f"{swarm}, or as {direct}(items{'' if definition.is_property else ', ...'})"
+        message = f"{subject(call)} on a plain collection needs compiling; call it on {fix}"
+        finding = Finding("", node.line, Code.PLAIN_CALL, definition.name, cls.fullname, message)
+        self.found[chk.tree.fullname][node.line, *place] = finding
 
     def find(self, source: Source) -> Iterator[Finding]:
         for (first, last, _), finding in sorted(self.found[source.tree.fullname].items()):

@@ -31,7 +31,7 @@ def find(context: Context, cls: Class) -> Finding | None:
     names = {name for base in own for name in base.names} - _QUERIES
     holder = Holder(cls, inherits=lambda name: name not in names, is_manager=True)
     methods, staying = sort_out(holder, context.constraints)
-    texts = {name: ast.unparse(method.written) for name, method in cls.methods.items()}
+    texts = {name: method.text for name, method in cls.methods.items()}
     direct = {name for name, text in texts.items() if any(f".{q}(" in text for q in _QUERIES)}
     direct -= {name for name, text in texts.items() if f"super().{name}(" in text}  # Overrides.
     methods = [m for m in methods if Use.LOOPS in m.uses or direct & {m.routine.name, *m.calls}]

@@ -23,6 +23,8 @@ def find(context: Context, method: Routine) -> Finding | None:
         if function.fullname in constraints.called_on_instance:
             then = ", and call it on the class, not on one element"
             raise Unsafe(f"it is called on one element; write {method.label} there")
+        if place := context.program.mentions.marked.get(method.name):
+            raise Unsafe(f"{place} may set an attribute on it, which a classmethod refuses")
         cls = context.editable(element)
         context.check_method(method, cls, method.name, [*method.parts])
         context.gains.check_name(move, move.name)

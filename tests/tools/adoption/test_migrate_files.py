@@ -84,6 +84,7 @@ CLOSING = [
     "No migration can keep these, so run your tests:",
     "- Code that inspects a class, as dir(), __mro__ and __qualname__ do, sees the changes.",
     "- A swarm has every group method of its element class, and lets a group property be set.",
+    "- A group call takes two frames of the stack, so a deep recursion ends sooner.",
     "- Code outside the given paths was not read. It cannot reach a moved method through super().",
 ]
 

@@ -40,9 +40,46 @@ DEFAULT = "a default value would be evaluated at another time"
 ON_CLASS = '{} takes "size" from the class, or overrides it'
 MOCK = "{} may replace it with a mock"
 CLASH = 'another group method has the name "size"'
+DECORATED = 'a decorator of "Fish" may replace it, or wrap its methods'
+LATE = cls('Shoal(list["Fish"])', SIZE)
 OURS = "from swarm_types import SwarmList, extend, group\n"
 
 METHODS = [
+    (shoal(SIZE, fish="from functools import cache\n@cache\n" + FISH), DECORATED),
+    (
+        shoal(SIZE, fish=cls("Base", "def __init_subclass__(c): vars(c)") + cls("Fish(Base)")),
+        'a metaclass or __init_subclass__ of "Fish" may read its methods',
+    ),
+    (
+        shoal(SIZE, then="patch.dict(sys.modules, {'sea': fake})"),
+        'sea.py:5 may replace the module of "Shoal" with a mock',
+    ),
+    (
+        {"sea.py": f"{LATE}{FISH}patch('sea.Fish')"},
+        'sea.py:5 may mock "Fish", on which the method would be looked up',
+    ),
+    (
+        {
+            "sea.py": f"import typing\nif typing.TYPE_CHECKING: from main import Fish\n{LATE}",
+            "main.py": f"import sea\n{FISH}",
+        },
+        'sea.py does not always import "Fish" by name at run time',
+    ),
+    (shoal(SIZE, then="TARGET = 'sea.Shoal.size'"), MOCK.format("sea.py:5")),
+    (shoal(SIZE, then="getattr(Shoal, input())"), ON_CLASS.format("sea.py:5")),
+    (
+        shoal(SIZE, then="Catch = Shoal | None  # A field of a pydantic model."),
+        "pydantic may read the annotation at sea.py:5, and would convert a swarm",
+    ),
+    (
+        apart("import statistics", size(result="statistics.mean"), statistics="import fish"),
+        '"statistics" cannot safely be imported in fish.py',
+    ),
+    (shoal(size(result="warn(stacklevel=2)"), "old = size"), "the class body uses it, on line 5"),
+    (
+        shoal(SIZE, then=cls("Flock(list)") + cls("Zoo(Shoal, Flock)")),
+        '"Zoo" joins two collection classes, so two element classes',
+    ),
     (shoal(size(result="locals()")), "locals() would see other variables"),
     (shoal(size(result="__class__")), '"__class__" would mean something else in the element class'),
     (shoal(size(result="f'{self=}'")), 'an f-string may print the name "self"'),
@@ -51,7 +88,7 @@ METHODS = [
         'Python renames "__fins" after the class that it stands in',
     ),
     (shoal(size(': "Shoal"')), 'it has an annotation for "self"'),
-    (shoal(size(", n=int()")), DEFAULT),
+    (shoal(size(", n=object()")), DEFAULT),
     (shoal(size(", n=LIMITS[0]"), fish="LIMITS = [1]\n" + FISH), DEFAULT),
     (shoal(size(", n=Fish.limit"), fish=FISH + "Fish.limit = 1\n"), DEFAULT),
     (shoal(size(", n=LIMIT"), "LIMIT = 1"), 'its signature uses "LIMIT", an attribute of "Shoal"'),
@@ -96,7 +133,7 @@ METHODS = [
         shoal(SIZE, then=OURS + cls("Net(SwarmList[Fish])")),
         '"Net" would gain the attribute "size", by which code may tell it from "Shoal"',
     ),
-    (apart("N = 1", size(result="N")), '"N" is not visible in fish.py'),
+    (apart("N = 1", size(result="N")), '"N" cannot safely be imported in fish.py'),
     (
         apart("", "def size(self):", "    global n", "    n = len(self)"),
         "a doctest, `global` or relative import in it is tied to its module",
@@ -120,12 +157,12 @@ METHODS = [
         '"Big" has code from elsewhere, which may hide a group method',
     ),
     (
-        shoal(SIZE, fish=FISH + "@register\n"),
-        'a decorator or __init_subclass__ of "Shoal" may read its methods',
+        shoal(SIZE, then="@register\n" + cls("Big(Shoal)")),
+        'a decorator or __init_subclass__ of "Big" may read its methods',
     ),
     (
         shoal(SIZE, fish="def logged(cls): vars(cls)\n@logged\n" + FISH),
-        'the metaclass or a decorator of "Fish" may read its methods',
+        DECORATED,
     ),
     (
         shoal(SIZE, then="Mock(spec=Shoal)"),
@@ -139,7 +176,7 @@ METHODS = [
         shoal(SIZE, then="Shoal[Fish]()"),
         'sea.py:5 gives "Shoal" a subscript, which a swarm would refuse',
     ),
-    (shoal(SIZE, then="del Shoal"), '"Shoal" is not defined once, at the top level of its module'),
+    (shoal(SIZE, then="del Shoal"), '"Shoal" must be defined once, at the top level of its module'),
     (
         shoal(SIZE, then="Swarm = swarm_types = None"),
         'both "Swarm" and "swarm_types" are taken in sea.py',
@@ -154,7 +191,7 @@ METHODS = [
             + cls('Shoal(list["fish.Fish"])', SIZE),
             "fish.py": FISH,
         },
-        'sea.py does not import "Fish" by name',
+        'sea.py does not always import "Fish" by name at run time',
     ),
     (
         {
@@ -189,6 +226,11 @@ STAYING = [
 ]
 
 HELPERS = [
+    (f"def tag(cls): ...\n@tag\n{FISH}{COUNT}", f"size: {DECORATED}"),
+    (
+        cls("Fish", TOTAL) + "Fish.total.label = 'Total'",
+        "Fish.total: sea.py:4 may set an attribute on it, which a classmethod refuses",
+    ),
     (
         COUNT.replace("list[Fish]", '"list[Fish]"') + f"\n{FISH}",
         'size: @extend needs "Fish" to exist above it, also at run time',
@@ -221,7 +263,7 @@ HELPERS = [
     ),
     (
         f"{FISH}if input():\n    {COUNT}",
-        'size: "size" is not defined once, at the top level of its module',
+        'size: "size" must be defined once, at the top level of its module',
     ),
 ]
 
@@ -286,6 +328,30 @@ def test_of_two_siblings_only_the_first_becomes_a_swarm(tmp_path, monkeypatch, c
         'it from "Net"',
     ]
     assert Path("sea.py").read_text().endswith(net)
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        shoal(SIZE, then="dispatch('weighed', size)"),
+        shoal(SIZE, then="Mock(return_value=Shoal())"),
+        shoal(SIZE, then="hasattr(anything, 'size')"),
+        shoal(size(", n=60 * 60, top=float('inf')", "vars(self[0]), 'self-test n='")),
+        shoal(SIZE, fish="def tag(cls: type) -> type[object]: ...\n@tag\n" + FISH),
+        {"sea.py": f"import re\nre.compile('')\n{LATE}" + cls("Fish", "def re(f): f.size()")},
+    ],
+)
+def test_code_that_only_looks_risky_moves(tmp_path, monkeypatch, capsys, warm_cache, files):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(verify, "sift", lambda moves, *_: moves)
+    Path("sea.py").write_text(files["sea.py"])
+    main(Namespace(paths=["."], diff=False))
+    assert "moved Shoal.size to Fish.size_all" in capsys.readouterr().out
+
+
+def test_an_error_that_mypy_reports_already_stops_no_move(project):
+    project.write(shoal("def size(self) -> int: return len(self)", then="Shoal().size(1)"))
+    assert project.swarm_types("migrate", ".").stdout.startswith("sea.py:4: moved Shoal.size")
 
 
 def test_tests_that_nobody_has_named_count_as_users(reasons):
