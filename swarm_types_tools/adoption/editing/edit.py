@@ -70,8 +70,8 @@ def _class(cls: Class, moves: list[Move]) -> cst.ClassDef:
             body.append(spaced(cst.parse_statement(leaving[0].late_lookup), 1))
         body[:1] = [spaced(statement, blank_lines(block.body[0])) for statement in body[:1]]
         if leaving[0].base:
-            # `Generic` must stay behind the bases that inherit it.
-            index = len(node.bases) - (syntax.last_name(cls.written.bases[-1]) == "Generic")
+            # `Generic` and `object` must stay behind the bases that inherit them.
+            index = sum(syntax.last_name(b) not in ("Generic", "object") for b in cls.written.bases)
             *before, last = node.bases[:index]
             swarm = last.with_changes(value=cst.parse_expression(leaving[0].base))
             bases = [*before, cst.Arg(last.value), swarm, *node.bases[index:]]

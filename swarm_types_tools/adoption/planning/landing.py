@@ -6,7 +6,7 @@ import symtable
 from copy import deepcopy
 
 from ..findings import Move, Unsafe
-from ..program import Class, syntax
+from ..program import Class, Source, syntax
 from .context import Context
 
 _SETTLED = ast.Constant | ast.Name | ast.Attribute | ast.UnaryOp | ast.unaryop | ast.expr_context
@@ -16,7 +16,7 @@ _LITERAL = ast.Tuple | ast.List | ast.Set | ast.Dict
 
 def check(context: Context, move: Move, function: syntax.Def, owner: Class, target: Class) -> None:
     mentions, names = context.program.mentions, _globals(function)
-    _check_text(function, is_apart=owner.source is not target.source)
+    _check_text(function, owner.source, target.source)
     defaults = [one for one in syntax.defaults(function) if syntax.identifiers(one) - {"float"}]
     early = list(syntax.evaluated([*defaults, *function.decorator_list]))
     for node in early:
@@ -57,7 +57,7 @@ def bring(context: Context, move: Move, name: str, target: Class, must_run: bool
     return True
 
 
-def _check_text(function: syntax.Def, is_apart: bool) -> None:
+def _check_text(function: syntax.Def, source: Source, target: Source) -> None:
     own = syntax.positional(function)[0]
     if own.annotation:
         raise Unsafe(f'it has an annotation for "{own.arg}"')
@@ -67,12 +67,13 @@ def _check_text(function: syntax.Def, is_apart: bool) -> None:
         name = syntax.last_name(node) or getattr(node, "arg", None) or ""
         if name.startswith("__") and not name.endswith("__"):
             raise Unsafe(f'Python renames "{name}" after the class that it stands in')
-        text = str(node.value) if isinstance(node, ast.Constant) else ""
         texts = [str(getattr(part, "value", "")) for part in getattr(node, "values", ())]
         if any(re.search(rf"\b{own.arg}\b.*=\s*$", one) for one in texts):
             raise Unsafe(f'an f-string may print the name "{own.arg}"')
-        is_local = ">>> " in text or isinstance(node, ast.Global) or getattr(node, "level", None)
-        if is_apart and is_local:
+        code = str(node.value).partition(">>> ")[2] if isinstance(node, ast.Constant) else ""
+        lost = {*re.findall(r"\w+", code)} & ({*source.tree.names} - {*target.tree.names})
+        is_tied = lost or isinstance(node, ast.Global) or getattr(node, "level", None)
+        if is_tied and source is not target:
             raise Unsafe("a doctest, `global` or relative import in it is tied to its module")
 
 

@@ -348,7 +348,10 @@ CASES = {
                 weight = 2
 
 
-            class Catch(UserList[Fish]):
+            class Catch(
+                UserList[Fish],  # In order.
+                object,
+            ):
                 def best(self) -> Fish:
                     return self.data[0]
 
@@ -384,7 +387,10 @@ CASES = {
                     return items.data[0]
 
 
-            class Catch(UserList[Fish], Swarm[Fish]):
+            class Catch(
+                UserList[Fish], Swarm[Fish],  # In order.
+                object,
+            ):
                 def on_tick(self) -> int:
                     return len(self)
 
@@ -726,12 +732,12 @@ def test_report_names_each_method(migrated):
         "Swarm[Fish](fishes).tags(...)",
         "static_helpers/sea.py:28: marked Fish.count_of as a group method, which allows "
         "Swarm[Fish](fishes).count_of(...)",
-        "user_list_and_functions/sea.py:11: moved Catch.best to Fish.best_all",
-        "user_list_and_functions/sea.py:14: left Catch.on_tick: it is named like a hook "
+        "user_list_and_functions/sea.py:14: moved Catch.best to Fish.best_all",
+        "user_list_and_functions/sea.py:17: left Catch.on_tick: it is named like a hook "
         "that a library looks for",
-        "user_list_and_functions/sea.py:19: marked count as a group method, which allows "
+        "user_list_and_functions/sea.py:22: marked count as a group method, which allows "
         "Swarm[Fish](fishes).count_all()",
-        "user_list_and_functions/sea.py:24: marked load as a group method, which allows "
+        "user_list_and_functions/sea.py:27: marked load as a group method, which allows "
         "Swarm[Fish](fishes).load(...)",
     ]
 

@@ -45,6 +45,10 @@ LATE = cls('Shoal(list["Fish"])', SIZE)
 OURS = "from swarm_types import SwarmList, extend, group\n"
 
 METHODS = [
+    (
+        apart("", "def size(self):", "    '>>> Shoal().size()'", "    return len(self)"),
+        "a doctest, `global` or relative import in it is tied to its module",
+    ),
     (shoal(SIZE, fish="from functools import cache\n@cache\n" + FISH), DECORATED),
     (
         shoal(SIZE, fish=cls("Base", "def __init_subclass__(c): vars(c)") + cls("Fish(Base)")),
