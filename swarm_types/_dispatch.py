@@ -64,6 +64,7 @@ def connect(cls: type) -> None:
     """Give a new class of swarms its last base, which inherits the last bases of its bases."""
     # A decorator such as dataclass(slots=True) makes a class anew, with the last base of the old.
     declared = [base for base in cls.__bases__ if base.__module__ != __name__]
+    declared = [base for base in declared if base is not object]  # No base may come after it.
     inherited = tuple(base.__bases__[-1] for base in declared if issubclass(base, GroupMethods))
     element = fixed_element(cls)
     with _lookup.lock:

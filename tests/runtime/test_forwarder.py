@@ -312,3 +312,15 @@ def test_a_property_that_raises_attribute_error_runs_once_if_the_class_comes_fir
     with pytest.raises(AttributeError, match=message):
         getattr(queue, name)
     assert len(queue) == 1
+
+
+def test_a_class_of_swarms_may_list_object_among_its_bases():
+    class Job:
+        @group
+        @classmethod
+        def size(cls, jobs):
+            return len(jobs)
+
+    class Queue(list, Swarm[Job], object): ...  # noqa: UP004
+
+    assert Queue([Job()]).size() == 1

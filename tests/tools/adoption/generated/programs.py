@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from .parts import BASES, ELEMENTS, HELPERS, METHODS, PROBES, TOTAL, TRAITS
 
-IMPORTS = "import collections, dataclasses, math, typing, warnings\n"
+IMPORTS = "import abc, collections, dataclasses, math, typing, warnings\n"
 CLOCKS = "import time as clock$\nimport time as watch$\n"
 VARIABLES = 'LIMITS$ = {"catch": 1}\nLIMIT$ = 1\nF$ = typing.TypeVar("F$", bound="Fish$")\n'
+MIXIN = "class Mixin$:\n    def __str__(self) -> str:\n        return 'mixed'\n"
 LAYOUTS = "one module", "two modules", "element last", "import cycle"
 
 TOOLS = """
@@ -60,7 +61,7 @@ def generate(number):
     shoal += "".join(f"{part.below}\n" for part in in_shoal)
     shoal += "def catch$() -> object:\n    return Shoal$([Fish$(weight=1)])\n"
     future = draw.choice(["", "from __future__ import annotations\n"])
-    top, imported = future + IMPORTS + CLOCKS + VARIABLES, "from .fish import Fish$\n"
+    top, imported = future + IMPORTS + CLOCKS + VARIABLES + MIXIN, "from .fish import Fish$\n"
     modules = {
         "one module": {"fish": "from .shoal import Fish$ as Fish$\n", "shoal": top + fish + shoal},
         "element last": {
