@@ -63,8 +63,8 @@ GroupMethods.__bases__ = (Fallback,)
 def connect(cls: type) -> None:
     """Give a new class of swarms its last base, which inherits the last bases of its bases."""
     # A decorator such as dataclass(slots=True) makes a class anew, with the last base of the old.
-    declared = [base for base in cls.__bases__ if base.__module__ != __name__]
-    declared = [base for base in declared if base is not object]  # No base may come after it.
+    # And `object` is left out, as no base may come after it.
+    declared = [one for one in cls.__bases__ if one.__module__ != __name__ and one is not object]
     inherited = tuple(base.__bases__[-1] for base in declared if issubclass(base, GroupMethods))
     element = fixed_element(cls)
     with _lookup.lock:

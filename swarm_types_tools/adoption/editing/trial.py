@@ -8,7 +8,7 @@ from pathlib import Path
 from swarm_types_mypy.plugin import SwarmPlugin
 
 from ...trouble import Rejected
-from ..program.loading import open_project
+from ..program.loading import CACHE, open_project
 
 
 def errors(paths: list[str], by_path: dict[str, str], scratch: str) -> list[str]:
@@ -17,7 +17,7 @@ def errors(paths: list[str], by_path: dict[str, str], scratch: str) -> list[str]
     found = {source: by_path.get(os.path.normpath(source.path or "")) for source in project.sources}
     texts = {source: text for source, text in found.items() if text is not None}
     try:
-        result = project.check(SwarmPlugin(project.options), cache="swarm-types-scan", texts=texts)
+        result = project.check(SwarmPlugin(project.options), cache=CACHE, texts=texts)
     except Rejected as rejected:
         return str(rejected).splitlines()[:1]
     return [

@@ -43,8 +43,7 @@ class Context:
 
     def check_maker(self, info: nodes.TypeInfo) -> None:
         """Check that nothing replaces a class as it is made, or goes through its methods."""
-        program, mocked = self.program, self.program.mentions.mocked
-        texts = {source.tree.fullname: source.text for source in program.sources}
+        program, texts, mocked = self.program, self.program.texts, self.program.mentions.mocked
         for home, _, name in (decorator_name(one).rpartition(".") for one in info.defn.decorators):
             text = texts.get(home, "")  # One of the project's own must declare a class as result.
             if name not in _KEEPING and (_READING.search(text) or not _MAKING.search(text)):

@@ -58,7 +58,7 @@ def bring(context: Context, move: Move, name: str, target: Class, must_run: bool
 
 
 def _check_text(function: syntax.Def, source: Source, target: Source) -> None:
-    own = syntax.positional(function)[0]
+    own, left_behind = syntax.positional(function)[0], source.tree.names.keys() - target.tree.names
     if own.annotation:
         raise Unsafe(f'it has an annotation for "{own.arg}"')
     if any(node.lineno != node.end_lineno for node in syntax.annotations(function).values()):
@@ -71,7 +71,7 @@ def _check_text(function: syntax.Def, source: Source, target: Source) -> None:
         if any(re.search(rf"\b{own.arg}\b.*=\s*$", one) for one in texts):
             raise Unsafe(f'an f-string may print the name "{own.arg}"')
         code = str(node.value).partition(">>> ")[2] if isinstance(node, ast.Constant) else ""
-        lost = {*re.findall(r"\w+", code)} & ({*source.tree.names} - {*target.tree.names})
+        lost = left_behind.intersection(re.findall(r"\w+", code))
         is_tied = lost or isinstance(node, ast.Global) or getattr(node, "level", None)
         if is_tied and source is not target:
             raise Unsafe("a doctest, `global` or relative import in it is tied to its module")

@@ -15,7 +15,7 @@ from ..program import Class, syntax
 from .context import Context
 
 _KNOWN_MODULES = "builtins", "collections", "abc", "typing", fullnames.PACKAGE
-_LOOKUP = "@classmethod\ndef __element_type__(cls) -> type:"
+_LOOKUP = f"@classmethod\ndef {fullnames.LATE_ELEMENT_TYPE}(cls) -> type:"
 _SIGNS_OF_PYDANTIC = {"arbitrary_types_allowed", "fastapi", "pydantic", "sqlmodel"}
 
 

@@ -19,6 +19,7 @@ from .mentions import Mentions
 from .source import File, Source
 from .whole import Program
 
+CACHE = "swarm-types-scan"
 ANYTHING = "from typing import Any\ndef __getattr__(name: str) -> Any: ..."
 """Stands in for a file with a syntax error, at which mypy would stop."""
 _UNPARSABLE = SyntaxError, ValueError, RecursionError
@@ -55,7 +56,7 @@ def load(paths: Sequence[str], listener: Listener, scratch: str | None) -> Progr
         raise Trouble("these paths hold only stubs; name the project's source")
     project.options.preserve_asts = project.options.export_types = True
     plugin = SwarmPlugin(project.options, listener)
-    result = project.check(plugin, cache="swarm-types-scan", texts=texts)
+    result = project.check(plugin, cache=CACHE, texts=texts)
     sources, everything = [], list(files.values())
     with progress() as show:
         for source, file in sorted(files.items(), key=lambda pair: pair[1].path):

@@ -24,8 +24,8 @@ class Program:
         self.classes = {cls.info: cls for source in sources for cls in source.classes}
         self.unparsed: dict[str, str] = {}  # For each file with a syntax error, its report.
         self.twins: dict[str, str] = {}  # For a file, another that has the same module name.
-        self._scanned = {source.tree.fullname for source in sources}
-        self._packages = {name.partition(".")[0] for name in self._scanned}
+        self.texts = {source.tree.fullname: source.text for source in sources}
+        self._packages = {name.partition(".")[0] for name in self.texts}
         self.heirs: dict[nodes.TypeInfo, list[nodes.TypeInfo]] = defaultdict(list)
         for cls in self.classes:
             for base in cls.mro[1:]:
@@ -33,7 +33,7 @@ class Program:
 
     def is_own(self, cls: nodes.TypeInfo) -> bool:
         """Tell if `cls` is one of the project's classes, which need not be in a scanned file."""
-        if cls.module_name in self._scanned:
+        if cls.module_name in self.texts:
             return True
         parts, tree = cls.module_name.split("."), self.modules.get(cls.module_name)
         if tree is None or tree.is_stub or _VENDORED & {*parts} or parts[0] == fullnames.PACKAGE:

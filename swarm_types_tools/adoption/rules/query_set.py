@@ -35,10 +35,11 @@ def find(context: Context, cls: Class) -> Finding | None:
     direct = {name for name, text in texts.items() if any(f".{q}(" in text for q in _QUERIES)}
     direct -= {name for name, text in texts.items() if f"super().{name}(" in text}  # Overrides.
     methods = [m for m in methods if Use.LOOPS in m.uses or direct & {m.routine.name, *m.calls}]
-    model = context.inference.model(cls) if methods else None
-    rows = re.compile(rf"super\(|\b{model and model.name}\.")  # Not another model's.
+    if not (methods and (model := context.inference.model(cls))):
+        return None
+    rows = re.compile(rf"super\(|\b{model.name}\.")  # Not another model's.
     methods = [m for m in methods if m.uses or m.calls or rows.search(texts[m.routine.name])]
-    if not (methods and model):
+    if not methods:
         return None
     moves = [suggest(context, method, model, "SwarmQuerySet") for method in methods]
     for move in moves:

@@ -27,7 +27,8 @@ def find(context: Context, cls: Class) -> Finding | None:
     loop, index, length = (_method(context, cls, n) for n in ("__iter__", "__getitem__", "__len__"))
     state, is_named = _state(cls), PLURAL.search(cls.name) or is_collection(cls.info)
     read = _reads(loop) if loop else _reads(index) & _reads(index if is_named else length)
-    looped = [name for name in state if is_named and f" in self.{name}" in ast.unparse(cls.written)]
+    text = ast.unparse(cls.written) if is_named else ""
+    looped = [name for name in state if f" in self.{name}" in text]
     iterated = [name for name in [*state, *cls.methods] if name in read]
     storage, *others = iterated[:1] or looped or state or [""]
     held = elements.instance_of(state.get(storage) or types.NoneType())

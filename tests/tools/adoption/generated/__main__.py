@@ -22,10 +22,8 @@ for start in range(0, len(numbers), BATCH):
         for line in batch.changes():
             print(line)
             changed.add(line.split()[0])
-moved, left = (
-    sum(any(f": {w} " in line for w in words) for line in report)
-    for words in (("moved", "marked"), ("left",))
-)
+moved = sum(": moved " in line or ": marked " in line for line in report)
+left = sum(": left " in line for line in report)
 print(
     f"{len(numbers)} programs, {probes} probes; {moved} methods and functions moved, {left} left; "
     f"a method left its class in {len(migrated_numbers(report))} programs; "
