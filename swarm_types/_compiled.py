@@ -12,6 +12,7 @@ from types import MethodType
 from typing import Any, get_origin
 
 from . import _lookup
+from ._abstract import is_abstract, is_ever_abstract
 from ._element import ElementTypeError
 from ._forwarder import Binder, skipped
 from ._swarm import Swarm
@@ -35,6 +36,7 @@ class Site:
     """An object whose attributes are the globals of the element class's module."""
     _attribute: str
     _is_property: bool
+    _must_look_up = False
 
     def __init__(self, name: str, module: str = "", qualname: str = "") -> None:
         self._name = name
@@ -60,14 +62,24 @@ class Site:
         own = self._own(receiver) if isinstance(receiver, Swarm) else getattr(receiver, name, _NONE)
         if own is not _NONE and not _is_group_method(own, receiver, name):
             return own
+        is_fixed = element is None
         element = self._element() if element is None else element
         found = _lookup.lookup(element, name, receiver)
-        # The fast path is only for a name whose meaning cannot change. An extension may yet be
-        # overridden, and a function may import a rival for itself alone.
-        if not (self.plain or found.function or _lookup.has_rivals(element, name)):
-            self._attribute, self._is_property = found.attribute, found.is_property
-            self.plain = frozenset(cls for cls in _BUILTINS if not hasattr(cls, name))
+        if not (self.plain or self._must_look_up):
+            self._choose_path(element, found, is_fixed)
         return Binder(element, found).__get__(receiver)
+
+    def _choose_path(self, element: type, found: _lookup.Definition, is_fixed: bool) -> None:
+        """Let later calls skip the lookup, unless they may need it."""
+        # An extension may yet be overridden, and a module may yet import a rival.
+        if found.function or _lookup.has_rivals(element, found.name):
+            return
+        # A site that is given `cls` may get an abstract class at its next call.
+        if not is_fixed and is_ever_abstract(element, found.attribute):
+            self._must_look_up = True
+        elif not is_abstract(found.unchecked(element)):
+            self._attribute, self._is_property = found.attribute, found.is_property
+            self.plain = frozenset(cls for cls in _BUILTINS if not hasattr(cls, found.name))
 
     @skipped
     def reference(self, receiver: object, element: type | None = None) -> Any:
@@ -88,14 +100,14 @@ class Site:
 
     @skipped
     def _own(self, swarm: object) -> Any:
-        """Return the attribute of `swarm`, if it has one. An error inside a property is raised."""
+        """Return the attribute of `swarm`, if it has one. An error inside a property is raised.
+
+        A swarm without an element type has no group methods, so the declared type serves it.
+        """
         try:
             return getattr(swarm, self._name)
         except AttributeError as error:
             if error.name != self._name:
-                raise
-        except ElementTypeError:  # If the swarm has no element type, the declared one serves.
-            if any(self._name in vars(base) for base in type(swarm).__mro__):
                 raise
         return _NONE
 

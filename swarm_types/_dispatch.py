@@ -16,14 +16,8 @@ from typing_extensions import Format, get_annotations
 
 from . import _lookup
 from ._alias import Alias, set_alias, subscript
-from ._declared import (
-    alias_of,
-    element_or_error,
-    element_or_none,
-    fixed_element,
-    is_left_to_instance,
-)
-from ._element import ElementTypeError, lineage
+from ._declared import alias_of, element_or_error, element_or_none, fixed_element
+from ._element import ElementTypeError, NoGroupMethodsError, lineage
 from ._forwarder import forwarder, skipped
 
 known_names: set[str] = set()
@@ -143,12 +137,10 @@ class _Name:
         try:
             element, last_base = element_or_error(swarm), cls.__bases__[-1]
         except ElementTypeError as error:
-            # After an AttributeError, Python goes on to the class's `__getattr__`. It is also the
-            # right error where `__element_type__` says that this instance has no element type.
-            if hasattr(cls, "__getattr__") or is_left_to_instance(cls):
-                message = f"{cls.__name__!r} object has no attribute {self._name!r}: {error}"
-                raise AttributeError(message, name=self._name, obj=swarm) from None
-            raise
+            message = f"{cls.__name__!r} object has no attribute {self._name!r}: {error}"
+            missing = NoGroupMethodsError(message)
+            missing.name, missing.obj = self._name, swarm
+            raise missing from None
         alias = alias_of(swarm)
         keeper: Alias = alias if type(alias) is Alias else subscript(GroupMethods, element)
         with _lookup.lock:

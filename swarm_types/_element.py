@@ -27,6 +27,13 @@ class ElementTypeError(TypeError):
     """The element type of a swarm is missing, is not a class, or is ambiguous."""
 
 
+class NoGroupMethodsError(ElementTypeError, AttributeError):
+    """A group method was read from a swarm that has no element type.
+
+    It is an `AttributeError` too, or `hasattr` would fail for the name of any class's group method.
+    """
+
+
 def lineage(cls: type) -> tuple[type, ...]:
     """Return the MRO of `cls`, plus the classes to which mypy promotes a number.
 

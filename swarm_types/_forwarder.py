@@ -16,6 +16,7 @@ from functools import update_wrapper
 from types import CodeType, FunctionType, MethodType
 from typing import Any, TypeVar
 
+from ._abstract import is_abstract
 from ._lookup import Definition, has_rivals, is_identifier, lookup
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -38,10 +39,12 @@ class Binder:
     def __init__(self, element: type, definition: Definition) -> None:
         self._element = element
         self._definition = definition
+        needs_check = is_abstract(definition.unchecked(element))
+        self._method = definition.method if needs_check else definition.unchecked
 
     @skipped
     def __get__(self, receiver: object, owner: object = None) -> Any:
-        method = self._definition.method(self._element)
+        method = self._method(self._element)
         if receiver is None:
             return method
         return method(receiver) if self._definition.is_property else MethodType(method, receiver)
@@ -72,7 +75,8 @@ def forwarder(element: type, name: str, receiver: object) -> FunctionType | Bind
     # parameters and attributes, and keep them after the patch has ended.
     homes = (f"{base.__qualname__}.{definition.attribute}" for base in element.__mro__)
     is_real = is_plain and (definition.function or function.__qualname__ in homes)
-    if definition.is_property or not (is_real and is_identifier(definition.attribute)):
+    is_callable = is_real and is_identifier(definition.attribute) and not is_abstract(method)
+    if definition.is_property or not is_callable:
         return Binder(element, definition)
     callee = "_extension" if definition.function else f"_element.{definition.attribute}"
     source = _source(callee, function.__code__, bound=1 if function is method else 2)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary, WeakSet
 
 from . import _marks, _scope
+from ._abstract import is_abstract, refusing
 from ._element import lineage
 
 
@@ -33,6 +34,11 @@ class Definition(NamedTuple):
 
     def method(self, element: type) -> Callable[..., Any]:
         """Return what to call with the receiver as its first argument."""
+        method = self.unchecked(element)
+        return refusing(method, self.name, element) if is_abstract(method) else method
+
+    def unchecked(self, element: type) -> Callable[..., Any]:
+        """Return the method even if it is abstract, which is faster."""
         return self.function or getattr(element, self.attribute)
 
 

@@ -6,7 +6,16 @@ from typing import Any, NewType, Self, TypeVar
 
 import pytest
 
-from swarm_types import ElementTypeError, Swarm, SwarmList, SwarmSet, element_type, extend, group
+from swarm_types import (
+    ElementTypeError,
+    Swarm,
+    SwarmList,
+    SwarmSet,
+    SwarmTuple,
+    element_type,
+    extend,
+    group,
+)
 
 E = TypeVar("E")
 
@@ -130,10 +139,22 @@ def test_carrier_without_its_type_fails_at_the_first_group_call(make, name):
     swarm = make()
     assert not hasattr(swarm, "no_class_has_this")
     assert error_of(lambda: swarm.size(), ElementTypeError) == (
+        f"'{name}' object has no attribute 'size': "
         f"this {name} was made without an element type, so it has no group methods: "
         f"write {name}[<element class>](...) where it is made, "
         "or view it with Swarm[<element class>](items)"
     )
+
+
+def test_swarm_without_its_type_is_not_disturbed_by_other_classes_group_methods():
+    class Door:
+        @group
+        @classmethod
+        def keys(cls, doors): ...
+
+    for swarm in SwarmList([(1, 2)]), SwarmSet([(1, 2)]), SwarmTuple([(1, 2)]), Shoal([(1, 2)]):
+        assert (hasattr(swarm, "keys"), getattr(swarm, "size", None)) == (False, None)
+        assert dict(swarm) == {1: 2}
 
 
 def test_asdict_builds_carriers_without_a_type():
