@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from reprlib import recursive_repr
-from types import FunctionType
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, get_origin
+from weakref import WeakKeyDictionary
 
-from . import _lookup
-from ._alias import Alias, constructors, subscript, typed_twice
-from ._declared import alias_of, element_or_none, written_element
+from . import _lookup, _pickling
+from ._alias import Alias, constructors, set_alias, subscript, typed_twice
+from ._declared import alias_of, element_or_none, is_left_to_instance, written_element
 from ._dispatch import set_own_alias
 from ._element import ElementTypeError, element_class, lineage, shared_classes
 from ._rebuilding import is_ours, typed_as
@@ -18,7 +18,9 @@ E_co = TypeVar("E_co", covariant=True)
 B = TypeVar("B", bound="BuiltinSwarm[Any]")
 
 unshared_attributes: set[str] = set()
-"""The attributes of an instance that its slices and copies must not get."""
+"""The attributes that tie an instance to an owner, and that `copy.copy` therefore leaves out."""
+
+_has_constructor: WeakKeyDictionary[type, bool] = WeakKeyDictionary()
 
 
 class BuiltinSwarm(Swarm[E_co]):
@@ -31,15 +33,32 @@ class BuiltinSwarm(Swarm[E_co]):
     def __rebuild__(self, items: Iterable[E_co], /) -> Self:
         """Return a swarm like this one that holds `items`, for a slice, a copy or an operator.
 
-        By default it has the same class and attributes, and `__init__` does not run.
+        By default it has the same class and element type. It has none of this swarm's attributes,
+        which may hold only for this swarm's elements, and `__init__` does not run.
         """
-        builtin = self._swarm_builtin
+        cls, builtin = type(self), self._swarm_builtin
         # A tuple takes its items in __new__, whereas a list or a set takes them in __init__.
-        new: Self = builtin.__new__(type(self), items)
+        new: Self = builtin.__new__(cls, items)
         if builtin is not tuple:
             builtin.__init__(new, items)
-        if state := object.__getstate__(self):
-            _pass_on(state, new)
+        alias = getattr(self, "__orig_class__", None)
+        if alias is None:
+            # The hook may read an attribute of this swarm, which the new one lacks.
+            if hasattr(cls, "__element_type__") and is_left_to_instance(cls):
+                set_alias(new, element_or_none(self) and _bare_class(self))
+        elif alias is not cls.__orig_class__:
+            set_alias(new, alias)
+        return new
+
+    def __copy__(self) -> Self:
+        """Do what `copy.copy` does for any object. It cannot read our own `__reduce__` value."""
+        if is_ours(type(self).__reduce__):  # type: ignore[arg-type]
+            new = BuiltinSwarm.__rebuild__(self, self)
+            _pickling.copy_reduced(lambda: new, (), self.__getstate__())
+        else:
+            new = _pickling.copy_reduced(*self.__reduce_ex__(4))
+        for name in unshared_attributes:
+            vars(new).pop(name, None)
         return new
 
     if TYPE_CHECKING:
@@ -97,15 +116,45 @@ def required_element(swarm: object) -> type:
     return object if declared is None else element_class(declared)
 
 
+def _bare_class(swarm: BuiltinSwarm[Any]) -> Any:
+    """Return `SwarmList[Fish]` for a swarm of fish whose class inherits `SwarmList`."""
+    element = element_or_none(swarm)
+    return subscript(swarm._swarm_kind, element) if element else swarm._swarm_kind
+
+
+def has_constructor(cls: type) -> bool:
+    """Tell if `cls` has an `__init__` or `__new__` that is neither ours nor a builtin's.
+
+    `has_constructor` in `swarm_types_mypy.definitions.slices` is the same rule over mypy's classes.
+    """
+    if cls not in _has_constructor:
+        constructors = [
+            getattr(base, name)
+            for base in cls.__mro__
+            for name in ("__init__", "__new__")
+            if name in vars(base) and base.__module__ != "builtins"
+        ]
+        # Every protocol gets an `__init__` from typing, which sets nothing up.
+        homes = {str(getattr(one, "__module__", "")).partition(".")[0] for one in constructors}
+        _has_constructor[cls] = bool(homes - {"swarm_types", "typing", "typing_extensions"})
+    return _has_constructor[cls]
+
+
 def rebuilt(swarm: B, items: Iterable[Any]) -> B:
-    """Return `swarm.__rebuild__(items)`, with the element type even if an override drops it."""
+    """Return the swarm of `items` that a slice, an operator or a chain of `swarm` gives.
+
+    Only its own `__rebuild__` can make another instance of a class that has a constructor. Without
+    one the result is a bare swarm, and the mypy plugin corrects this function's return type.
+    """
+    cls = type(swarm)
+    if cls.__rebuild__ is BuiltinSwarm.__rebuild__:
+        is_bare = cls.__module__ != "swarm_types" and has_constructor(cls)
+        return _bare_class(swarm)(items) if is_bare else swarm.__rebuild__(items)
     new = swarm.__rebuild__(items)
-    if type(swarm).__rebuild__ is BuiltinSwarm.__rebuild__:
-        return new
     if not isinstance(new, swarm._swarm_kind):
-        name = type(swarm).__name__
         raise TypeError(
-            f"{name}.__rebuild__ returned a {type(new).__name__}: return a new {name} of the items"
+            f"{cls.__name__}.__rebuild__ returned a {type(new).__name__}: "
+            f"return a new {cls.__name__} of the items"
         )
     return typed_as(swarm, new)
 
@@ -115,8 +164,6 @@ def joined(left: BuiltinSwarm[Any], items: Any, *others: object) -> Any:
 
     The result's element type is a class that all the operands' element types share, as mypy may
     have upcast each operand to that class. Where there is no such class, `items` stays plain.
-
-    Its element type is the class that theirs share, as each may have been upcast to that class.
     """
     kind, own = left._swarm_kind, element_or_none(left)
     if items is NotImplemented or not all(isinstance(other, kind) for other in others):
@@ -127,7 +174,9 @@ def joined(left: BuiltinSwarm[Any], items: Any, *others: object) -> Any:
     known = [element for element in (own, *elements) if element]
     if len(known) <= len(others):
         return items
-    shared = max(shared_classes(known), key=lambda cls: len(_lookup.definitions(cls)))
+    shared = _shared_element(known)
+    if shared is None:
+        return kind(items)
     # Tuples are covariant, so mypy may have upcast one even to `SwarmTuple[object]`.
     if shared is object and not isinstance(left, tuple):
         return items
@@ -137,20 +186,20 @@ def joined(left: BuiltinSwarm[Any], items: Any, *others: object) -> Any:
     if required_element(left) not in lineage(shared):
         return alias(items)
     new = rebuilt(left, items)
+    if type(new).__module__ == "swarm_types":  # Its class fixes its element type.
+        return alias(new)
     set_own_alias(new, alias)
     return new
 
 
-def _pass_on(state: Any, new: object) -> None:
-    """Give `new` those attributes in `state` that also hold for a swarm of other elements."""
-    for attributes in state if isinstance(state, tuple) else [state]:
-        for name, value in (attributes or {}).items():
-            if name not in unshared_attributes and not _is_cached_result(type(new), name):
-                object.__setattr__(new, name, value)
+def _shared_element(elements: list[type]) -> type | None:
+    """Return the class that mypy may have upcast `elements` to, unless a call could tell two apart.
 
-
-def _is_cached_result(cls: type, name: str) -> bool:
-    """Tell if an instance's attribute `name` hides a descriptor, as a `cached_property` does."""
-    own = (vars(base) for base in cls.__mro__ if not is_ours(base))
-    hidden: type = type(next((names[name] for names in own if name in names), None))
-    return hasattr(hidden, "__get__") and not (hasattr(hidden, "__set__") or hidden is FunctionType)
+    Of several unrelated bases, one serves if no other has a group method of the same name. A call
+    that was meant for another then raises, and does not run the wrong method.
+    """
+    universal = _lookup.definitions(object).keys()
+    names = {cls: _lookup.definitions(cls).keys() - universal for cls in shared_classes(elements)}
+    chosen = max(names, key=lambda cls: len(names[cls]))
+    is_certain = all(names[chosen].isdisjoint(names[cls]) for cls in names if cls is not chosen)
+    return chosen if is_certain else None

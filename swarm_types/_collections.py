@@ -22,8 +22,6 @@ class MutableSwarm(BuiltinSwarm[E]):
     def copy(self) -> Self:
         return rebuilt(self, self)
 
-    __copy__ = copy
-
     def __reduce__(self) -> tuple[Any, ...]:
         cls: Any = type(self)
         if is_ours(cls):

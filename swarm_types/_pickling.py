@@ -4,7 +4,7 @@ They name only the public classes, `Swarm.__restore__` and the standard library.
 """
 
 from collections.abc import Callable, Iterable
-from copy import deepcopy
+from copy import copy, deepcopy
 from operator import getitem
 from typing import Any, TypeVar, cast
 
@@ -43,6 +43,11 @@ def contents(swarm: Any) -> tuple[Any, ...]:
     return (_Call(getitem, (fill, {} if state is None else state), 1),)
 
 
+def copy_reduced(make: Callable[..., Any], arguments: Iterable[object], *rest: object) -> Any:
+    """Return what `copy.copy` makes of an object that has this `__reduce__` value."""
+    return copy(_Call(make, *arguments, then=rest))
+
+
 def immutable_deepcopy(swarm: S, memo: dict[int, Any]) -> S:
     """Deep-copy a swarm that cannot exist before its elements, though they may refer to it."""
     make, arguments, *state = cast(Any, swarm.__reduce_ex__(4))
@@ -54,7 +59,7 @@ def immutable_deepcopy(swarm: S, memo: dict[int, Any]) -> S:
 
 
 class _Call:
-    """An object that turns into the result of a call when it is unpickled or deep-copied.
+    """An object that turns into the result of a call when it is unpickled or copied.
 
     `then` holds any further items of the `__reduce__` value, such as the state.
     """

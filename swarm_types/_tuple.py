@@ -48,9 +48,6 @@ class SwarmTuple(BuiltinSwarm[E_co], tuple[E_co, ...]):
     def __rmul__(self, times: SupportsIndex, /) -> Self:
         return self.__mul__(times)
 
-    def __copy__(self) -> Self:
-        return rebuilt(self, self)
-
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return _pickling.immutable_deepcopy(self, memo)
 

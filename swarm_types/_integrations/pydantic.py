@@ -3,11 +3,12 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
+from copy import copy
 from functools import partial
 from typing import Any, Self, TypeVar, get_args
 
 from .._alias import subscript
-from .._builtin import BuiltinSwarm, rebuilt
+from .._builtin import BuiltinSwarm, has_constructor, rebuilt
 from .._collections import SwarmList
 from .._declared import (
     declared_by,
@@ -78,12 +79,16 @@ class _Field:
             return validate_items(value)
         given = self.builtin(value)
         items = validate_items(given)
-        if self._is_fit(value):
-            if isinstance(value, BuiltinSwarm) and isinstance(value, self.builtin):
-                return rebuilt(value, items)  # A copy, as pydantic makes of a list.
-            if Counter(map(id, given)) == Counter(map(id, items)):
-                return value  # Only its class knows how to copy it.
-        return items
+        if not self._is_fit(value):
+            return items
+        is_unchanged = Counter(map(id, given)) == Counter(map(id, items))
+        if isinstance(value, BuiltinSwarm) and isinstance(value, self.builtin):
+            # The field gets a copy, as pydantic makes of a list.
+            if is_unchanged and not has_constructor(type(value)):
+                return copy(value)
+            if isinstance(new := rebuilt(value, items), self.cls):
+                return new
+        return value if is_unchanged else items  # Only its class knows how to copy it.
 
     def _is_fit(self, swarm: Any) -> bool:
         """Tell if mypy would let `swarm` stand in this field."""

@@ -24,6 +24,6 @@ class _RefusesSharedClass:
 
 Fallback._sa_instrumented = _RefusesSharedClass()
 
-# This attribute links a collection to its parent row. If a slice inherited it, a change to the
-# slice would change the row.
+# This attribute links a collection to its parent row. If a copy inherited it, a change to the
+# copy would change the row.
 unshared_attributes.add("_sa_adapter")

@@ -85,8 +85,9 @@ def test_results_equal_plain_pythons_and_keep_the_swarm(make, wolves):
 
     def check(result, expected, is_ordered=False):
         is_kept = make in KEEPING or (make in SETS and not is_ordered)
-        assert type(result) is (type(swarm) if is_kept else TUPLE)
-        assert getattr(result, "name", None) == ("South" if is_kept else None)
+        kept = type(SwarmList[Dire]() if isinstance(swarm, Pack) else swarm)
+        assert type(result) is (kept if is_kept else TUPLE)
+        assert not hasattr(result, "name")
         assert result.hunt() == f"{len(expected)} maul"
         assert result == set(expected) if isinstance(result, set) else list(result) == expected
 

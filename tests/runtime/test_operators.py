@@ -2,7 +2,6 @@
 
 import copy
 import operator
-from functools import cached_property
 from typing import TypeVar
 
 import pytest
@@ -45,12 +44,14 @@ def test_override_survives_a_chain():
 # mypy checks each assert_type; the run then holds the value to the same type.
 PROGRAM = """
 import copy
-from typing import Any, TypeVar, assert_type, get_args, get_origin
-from swarm_types import Swarm, SwarmList, SwarmSet, SwarmTuple, element_type
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar, assert_type, get_args, get_origin
+from swarm_types import Chainable, Swarm, SwarmList, SwarmSet, SwarmTuple, element_type
 
 E = TypeVar("E")
 
-class Fish: ...
+class Fish(Chainable): ...
 class Herring(Fish): ...
 class Crab: ...
 class School(SwarmList[Fish]): ...
@@ -58,6 +59,26 @@ class Tank(SwarmList[E]): ...
 class Haul(SwarmSet[Fish]): ...
 class Row(list[Fish], Swarm[Fish]): ...
 class Crew(SwarmTuple[Fish]): ...
+
+class Ledger(SwarmList[E]):
+    def __init__(self, items: Iterable[E]) -> None:
+        super().__init__(items)
+    def rest(self: Self) -> SwarmList[E]:
+        return assert_type(self[1:], SwarmList[E])
+class Book(Ledger[Fish]): ...
+class Rebuilt(Ledger[Fish]):
+    def __rebuild__(self, items: Iterable[Fish], /) -> Self:
+        return type(self)(items)
+class Copying(SwarmList[Fish]):
+    def copy(self) -> Self:
+        return copy.copy(self)
+class Both(Ledger[Fish], Copying): ...
+@dataclass(eq=False)
+class Net(SwarmSet[Fish]):
+    boat: str
+class Pair(SwarmTuple[Fish]):
+    def __new__(cls, fish: Fish) -> Self:
+        return super().__new__(cls, [fish, fish])
 
 def check(value: Any, expected: Any, source: str) -> None:
     cls = get_origin(expected) or expected
@@ -72,17 +93,24 @@ fish_set, herring_set, haul = SwarmSet[Fish](fishes), SwarmSet[Herring](), Haul(
 plain, plain_set, frozen = [Fish()], {Fish()}, frozenset([Fish()])
 keys = dict.fromkeys(plain).keys()
 fixed, fixed_herrings, crew = SwarmTuple[Fish](plain), SwarmTuple[Herring](), Crew(plain)
+ledger, book, rebuilt, both = Ledger[Fish](plain), Book(plain), Rebuilt(plain), Both(plain)
+net, pair = Net("Petrel"), Pair(Fish())
 """
 
 TYPES = {
     "SwarmList[Fish]": "fishes[:]; fishes[::-2]; fishes.copy(); copy.copy(fishes); fishes * 2; "
     "0 * fishes; fishes + fishes; fishes + school; fishes += plain; fishes += herrings; "
-    "fishes += keys; fishes *= 2",
+    "fishes += keys; fishes *= 2; ledger[:]; ledger.copy(); ledger * 2; 2 * ledger; "
+    "ledger + ledger; ledger + book; fishes + ledger; ledger.rest(); ledger.where(bool); "
+    "book[1:]; book.sorted_by(id); book.partition(bool)[0]; both[:]",
+    "Ledger[Fish]": "copy.copy(ledger); ledger += plain; ledger *= 2",
+    "Rebuilt": "rebuilt[:]; rebuilt.copy(); rebuilt + ledger; rebuilt.where(bool)",
+    "Both": "both.copy()",
     "School": "school[1:]; school.copy(); school * 2; 2 * school; school + fishes; "
     "school + school; school += plain; school *= 2",
     "Tank[Herring]": "tank[:]; tank.copy(); tank * 2; tank + herrings; copy.deepcopy(tank)",
     "list[Fish]": "fishes + plain; fishes + []; plain + fishes; fishes + row; "
-    "school + plain; plain += fishes; sorted(fishes, key=id); [*fishes]",
+    "school + plain; ledger + plain; plain += fishes; sorted(fishes, key=id); [*fishes]",
     "list[Fish | Crab]": "fishes + crabs",
     "SwarmSet[Fish]": "fish_set.copy(); fish_set | fish_set; fish_set | haul; fish_set ^ haul; "
     "fish_set & plain_set; fish_set & keys; fish_set - frozen; fish_set - keys; "
@@ -90,7 +118,9 @@ TYPES = {
     "fish_set.union(); fish_set.union(haul, fish_set); "
     "fish_set.intersection(plain, crabs); fish_set.difference(plain); "
     "fish_set.symmetric_difference(haul); fish_set |= plain_set; fish_set |= keys; "
-    "fish_set |= herring_set; fish_set ^= keys; fish_set &= keys; fish_set -= keys",
+    "fish_set |= herring_set; fish_set ^= keys; fish_set &= keys; fish_set -= keys; "
+    "net.copy(); net | net; net ^ haul; net & keys; net - net; fish_set & net; net.union(); "
+    "net.intersection(plain); net.difference(); net.symmetric_difference(net); net.where(bool)",
     "Haul": "haul.copy(); haul | fish_set; haul ^ haul; haul & frozen; haul - haul; haul |= keys",
     "set[Fish]": "fish_set | plain_set; fish_set | set(); fish_set | frozen; fish_set | keys; "
     "fish_set ^ plain_set; fish_set ^ keys; "
@@ -98,10 +128,11 @@ TYPES = {
     "fish_set.union(fishes); fish_set.union(haul, plain); fish_set.symmetric_difference(fishes)",
     "frozenset[Fish]": "frozen | fish_set; frozen & fish_set",
     "SwarmTuple[Fish]": "fixed[:]; fixed[::-1]; fixed * 1; 2 * fixed; copy.copy(fixed); "
-    "fixed + fixed; fixed + fixed_herrings; fixed + crew; fixed += fixed_herrings; fixed *= 2",
+    "fixed + fixed; fixed + fixed_herrings; fixed + crew; fixed += fixed_herrings; fixed *= 2; "
+    "pair[:1]; pair * 2; pair + pair; pair.shuffled()",
     "Crew": "crew[1:]; crew * 2; crew + fixed; crew + fixed_herrings; copy.deepcopy(crew)",
     "tuple[Fish, ...]": "fixed + tuple(plain); tuple(plain) + fixed; fixed + (); tuple(fixed)",
-    "Fish": "school[0]; crew[0]",
+    "Fish": "school[0]; crew[0]; ledger[0]; pair[0]",
 }
 
 # These stay swarms, as mypy expects one if both operands have been upcast to the same type.
@@ -130,6 +161,10 @@ def test_static_types_equal_the_run_time_ones(project):
             lines.append(f"check(assert_type({name}, {expected}), {swarm}, {source!r})")
     project.write({"main.py": "\n".join(lines)})
     assert project.mypy("--strict", "--pretty", "main.py") == []
+    cached = "from main import *\n" + "\n".join(line for line in lines[1:] if " = " in line)
+    checks = [line for line in lines[1:] if line.startswith("check")]
+    project.write({"later.py": "\n".join([cached, *checks]).replace("value", "again")})
+    assert project.mypy("--pretty", "later.py") == []
     done = project.python("main.py")
     assert (done.stdout, done.stderr) == ("", "")
 
@@ -167,6 +202,28 @@ def test_swarms_that_share_only_object_join_into_a_plain_collection(kind, join):
     assert type(join(kind[Fish](), kind[int]())) in (list, set)
 
 
+@pytest.mark.parametrize(("kind", "join"), JOINS)
+def test_a_join_does_not_choose_between_two_shared_bases_with_one_name(kind, join):
+    class Pet:
+        @group
+        @classmethod
+        def hungry(cls, pets): ...
+
+    class Tagged:
+        @group
+        @classmethod
+        def tags(cls, animals): ...
+
+    def joined(mixin):
+        one, other = (type(name, (mixin, Fish), {}) for name in ("One", "Other"))
+        return join(kind[one]([one()]), kind[other]())
+
+    assert element_type(joined(Tagged)) is Fish
+    assert (isinstance(joined(Pet), kind), len(joined(Pet))) == (True, 1)
+    with pytest.raises(ElementTypeError, match="was made without an element type"):
+        joined(Pet).hungry()
+
+
 class Log(SwarmList[int]): ...
 
 
@@ -181,13 +238,14 @@ def outcome(function, *operands):
 
 
 def assert_acts_as_plain(swarm, plain, function, operand, keeps):
-    swarm.note = note = object()
+    swarm.note = "of this swarm alone"
     twin = copy.copy(operand)
     got, expected = outcome(function, swarm, operand), outcome(function, plain, twin)
     assert (got, operand) == (expected, twin)
     assert swarm == plain
     if isinstance(expected, list | set | tuple) and keeps:
-        assert (type(got), element_type(got), got.note) == (type(swarm), int, note)
+        assert (type(got), element_type(got)) == (type(swarm), int)
+        assert hasattr(got, "note") == (got is swarm)
         assert (got is swarm) == (expected is plain and type(plain) is not tuple)
     else:
         assert type(got) is type(expected)
@@ -285,88 +343,6 @@ def test_repeating_from_the_left_runs_an_override_of_mul():
             return f"{times} times"
 
     assert 2 * School() == "2 times"
-
-
-REMAKES = [
-    lambda swarm: swarm[:],
-    lambda swarm: swarm * 1,
-    lambda swarm: swarm + swarm[:0],
-    lambda swarm: swarm.copy(),
-    copy.copy,
-]
-
-
-@pytest.mark.parametrize("remake", REMAKES)
-def test_state_is_kept_without_running_init(remake):
-    class School(SwarmList[Fish]):
-        __slots__ = ("depth", "unset")
-
-        def __init__(self, sea, items):
-            super().__init__(items, of=Herring)
-            self.sea, self.depth = sea, 30
-            runs.append(sea)
-
-    runs = []
-    school = School("North", [Herring()])
-    new = remake(school)
-    assert (type(new), new, new.sea, new.depth) == (School, school, "North", 30)
-    assert (new.swarm_attack(), runs, hasattr(new, "unset")) == (-1, ["North"], False)
-    new.sea = "Irish"
-    assert school.sea == "North"
-
-
-def test_slice_does_not_inherit_a_cached_result():
-    class Depths(SwarmList[int]):
-        unit = "m"
-
-        @cached_property
-        def deepest(self):
-            return max(self)
-
-    depths = Depths([1, 9])
-    depths.unit = "ft"
-    assert (depths.deepest, depths[:1].deepest, depths[:1].unit) == (9, 1, "ft")
-
-
-class Indexed(SwarmList[E]):
-    def __init__(self, name, items):
-        super().__init__(items)
-        self.name = name
-        self.by_hunger = {fish.hunger: fish for fish in self}
-
-    def __rebuild__(self, items):
-        return Indexed(self.name, items)
-
-
-@pytest.mark.parametrize("remake", REMAKES)
-def test_rebuild_says_how_a_subclass_is_remade_and_need_not_pass_the_element_type(remake):
-    school = Indexed[Herring]("North", map(Herring, [1, 2]))
-    del school[0]
-    new = remake(school)
-    assert (new.name, list(new.by_hunger), new.swarm_attack()) == ("North", [2], -1)
-
-
-def test_rebuild_serves_the_set_operators():
-    class Counted(SwarmSet[int]):
-        def __rebuild__(self, items):
-            new = super().__rebuild__(items)
-            new.size = len(new)
-            return new
-
-    one, two = Counted([1, 2, 3]), Counted([3, 4])
-    assert [each.size for each in (one | two, one & two, one - two, one ^ two)] == [4, 1, 2, 3]
-
-
-def test_rebuild_that_returns_no_swarm_is_named():
-    class Forgetful(SwarmList[int]):
-        def __rebuild__(self, items):
-            return list(items)
-
-    with pytest.raises(TypeError) as error:
-        Forgetful()[:]
-    assert str(error.value) == (
-        "Forgetful.__rebuild__ returned a list: return a new Forgetful of the items"
-    )
 
 
 def test_element_type_that_is_named_late_takes_of_and_survives():

@@ -10,7 +10,7 @@ from ..model import lookup, managers, records, syntax
 from ..model.quotes import Quotes
 from ..model.records import Definition, Record
 from ..model.registry import Registry
-from . import decorators, families, swarm_classes
+from . import decorators, families, slices, swarm_classes
 
 
 class Collector:
@@ -84,7 +84,8 @@ class Collector:
                 if problem := families.clash_at_definition(registry, new, owner, imported):
                     report(problem, context, codes.DEFINITION)
         for node in self._classes:
-            needs += lookup.dependencies(node.info) if registry.build.tracks_targets else ()
+            if registry.build.tracks_targets:
+                needs += *lookup.dependencies(node.info), *slices.dependencies(node.info)
             problems = [
                 *families.clashes_between_bases(registry, node.info, imported),
                 *swarm_classes.problems(node, self._record),
@@ -96,6 +97,7 @@ class Collector:
     def _class(self, node: nodes.ClassDef) -> None:
         self._classes.append(node)
         swarm_classes.note_class(node, self._record, self._quotes)
+        slices.correct_types(node.info)
         managers.excuse_as_manager(node)
         if any(base.fullname == fullnames.CHAINABLE for base in node.info.mro[1:]):
             self._record.chainables.append(node.info.fullname)

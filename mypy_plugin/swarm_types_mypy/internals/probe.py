@@ -33,6 +33,7 @@ PLUGIN_NEEDS = {
     "fscache:FileSystemCache": "isfile read",
     "messages:MessageBuilder": "are_type_names_disabled filter_errors",
     "nodes:FuncDef": "_fullname",
+    "nodes:OverloadedFuncDef": "_fullname",
     "nodes:Var": "_fullname is_ready",
     "reachability": "MYPY_FALSE infer_condition_value mark_block_mypy_only",
     "scope:Scope": "current_target",

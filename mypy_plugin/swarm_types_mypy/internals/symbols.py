@@ -18,6 +18,29 @@ def add_hidden_variable(tree: nodes.MypyFile, name: str, typ: types.Type) -> Non
     )
 
 
+def add_method(cls: nodes.TypeInfo, name: str, signatures: list[types.CallableType]) -> None:
+    """Give a class a method without a body, which mypy caches and does not check."""
+    fullname, is_overloaded = f"{cls.fullname}.{name}", len(signatures) > 1
+    functions = [nodes.FuncDef(name, [], nodes.Block([]), signature) for signature in signatures]
+    for function, signature in zip(functions, signatures, strict=True):
+        function.info, function._fullname, function.is_decorated = cls, fullname, is_overloaded
+        function.arg_names, function.arg_kinds = signature.arg_names, signature.arg_kinds
+        signature.definition = function
+    method: nodes.FuncDef | nodes.OverloadedFuncDef = functions[0]
+    if is_overloaded:
+        method = nodes.OverloadedFuncDef([_overload(function) for function in functions])
+        method.info, method._fullname, method.type = cls, fullname, types.Overloaded(signatures)
+    cls.names[name] = nodes.SymbolTableNode(nodes.MDEF, method, plugin_generated=True)
+
+
+def _overload(function: nodes.FuncDef) -> nodes.Decorator:
+    variable = nodes.Var(function.name, function.type)
+    variable.info, variable._fullname = function.info, function.fullname
+    overload = nodes.Decorator(function, [], variable)
+    overload.is_overload = True
+    return overload
+
+
 def settle_type(function: nodes.Decorator, signature: types.CallableType) -> None:
     """Give a decorated function its type before mypy checks its `def`."""
     if not function.var.is_ready:

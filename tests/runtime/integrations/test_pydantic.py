@@ -5,6 +5,7 @@ import pickle
 from collections import deque
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from typing import Annotated, Generic, Self, TypeVar
 
 import pytest
@@ -117,11 +118,21 @@ def test_defaults_assignment_and_copies_are_swarms():
         assert (new, new.fishes.weigh()) == (pond, ("Fish", 4))
 
 
-def test_list_field_copies_what_it_is_given_with_its_class_and_state():
+def test_list_field_copies_what_it_is_given_as_a_slice_would():
     school = School([{"weight": 1}], sea="Irish")
     fishes = Pond(fishes=school).fishes
-    assert (type(fishes), fishes.sea, fishes) == (School, "Irish", [Fish(weight=1)])
+    assert (type(fishes), vars(fishes), fishes) == (type(SwarmList[Fish]()), {}, [Fish(weight=1)])
     assert school == [{"weight": 1}]
+
+
+def test_copy_of_the_same_elements_keeps_the_attributes_of_a_class_without_a_constructor():
+    class Depths(SwarmList[int]):
+        unit = "m"
+
+    depths = Depths([1])
+    depths.unit = "ft"
+    kept = TypeAdapter(Depths).validate_python(depths)
+    assert (type(kept), kept.unit, kept, kept is depths) == (Depths, "ft", [1], False)
 
 
 def test_override_survives_in_a_swarm_field_but_a_list_field_has_its_own_type():
@@ -258,9 +269,13 @@ def test_subclass_that_items_alone_cannot_make_takes_only_instances():
             self.name = name
 
     adapter = TypeAdapter(Named)
-    assert adapter.validate_python(Named("a", ["1"])).name == "a"
+    named = Named("a", [1])
+    assert adapter.validate_python(named) is named
     problem = "Named(items) does not make a Named of the items: pass an instance of Named"
-    assert errors_of(lambda: adapter.validate_python([1])) == [((), f"Value error, {problem}")]
+    for wrong in [1], Named("a", ["1"]):
+        assert errors_of(partial(adapter.validate_python, wrong)) == [
+            ((), f"Value error, {problem}")
+        ]
 
 
 @pytest.mark.parametrize("annotation", [SwarmList, SwarmList[Self]])

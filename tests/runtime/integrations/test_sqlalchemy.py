@@ -6,6 +6,7 @@ import pickle
 import pytest
 from sqlalchemy import ForeignKey, create_engine, select
 from sqlalchemy.ext.hybrid import hybrid_method, hybrid_property
+from sqlalchemy.ext.orderinglist import OrderingList
 from sqlalchemy.orm import (
     DeclarativeBase,
     Mapped,
@@ -116,6 +117,19 @@ def test_slice_or_copy_does_not_edit_the_relationship(session, remake):
     remade.pop(0)
     caught.clear()
     assert (remade.weights(), remade[-1].pond) == ([2, 3, 9], None)
+    assert stored(session) == ([1, 2, 3], [1, 2])
+
+
+class Ordered(OrderingList, SwarmList[Fish]): ...
+
+
+@pytest.mark.parametrize("remake", [lambda fishes: fishes[:], lambda fishes: fishes * 1])
+def test_slice_of_an_ordering_list_renumbers_no_row(session, remake):
+    ordered = Ordered("weight")
+    list.extend(ordered, session.get(Pond, 1).fishes)
+    remade = remake(ordered)
+    remade.pop(0)
+    assert (type(remade), remade.weights()) == (type(SwarmList[Fish]()), [2, 3])
     assert stored(session) == ([1, 2, 3], [1, 2])
 
 
