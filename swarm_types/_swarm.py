@@ -7,7 +7,7 @@ from functools import wraps
 from reprlib import recursive_repr
 from typing import Any, ClassVar, SupportsIndex, TypeVar
 
-from . import _dispatch, _lookup, _pickling, _subclasses
+from . import _dispatch, _fastapi, _lookup, _pickling, _subclasses
 from ._alias import Alias, constructors, subscript, typed_twice
 from ._base import Base
 from ._declared import element_or_error, element_or_none
@@ -132,6 +132,8 @@ def _view_constructor(alias: Alias) -> Callable[..., Any]:
     def make(items: Any = _NO_ITEMS, /, of: Any = None) -> Any:
         if of is not None:
             raise typed_twice(alias)
+        if _fastapi.ENCODERS in sys.modules:  # It may be imported at any time.
+            _fastapi.refuse(sys.modules[_fastapi.ENCODERS], View)
         view = allocate(cls)
         view._swarm_items = items if type(items) in _VIEWABLE else _checked(items, cls.__name__)
         return view

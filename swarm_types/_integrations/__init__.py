@@ -1,3 +1,3 @@
 """Support for other libraries. Each module installs its hooks without importing its library."""
 
-from . import django, fastapi, pydantic, sqlalchemy, yaml  # noqa: F401
+from . import django, pydantic, sqlalchemy, yaml  # noqa: F401

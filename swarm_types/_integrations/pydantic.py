@@ -126,8 +126,13 @@ class _ViewSerializer:
         core = sys.modules.get("pydantic_core")
         if not (core and isinstance(swarm, View)):
             raise AttributeError("__pydantic_serializer__")
-        as_list = {"type": "function-plain", "function": list}
+        # Unlike a plain function, a wrapping one passes `include=` and `exclude=` on.
+        as_list = {"type": "function-wrap", "function": _dump_as_list, "schema": {"type": "any"}}
         return core.SchemaSerializer({"type": "any", "serialization": as_list})
+
+
+def _dump_as_list(view: Collection[object], dump: Callable[[object], Any]) -> Any:
+    return dump(list(view))
 
 
 Fallback.__pydantic_serializer__ = _ViewSerializer()

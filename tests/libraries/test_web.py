@@ -6,8 +6,11 @@ import jinja2.sandbox
 import pytest
 from django.template import Context, Engine
 from fastapi import Body, FastAPI
+from fastapi.encoders import jsonable_encoder
 from fastapi.testclient import TestClient
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from swarm_types import Swarm, SwarmList, SwarmTuple
 
 DATA = [{"weight": 2}]
 ALTERS_DATA = """
@@ -34,7 +37,7 @@ def test_pydantic_can_fail_fast(field):
     assert [error["loc"] for error in caught.value.errors()] == [(0,)]
 
 
-@pytest.mark.without("wrapper class")
+@pytest.mark.without("wrapper class", "view")
 def test_fastapi_answers_with_the_elements(field, school):
     app = FastAPI()
     app.get("/bare")(lambda: school)
@@ -42,6 +45,57 @@ def test_fastapi_answers_with_the_elements(field, school):
     app.get("/declared", response_model=field)(lambda: school)
     answers = [TestClient(app).get(path).json() for path in ("/bare", "/inside", "/declared")]
     assert answers == [DATA, {"catch": DATA}, DATA]
+
+
+class User(BaseModel):
+    name: str = Field("Ann", serialization_alias="Name")
+    nickname: str | None = None
+    password: str = "secret"
+
+
+class Page(BaseModel):
+    users: Any
+
+
+SWARMS = [Swarm[User], SwarmList[User], SwarmTuple[User]]
+NO_PASSWORD = {"__all__": {"password"}}
+
+
+@pytest.mark.parametrize("make", SWARMS)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"exclude": {"users": NO_PASSWORD}},
+        {"exclude": {"users": {-1}}},
+        {"include": {"users": {0: {"name"}}}},
+        {"by_alias": True, "exclude_none": True},
+        {"exclude_unset": True},
+    ],
+)
+def test_pydantic_applies_its_options_to_a_swarm_as_to_a_list(make, options):
+    users = [User(), User(name="Bo")]
+    page, expected = Page(users=make(users)), Page(users=users)
+    assert page.model_dump(mode="json", **options) == expected.model_dump(mode="json", **options)
+    assert page.model_dump_json(**options) == expected.model_dump_json(**options)
+    assert page.model_dump_json(**options) != page.model_dump_json()
+
+
+@pytest.mark.parametrize("make", SWARMS)
+@pytest.mark.parametrize("model", [Any, list[User], Swarm[User]])
+def test_fastapi_leaves_out_what_the_response_model_excludes(make, model):
+    app = FastAPI()
+    app.get("/", response_model=model, response_model_exclude=NO_PASSWORD)(lambda: make([User()]))
+    assert TestClient(app).get("/").json() == [{"Name": "Ann", "nickname": None}]
+
+
+@pytest.mark.parametrize("items", [[User()], [], [("name", "Ann")]])
+def test_the_encoder_of_fastapi_refuses_a_view_whatever_it_holds(items):
+    with pytest.raises(TypeError) as caught:
+        jsonable_encoder({"users": Swarm[object](items)}, exclude={"password"})
+    assert str(caught.value) == (
+        "FastAPI cannot encode the view Swarm[object]: pass list(view) or a SwarmList, "
+        "or give the endpoint a response model"
+    )
 
 
 def test_fastapi_reads_a_body_and_describes_it(pond, field):
