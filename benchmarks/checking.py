@@ -12,7 +12,7 @@ from . import programs
 from .measure import Loop, Row, command, ratio
 
 MYPY = sys.executable, "-P", "-m", "mypy"
-_COMMON_NAMES = "count", "total", "name", "render", "get"
+_COMMON_NAMES = "size", "total", "name", "render", "get"
 
 
 def project(folder: Path, *, has_plugin: bool) -> Path:

@@ -36,5 +36,5 @@ def is_ever_abstract(element: type, attribute: str) -> bool:
         if is_abstract(vars(cls).get(attribute)):
             return True
         seen.add(cls)
-        pending += [below for below in type.__subclasses__(cls) if below not in seen]
+        pending += set(type.__subclasses__(cls)) - seen
     return False

@@ -46,7 +46,7 @@ class BuiltinSwarm(Swarm[E_co]):
             # The hook may read an attribute of this swarm, which the new one lacks.
             if hasattr(cls, "__element_type__") and is_left_to_instance(cls):
                 set_alias(new, element_or_none(self) and _bare_class(self))
-        elif alias is not cls.__orig_class__:
+        elif alias is not getattr(cls, "__orig_class__", None):
             set_alias(new, alias)
         return new
 

@@ -5,7 +5,6 @@ import sys
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from importlib import import_module
 from operator import attrgetter
 from types import MethodType
@@ -13,8 +12,10 @@ from typing import Any, get_origin
 
 from . import _lookup
 from ._abstract import is_abstract, is_ever_abstract
+from ._definition import Definition
 from ._element import ElementTypeError
 from ._forwarder import Binder, skipped
+from ._reference import Reference
 from ._swarm import Swarm
 
 _NONE: Any = object()
@@ -69,7 +70,7 @@ class Site:
             self._choose_path(element, found, is_fixed)
         return Binder(element, found).__get__(receiver)
 
-    def _choose_path(self, element: type, found: _lookup.Definition, is_fixed: bool) -> None:
+    def _choose_path(self, element: type, found: Definition, is_fixed: bool) -> None:
         """Let later calls skip the lookup, unless they may need it."""
         # An extension may yet be overridden, and a module may yet import a rival.
         if found.function or _lookup.has_rivals(element, found.name):
@@ -88,14 +89,14 @@ class Site:
         is_bound = type(bound) is MethodType and bound.__self__ is receiver
         own = getattr(receiver, self._name, _NONE) if is_bound else bound
         is_ours = own is _NONE or _is_group_method(own, receiver, self._name)
-        return _Reference(bound) if is_ours else bound
+        return Reference(bound.__func__, receiver) if is_ours else bound
 
     @skipped
     def unbound(self, receiver: object, element: type | None = None) -> Callable[..., Any]:
         """Return what runs `receiver.name(...)` when it is called as `(receiver, ...)`."""
         bound = self.bind(receiver, element)
-        if type(bound) is MethodType and bound.__self__ is receiver:
-            return bound.__func__
+        if type(bound) in (MethodType, Reference) and bound.__self__ is receiver:
+            return bound.__func__  # type: ignore[no-any-return]
         return skipped(lambda _, /, *args, **kwargs: bound(*args, **kwargs))
 
     @skipped
@@ -156,38 +157,6 @@ def _is_group_method(attribute: object, receiver: object, name: str) -> bool:
 class _Home:
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.__dict__ = namespace
-
-
-class _Reference:
-    """Acts as a bound method, but can be pickled.
-
-    A real bound method is pickled as an attribute of its receiver, which a plain collection lacks.
-    """
-
-    __slots__ = ("__weakref__", "_bound")
-
-    def __init__(self, bound: MethodType) -> None:
-        self._bound = bound
-
-    @skipped
-    def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return self._bound(*args, **kwargs)
-
-    def __getattribute__(self, name: str) -> Any:
-        is_own = name in ("_bound", "__reduce_ex__")
-        return object.__getattribute__(self, name) if is_own else getattr(self._bound, name)
-
-    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        return partial, (self._bound.__func__, self._bound.__self__)
-
-    def __eq__(self, other: object) -> bool:
-        return self._bound == getattr(other, "_bound", other)
-
-    def __hash__(self) -> int:
-        return hash(self._bound)
-
-    def __repr__(self) -> str:
-        return repr(self._bound)
 
 
 def _namespace(module: str, caller: dict[str, Any]) -> dict[str, Any]:

@@ -32,7 +32,8 @@ def _group_call(swarm: object, cls: type, name: str) -> Binder | None:
     element = element_or_none(swarm) if type(swarm) is cls else None
     if element is None or name not in _lookup.definitions(element):
         return None
-    return Binder(element, _lookup.lookup(element, name, swarm))
+    found = _lookup.lookup(element, name, swarm)
+    return Binder(element, found, has_rivals=_lookup.has_rivals(element, name))
 
 
 def _giving_way(cls: type, attribute: str, method: Any) -> object:

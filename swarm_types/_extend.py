@@ -8,10 +8,10 @@ from types import CodeType, FrameType
 from typing import Any, Never, Protocol, TypeVar
 
 from . import _dispatch, _lookup
+from ._definition import Definition
 from ._element import lineage
 from ._group import check_name, check_parameters, renamed
-from ._lookup import Definition
-from ._scope import home_of
+from ._scope import home_of, note_extension
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -58,6 +58,7 @@ def extend(
             label=f"{namespace.get('__name__') if written else function.__module__}.{qualname}",
             family=overridden.family if overridden else (home, qualname),
             home=home,
+            module=str(namespace.get("__name__")),
             function=function,
             module_run=namespace.get("__spec__"),
         )
@@ -67,6 +68,7 @@ def extend(
         with _lookup.lock:
             outdated = [old for old in _lookup.own(cls, new.name) if _is_outdated(old, new)]
             _lookup.define(cls, new, replaces=outdated)
+            note_extension(function, home)
             _dispatch.add_extension(cls, new.name)
         return function
 

@@ -11,13 +11,18 @@ position or by name appears twice, so that a mock records the arguments as they 
 """
 
 import inspect
+import operator
 from collections.abc import Callable, Iterator
 from functools import update_wrapper
+from sys import _getframe
 from types import CodeType, FunctionType, MethodType
 from typing import Any, TypeVar
 
 from ._abstract import is_abstract
-from ._lookup import Definition, has_rivals, is_identifier, lookup
+from ._definition import Definition
+from ._lookup import has_rivals, is_identifier, lookup, rival_for
+from ._reference import Reference
+from ._scope import caller_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -36,9 +41,12 @@ def skipped(function: F) -> F:
 class Binder:
     """Replaces the generated function for a property, a coroutine, a generator or a patch."""
 
-    def __init__(self, element: type, definition: Definition) -> None:
+    def __init__(self, element: type, definition: Definition, *, has_rivals: bool = False) -> None:
         self._element = element
-        self._definition = definition
+        self._is_property = definition.is_property
+        # A real bound method is pickled by its function's name, which must then find it again.
+        is_found_by_name = definition.name == definition.attribute and not has_rivals
+        self._bind = MethodType if is_found_by_name else Reference
         needs_check = is_abstract(definition.unchecked(element))
         self._method = definition.method if needs_check else definition.unchecked
 
@@ -47,20 +55,49 @@ class Binder:
         method = self._method(self._element)
         if receiver is None:
             return method
-        return method(receiver) if self._definition.is_property else MethodType(method, receiver)
+        return method(receiver) if self._is_property else self._bind(method, receiver)
 
 
 class ScopedBinder:
-    """Serves a name that has rivals, by asking at each use which of them the caller imports."""
+    """Serves a name that has rivals, by asking at each use which of them the caller means.
+
+    It keeps the latest answer for each offset in a caller's code, and checks that as
+    `Answer.holds_in` does. Asking `rival_for` each time makes a call five times as slow.
+    """
 
     def __init__(self, element: type, name: str) -> None:
         self._element = element
         self._name = name
+        self._latest: dict[int, tuple[Any, ...]] = {}
 
     @skipped
     def __get__(self, receiver: object, owner: object = None) -> Any:
-        found = lookup(self._element, self._name, receiver)
-        return Binder(self._element, found).__get__(receiver)
+        frame = _getframe(1)
+        try:
+            code, size, is_local, variable, value, bind, method = self._latest[frame.f_lasti]
+            if code is frame.f_code and len(frame.f_globals) == size and receiver is not None:
+                is_known = (frame.f_locals if is_local else frame.f_globals)[variable] is value
+            else:
+                is_known = False
+        except KeyError:
+            is_known = False
+        if not is_known:
+            bind, method = self._ask(receiver)
+        return bind(method, receiver)
+
+    def _ask(self, receiver: object) -> tuple[Callable[..., Any], object]:
+        """Return a function and its first argument. Given the receiver too, it binds the rival."""
+        caller = caller_of(self._name)
+        found, reason, size = rival_for(caller, self._element, self._name, receiver)
+        bind: Callable[..., Any]
+        method: object
+        if found.function and receiver is not None:
+            bind, method = (operator.call if found.is_property else Reference), found.function
+        else:
+            bind, method = Binder.__get__, Binder(self._element, found, has_rivals=True)
+        check = caller.f_code, size, reason.is_local, reason.variable, reason.value
+        self._latest[caller.f_lasti] = *check, bind, method
+        return bind, method
 
 
 def forwarder(element: type, name: str, receiver: object) -> FunctionType | Binder | ScopedBinder:

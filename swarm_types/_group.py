@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Protocol, cast
 from typing_extensions import TypeVar
 
 from . import _dispatch, _lookup, _mypyc
-from ._lookup import Definition
+from ._definition import Definition
 from ._scope import home_of
 
 E = TypeVar("E")
@@ -105,7 +105,7 @@ class GroupMethod(classmethod):  # type: ignore[type-arg]
         # Its class may never call __set_name__, so the next lookup must search for it.
         with _lookup.lock:
             _lookup.unclaimed.add(self)
-            _lookup.inherited.clear()
+            _lookup.forget()
 
     def __set_name__(self, owner: type, attribute: str) -> None:
         name = self.name or attribute
@@ -118,8 +118,10 @@ class GroupMethod(classmethod):  # type: ignore[type-arg]
             if isinstance(old, GroupMethod) and (old.name or attribute) != name:
                 raise renamed(label, old.name or attribute, f"{base.__name__}.{attribute}")
         _lookup.unclaimed.discard(self)
-        home = home_of(getattr(sys.modules.get(owner.__module__), "__dict__", {}))
-        _lookup.define(owner, Definition(name, attribute, self.is_property, label, attribute, home))
+        module = owner.__module__
+        home = home_of(getattr(sys.modules.get(module), "__dict__", {}))
+        new = Definition(name, attribute, self.is_property, label, attribute, home, module)
+        _lookup.define(owner, new)
         _dispatch.add_name(name)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -4,43 +4,17 @@
 """
 
 from _thread import RLock
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from keyword import iskeyword
-from types import MethodType
-from typing import Any, NamedTuple
+from types import FrameType, MethodType
+from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
 from . import _marks, _scope
-from ._abstract import is_abstract, refusing
+from ._definition import Definition, check_family, two_overrides
 from ._element import lineage
-
-
-class Definition(NamedTuple):
-    """One `@group` or `@extend`. It never refers to its class, so tables keep none alive."""
-
-    name: str
-    attribute: str
-    is_property: bool
-    label: str
-    family: object
-    """A key that a definition shares with its overrides, and with no other definition."""
-    home: str
-    """The module that defines it, as `_scope.home_of` names it."""
-    function: Callable[..., Any] | None = None
-    """An extension's function. A method is bound anew at each call, so that patches count."""
-    module_run: object = None
-    """For an extension, its module's `__spec__`, which changes when the module is reloaded."""
-
-    def method(self, element: type) -> Callable[..., Any]:
-        """Return what to call with the receiver as its first argument."""
-        method = self.unchecked(element)
-        return refusing(method, self.name, element) if is_abstract(method) else method
-
-    def unchecked(self, element: type) -> Callable[..., Any]:
-        """Return the method even if it is abstract, which is faster."""
-        return self.function or getattr(element, self.attribute)
-
+from ._rivals import Answer, Answers, Candidate, Choice
 
 Table = dict[str, list[Definition]]
 
@@ -48,7 +22,8 @@ lock = RLock()
 unclaimed: WeakSet[Any] = WeakSet()
 """What `@group` has made, and no class has yet claimed through `__set_name__`."""
 _own: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
-inherited: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
+_inherited: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
+_answers: WeakKeyDictionary[type, dict[str, Answers]] = WeakKeyDictionary()
 
 
 def own(cls: type, name: str) -> list[Definition]:
@@ -60,25 +35,31 @@ def define(cls: type, new: Definition, replaces: Sequence[Definition] = ()) -> N
     """Give `cls` a group method, unless it clashes with one that `cls` has.
 
     Definitions from two modules do not clash here if one is an extension that is unrelated to the
-    other. They may come from different libraries, so the caller's imports decide between them.
+    other. They may come from different libraries, so the caller's variables decide between them.
     """
     with lock:
         for base in lineage(cls):
             for old in own(base, new.name):
                 are_rivals = old.home != new.home and (old.function or new.function)
                 if old not in replaces and (old.family == new.family or not are_rivals):
-                    _check_family(cls, old, new)
+                    check_family(cls, old, new)
         kept = [old for old in own(cls, new.name) if old not in replaces]
         for old in kept if new.function else ():
             if old.home == new.home:
-                raise _two_overrides(cls, old, new)
+                raise two_overrides(cls, old, new)
         _own.setdefault(cls, {})[new.name] = [new, *kept]
-        inherited.clear()
+        forget()
+
+
+def forget() -> None:
+    """Drop all that was derived from the definitions, as there is a new one."""
+    _inherited.clear()
+    _answers.clear()
 
 
 def definitions(element: type) -> Table:
     """Return each name's definitions along the lineage of `element`, the nearest first."""
-    table = inherited.get(element)
+    table = _inherited.get(element)
     if table is None:
         with lock:
             table = {}
@@ -90,7 +71,7 @@ def definitions(element: type) -> Table:
                     table.setdefault(name, []).extend(found)
             for found in table.values():
                 _marks.share(*_written(element, found))
-            inherited[element] = table
+            _inherited[element] = table
     return table
 
 
@@ -147,66 +128,48 @@ def lookup(element: type, name: str, receiver: object) -> Definition:
             obj=receiver,
         )
     if has_rivals(element, name):
-        found = _in_scope(element, found, receiver)
+        return rival_for(_scope.caller_of(name), element, name, receiver).definition
+    return _nearest(element, found)
+
+
+def _nearest(element: type, found: list[Definition]) -> Definition:
     for new, old in pairwise(found):
-        _check_family(element, old, new)
+        check_family(element, old, new)
     return found[0]
 
 
 def has_rivals(element: type, name: str) -> bool:
-    """Tell if what `name` means for `element` depends on the imports of the module that asks."""
+    """Tell if what `name` means for `element` depends on the module that asks."""
     found = definitions(element).get(name, ())
     if len(found) < 2 or not any(one.function for one in found):
         return False
-    has_twins = any(len(own(base, name)) > 1 for base in lineage(element))
-    return has_twins or any(one.family != found[0].family for one in found)
+    has_twins = (len(own(base, name)) > 1 for base in lineage(element))
+    return any(one.family != found[0].family for one in found) or any(has_twins)
 
 
-def _in_scope(element: type, found: list[Definition], receiver: object) -> list[Definition]:
-    """Return those of `found` that count for the caller: its extensions, or else the methods."""
-    name = found[0].name
-    imported = set(_scope.imported_by(_scope.caller_of(name)))
-    families = {one.family for one in found if one.function and one.home in imported}
-    families = families or {one.family for one in found if not one.function}
-    if not families and len({one.family for one in found}) == 1:
-        families = {found[0].family}
-    counted: list[Definition] = []
-    for base in lineage(element):
-        here = [one for one in own(base, name) if one.family in families]
-        if len(here) > 1 and here[0].function and len(families) == 1:
-            # Of two overrides for one class, only one that the caller imports counts.
-            here = [one for one in here if one.home in imported]
-            if len(here) > 1 and not counted:
-                raise _two_overrides(base, here[1], here[0])
-        counted += here
+def rival_for(caller: FrameType, element: type, name: str, receiver: object) -> Answer:
+    """Return the one of several rivals that `caller` means."""
+    with lock:
+        answers = _answers.setdefault(element, {}).setdefault(name, Answers())
+        if known := answers.get(caller):
+            return known
+        candidates = [Candidate(base, one) for base in lineage(element) for one in own(base, name)]
+    size = len(caller.f_globals)
+    choice = Choice(element, candidates, list(_scope.holdings(caller)))
+    counted = choice.counted()
     if not counted:
         raise AttributeError(
             f"{type(receiver).__name__!r} object has no attribute {name!r} here, as "
-            f"{' and '.join(one.label for one in found[::-1])} extend {element.__name__} with "
-            "it: import the module of one of them where the call stands",
+            f"{' and '.join(one.label for _, one in candidates[::-1])} extend {element.__name__} "
+            'with it: import the module of one of them where the call stands, with "# noqa: F401" '
+            "so that no linter removes the import",
             name=name,
             obj=receiver,
         )
-    return counted
-
-
-def _two_overrides(cls: type, old: Definition, new: Definition) -> TypeError:
-    return TypeError(
-        f"group method {new.name!r} of {cls.__name__} has two overrides, "
-        f"{old.label} and {new.label}: remove one"
-    )
-
-
-def _check_family(element: type, old: Definition, new: Definition) -> None:
-    if old.family != new.family:
-        both_extend = old.function and new.function
-        fix = "give one overrides= or another name=" if both_extend else "give one another name="
-        raise TypeError(
-            f"group method {new.name!r} of {element.__name__} has two unrelated definitions, "
-            f"{old.label} and {new.label}: {fix}"
-        )
-    if old.is_property != new.is_property:
-        raise TypeError(f"{new.label} must keep property={old.is_property} from {old.label}")
+    chosen = _nearest(element, counted)
+    answer = Answer(chosen, choice.reason_for(chosen), size)
+    answers.set(caller, answer)
+    return answer
 
 
 def is_identifier(name: object) -> bool:

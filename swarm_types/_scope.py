@@ -1,31 +1,22 @@
-"""Which modules the code that makes a group call imports. Only a name with rivals needs this.
+"""Which modules the code that makes a group call holds. Only a name with rivals needs this.
 
-`imported_modules` in `swarm_types_mypy.model.lookup` is the same rule over mypy's syntax.
+The answer comes from the caller's variables, and so never changes with a file on disk.
+`swarm_types_mypy.model.scope` is the same rule over mypy's import statements.
 """
 
-import ast
-import linecache
-import re
 import sys
-import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import lru_cache
-from importlib.util import resolve_name
-from itertools import accumulate
-from types import CodeType, FrameType, FunctionType, ModuleType
-from typing import Any
-from weakref import ref
+from inspect import CO_OPTIMIZED
+from types import FrameType, FunctionType, ModuleType
+from typing import Any, NamedTuple
+from weakref import finalize
 
-_EVERY_LINE = range(sys.maxsize)
-_FOR_CHECKERS = r"[\w.]*\b(TYPE_CHECKING|MYPY)\b"
-_KNOWN_TO_MYPY = {"sys", "version_info", "platform", "startswith", "False", "not", "and", "or"}
-
-# The keys are ids, because code objects from two modules may compare equal.
-_by_code: dict[int, tuple[ref[CodeType], dict[int, set[str]]]] = {}
+_extensions: dict[int, str] = {}
+"""The home of each extension, by the id of its function."""
 
 
-def home_of(namespace: dict[str, Any]) -> str:
+def home_of(namespace: Mapping[str, Any]) -> str:
     """Name a module by its file, as a script may run twice: as `__main__`, and by its name."""
     return str(namespace.get("__file__") or namespace.get("__name__"))
 
@@ -45,75 +36,70 @@ def _passes_on(frame: FrameType, name: str) -> bool:
     return code.co_name in ("__getattr__", "__getattribute__") and name not in code.co_names
 
 
-def imported_by(frame: FrameType) -> Iterator[str]:
-    """Yield the home of the module of `frame`, and of each one that it imports by then."""
-    yield home_of(frame.f_globals)
-    for name in _imported_names(frame):
-        yield home_of(getattr(sys.modules.get(name), "__dict__", {}))
+class Holding(NamedTuple):
+    """A variable of the caller, and the module that it holds, or holds a function or class of."""
+
+    variable: str
+    value: object
+    is_local: bool
+    home: str | None
+    """`None` for a submodule that Python may have put into its package's variables unasked."""
+    package: str | None
+    """The module's name, if it is a package. `import package.module` leaves only that behind."""
+
+    def may_have_imported(self, module: str) -> bool:
+        return self.package is not None and f"{module}.".startswith(f"{self.package}.")
 
 
-def _imported_names(frame: FrameType) -> set[str]:
-    code, namespace = frame.f_code, frame.f_globals
-    if (key := id(code)) not in _by_code:
-        _by_code[key] = ref(code, lambda _, drop=_by_code.pop: drop(key, None)), {}  # type: ignore[misc]
-    known = _by_code[key][1]
-    if frame.f_lasti not in known:
-        path = namespace.get("__file__") or ""
-        linecache.checkcache(path)
-        source = "".join(linecache.getlines(path, namespace)) if path.endswith(".py") else ""
-        if not source:
-            return _held_modules(frame)
-        imports = _imports(source, namespace.get("__package__"))
-        known[frame.f_lasti] = {name for name, lines in imports if frame.f_lineno in lines}
-    return known[frame.f_lasti]
+def note_extension(function: object, home: str) -> None:
+    """Note where `function` is defined, as a decorator may have given it another `__module__`."""
+    with suppress(TypeError):  # Without a weak reference, the entry could outlive its id.
+        finalize(function, _extensions.pop, id(function), None)
+        _extensions[id(function)] = home
 
 
-def _held_modules(frame: FrameType) -> set[str]:
-    """Guess the imports from the variables, for code without a source file, as in a notebook."""
-    values = [*frame.f_globals.values(), *frame.f_locals.values()]
-    held = {value.__name__ for value in values if type(value) is ModuleType}
-    held |= {value.__module__ for value in values if type(value) is FunctionType}
-    # `import package.module` leaves only the package in a variable.
-    packages = {name for name in held if name in frame.f_globals or name in frame.f_locals}
-    return held | {name for name in [*sys.modules] if name.partition(".")[0] in packages}
+def holdings(frame: FrameType) -> Iterator[Holding]:
+    """Yield the module of `frame`, and what its variables hold."""
+    namespace = frame.f_globals
+    yield Holding("__name__", namespace.get("__name__"), False, home_of(namespace), None)
+    for variable, value, is_local in _variables(frame):
+        home = package = None
+        # isinstance() would read `__class__`, and so make a lazy object load itself.
+        if issubclass(type(value), ModuleType):
+            held = _namespace_of(value)
+            is_submodule = held.get("__name__") == f"{namespace.get('__name__')}.{variable}"
+            home = None if is_submodule and not is_local else home_of(held)
+            package = held.get("__name__") if is_submodule or "__path__" in held else None
+        elif id(value) in _extensions:
+            home = _extensions[id(value)]
+        elif not is_local:  # A function's own variables hold all sorts of classes and callbacks.
+            home = _defining_home(value)
+        if home or package:
+            yield Holding(variable, value, is_local, home, package)
 
 
-@lru_cache(maxsize=32)
-def _imports(source: str, package: str | None) -> list[tuple[str, range]]:
-    """Return each module that `source` may import, with the lines for which that counts."""
-    # Python has already shown these warnings, when it imported the file.
-    with warnings.catch_warnings(action="ignore"):
-        pending: list[tuple[ast.AST, range]] = [(ast.parse(source), _EVERY_LINE)]
-    found = []
-    while pending:
-        node, lines = pending.pop()
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            counted = lines if lines is _EVERY_LINE else range(node.lineno, lines.stop)
-            found += [(name, counted) for name in _named_modules(node, package)]
-        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and lines is _EVERY_LINE:
-            lines = range(node.lineno, (node.end_lineno or 0) + 1)
-        pending += [(child, lines) for child in _running_parts(node)]
-    return found
+def _variables(frame: FrameType) -> Iterator[tuple[str, object, bool]]:
+    """Yield the name and value of each variable that an import may set, and if it is local."""
+    for variable, value in list(frame.f_globals.items()):
+        yield variable, value, False
+    code = frame.f_code
+    if code.co_flags & CO_OPTIMIZED:  # A function, and not the body of a module or a class.
+        parameters = code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+        for variable, value in list(frame.f_locals.items()):
+            if variable not in parameters:
+                yield variable, value, True
 
 
-def _named_modules(statement: ast.Import | ast.ImportFrom, package: str | None) -> Iterator[str]:
-    if isinstance(statement, ast.Import):
-        for alias in statement.names:
-            yield from accumulate(alias.name.split("."), "{}.{}".format)
-        return
-    with suppress(ImportError):  # A relative import outside a package cannot have run.
-        module = resolve_name("." * statement.level + (statement.module or ""), package)
-        yield from (module, *(f"{module}.{alias.name}" for alias in statement.names))
+def _defining_home(value: Any) -> str | None:
+    """Return the home of the module at whose top level the function or class `value` stands."""
+    if not issubclass(type(value), type | FunctionType):
+        return None
+    module = sys.modules.get(str(getattr(value, "__module__", "")))
+    namespace = _namespace_of(module) if issubclass(type(module), ModuleType) else {}
+    return home_of(namespace) if value.__qualname__ in namespace else None
 
 
-def _running_parts(node: ast.AST) -> list[ast.AST]:
-    """Return the statements in `node`, less those of a branch that mypy knows will not run."""
-    if isinstance(node, ast.If):
-        test = re.sub(_FOR_CHECKERS, "False", ast.unparse(node.test))
-        words = re.findall(r"[^\W\d]\w*", re.sub(r"'\w*'", "", test))
-        if _KNOWN_TO_MYPY.issuperset(words):
-            # The test may fail here, as when it reads a variable named `platform`. Then both
-            # branches count.
-            with suppress(Exception):
-                return [*(node.body if eval(test, {"sys": sys}) else node.orelse)]
-    return [child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr)]
+def _namespace_of(module: object) -> Mapping[str, Any]:
+    """Return the variables of `module`. Unlike `vars`, this does not make a lazy module load."""
+    namespace: Mapping[str, Any] = object.__getattribute__(module, "__dict__")
+    return namespace

@@ -7,12 +7,16 @@ from typing import TYPE_CHECKING, Any, Final, Self
 
 from django.db.models import Manager, Model, QuerySet
 from django.db.models.query import ModelIterable
+from django.db.models.signals import class_prepared
 from typing_extensions import TypeVar
 
 from . import _lookup
 from ._collections import SwarmList
+from ._definition import Definition, check_family
 from ._element import ElementTypeError
 from ._forwarder import skipped
+from ._integrations.django import RELATED_MANAGER_NAMES
+from ._reference import Reference
 from ._swarm import Swarm
 
 __all__ = ["SwarmManager", "SwarmQuerySet"]
@@ -22,6 +26,8 @@ M_co = TypeVar("M_co", bound=Model, covariant=True, default=Any)
 T = TypeVar("T")
 
 MYPY: Final = False
+
+_DJANGO_NAMES = RELATED_MANAGER_NAMES.union(dir(QuerySet()), dir(Manager()))
 
 
 class SwarmQuerySet(QuerySet[M_co], Swarm[M_co]):
@@ -37,9 +43,19 @@ class SwarmQuerySet(QuerySet[M_co], Swarm[M_co]):
 
     @classmethod
     def as_manager(cls) -> "SwarmManager[M_co]":  # type: ignore[override, unused-ignore]
-        """Return a manager with the methods of this class, and the model's group methods."""
-        manager: Any = SwarmManager.from_queryset(cls)()
-        manager._built_with_as_manager = True  # So that a migration writes `as_manager()`.
+        """Return the manager that the next base makes, with the model's group methods added.
+
+        That base may be a library's, whose own manager hides some rows.
+        """
+        manager: Any = super().as_manager()
+        made = type(manager)
+        if not issubclass(made, SwarmManager):
+            # django-stubs finds the class by this name and by its first base. But `Manager` must
+            # not come before a manager that does not inherit it.
+            name = f"SwarmManagerFrom{cls.__name__}"
+            bases = (SwarmManager, made) if issubclass(made, Manager) else (made, SwarmManager)
+            body = {"__module__": made.__module__, "_queryset_class": made._queryset_class}
+            manager.__class__ = type(name, bases, body)
         return manager  # type: ignore[no-any-return]
 
     if TYPE_CHECKING:
@@ -53,6 +69,12 @@ class SwarmQuerySet(QuerySet[M_co], Swarm[M_co]):
         ) -> None: ...
 
     else:
+
+        def __init__(self, *args: Any, **kwargs: Any) -> None:
+            super().__init__(*args, **kwargs)
+            # An extension may come after its model was checked, and any manager may make this.
+            if self.model is not None:
+                _refuse_hidden_names(self.model)
 
         def __class_getitem__(cls, arguments: object) -> type[Self]:
             """Ignore a subscript, as Django does.
@@ -102,7 +124,8 @@ class SwarmManager(Manager[M_co]):
         def __getattr__(self, name: str) -> Any:
             model = vars(self).get("model")  # While a manager is being copied, it has no model yet.
             if not (model and name in _lookup.definitions(model)):
-                return object.__getattribute__(self, name)  # Raises Python's own error.
+                # Without a `__getattr__` of another base, this raises Python's own error.
+                return getattr(super(), "__getattr__", super().__getattribute__)(name)
             definition = _lookup.lookup(model, name, self)
             if why := _why_withheld(self, definition):
                 raise AttributeError(
@@ -111,9 +134,10 @@ class SwarmManager(Manager[M_co]):
                     name=name,
                     obj=self,
                 )
+            call = _on_new_query_set(model, definition)
             if definition.is_property:
-                return definition.method(model)(self.get_queryset())
-            return MethodType(_on_new_query_set(model, definition), self)
+                return call(self)
+            return (Reference if _lookup.has_rivals(model, name) else MethodType)(call, self)
 
     if TYPE_CHECKING:
         # django-stubs returns `Self` here, for which ty would take the bound of `M_co`, and not its
@@ -154,9 +178,9 @@ def _is_offered(manager: SwarmManager[Any], name: str) -> bool:
     return not _why_withheld(manager, _lookup.definitions(manager.model)[name][0])
 
 
-def _why_withheld(manager: SwarmManager[Any], definition: _lookup.Definition) -> str | None:
+def _why_withheld(manager: SwarmManager[Any], definition: Definition) -> str | None:
     """Apply the rules by which Django copies the methods of a query set to a manager."""
-    if hasattr(manager._queryset_class, definition.name):  # Such as `delete`.
+    if hasattr(manager._queryset_class, definition.name):
         return "the query set has its own attribute of that name"
     queryset_only = getattr(definition.method(manager.model), "queryset_only", None)
     if queryset_only is True:
@@ -165,7 +189,7 @@ def _why_withheld(manager: SwarmManager[Any], definition: _lookup.Definition) ->
     return "the group method is private" if is_private else None
 
 
-def _on_new_query_set(model: type, definition: _lookup.Definition) -> Callable[..., Any]:
+def _on_new_query_set(model: type, definition: Definition) -> Callable[..., Any]:
     """Return a manager method that runs the group method on a new query set at each call.
 
     A caller may store the bound method, and must not then see the rows of an earlier call.
@@ -174,7 +198,48 @@ def _on_new_query_set(model: type, definition: _lookup.Definition) -> Callable[.
     @wraps(definition.method(model))
     @skipped
     def call(manager: SwarmManager[Any], /, *args: Any, **kwargs: Any) -> Any:
-        return definition.method(model)(manager.get_queryset(), *args, **kwargs)
+        rows, found = manager.get_queryset(), definition
+        if rows.model is not model:  # The rows were prefetched as those of a proxy.
+            found = _lookup.lookup(rows.model, definition.name, rows)
+            check_family(rows.model, definition, found)
+        return found.method(rows.model)(rows, *args, **kwargs)
 
     call.__name__ = definition.name  # A bound method is pickled by this name.
     return call
+
+
+def _check_model(sender: type[Model], **_: object) -> None:
+    """Refuse a new model on which a swarm's manager would do something else than it says."""
+    for manager in sender._meta.managers:
+        made = getattr(manager, "_queryset_class", QuerySet)
+        if isinstance(manager, SwarmManager) or issubclass(made, SwarmQuerySet):
+            _refuse_hidden_names(sender)
+        if made is SwarmQuerySet:
+            _refuse_dropped_query_set(type(manager))
+
+
+def _refuse_hidden_names(model: type[Model]) -> None:
+    for name in sorted(_lookup.definitions(model).keys() & _DJANGO_NAMES):
+        # An extension of every object, or of every model, is not meant for this one's query sets.
+        owners = [base for base in model.__mro__ if base not in Model.__mro__]
+        for hidden in (one for base in owners for one in _lookup.own(base, name)):
+            raise TypeError(
+                f"group method {name!r} of {model.__name__} ({hidden.label}) is hidden by the "
+                f"{name!r} of Django's query sets or managers: give it another name, or override "
+                f"{name!r} in a subclass of SwarmQuerySet"
+            )
+
+
+def _refuse_dropped_query_set(manager: type) -> None:
+    """Refuse a manager that inherits a library's too, and would not make that one's query sets."""
+    for base in manager.__mro__:
+        dropped = vars(base).get("_queryset_class", QuerySet)
+        if dropped not in SwarmQuerySet.__mro__:
+            raise TypeError(
+                f"{manager.__name__} makes a SwarmQuerySet in place of the {dropped.__name__} of "
+                f"{base.__name__}: write class Rows(SwarmQuerySet, {dropped.__name__}), and use "
+                f"{manager.__name__}.from_queryset(Rows)()"
+            )
+
+
+class_prepared.connect(_check_model)

@@ -1,4 +1,4 @@
-"""The runtime's names, as mypy sees them."""
+"""The names of the runtime and of Django, as mypy sees them."""
 
 PACKAGE = "swarm_types"
 
@@ -9,13 +9,15 @@ EXTEND_CALL = "swarm_types._extend.Extender.__call__"
 EACH = "swarm_types._each.Each"
 
 SWARM = "swarm_types._swarm.Swarm"
-BUILTIN_SWARMS = (
-    "swarm_types._collections.SwarmList",
-    "swarm_types._collections.SwarmSet",
-    "swarm_types._tuple.SwarmTuple",
-)
+SWARM_LIST = "swarm_types._collections.SwarmList"
+SWARM_SET = "swarm_types._collections.SwarmSet"
+BUILTIN_SWARMS = SWARM_LIST, SWARM_SET, "swarm_types._tuple.SwarmTuple"
+DJANGO = "swarm_types.django"
 QUERY_SET = "swarm_types.django.SwarmQuerySet"
 MANAGER = "swarm_types.django.SwarmManager"
 CHAINABLE = "swarm_types._chainable.Chainable"
 LATE_ELEMENT_TYPE = "__element_type__"
 STORAGE = "swarm_types._base._Storage"
+
+MODEL = "django.db.models.base.Model"
+BASE_MANAGER = "django.db.models.manager.BaseManager"

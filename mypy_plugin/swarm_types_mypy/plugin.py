@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mypy import nodes, types
-from mypy.errorcodes import ATTR_DEFINED, UNION_ATTR
 from mypy.options import Options
 from mypy.plugin import (
     AttributeContext,
@@ -16,7 +15,7 @@ from mypy.plugin import (
 )
 
 # Importing `codes` registers the error codes, so that the user's settings can name them.
-from . import codes, fullnames  # noqa: F401
+from . import codes, fullnames, staleness  # noqa: F401
 from .internals.build import Build
 
 if TYPE_CHECKING:
@@ -53,9 +52,7 @@ class SwarmPlugin(Plugin):
             self.session.begin_update()
         elif self._is_needed:
             self._build, self._session = Build(modules), None
-            self._build.recheck_cached(
-                (ATTR_DEFINED, UNION_ATTR), lambda *cached: self.session.hints.are_outdated(*cached)
-            )
+            staleness.recheck_outdated(self._build, lambda: self.session.index)
 
     @property
     def session(self) -> "Session":

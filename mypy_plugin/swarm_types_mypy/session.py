@@ -7,15 +7,15 @@ from mypy import nodes, types
 from mypy.plugin import AttributeContext, FunctionContext, MethodContext, MethodSigContext
 
 from . import fullnames
-from .definitions import signatures
+from .definitions import hidden, signatures
 from .definitions.collect import Collector
+from .definitions.written import Index
 from .internals import ending, planting
 from .internals.build import Build, Report
 from .internals.checker import Checker
 from .model import lookup
 from .model.registry import Registry
 from .uses import construction, factories, mypyc, query_sets, unvisited
-from .uses.hints import Hints
 from .uses.listener import Listener
 from .uses.members import Members
 from .uses.one_element import OneElement
@@ -30,17 +30,18 @@ _DEFINITION_CHECKS = {
 class Session:
     def __init__(self, build: Build, listener: Listener | None) -> None:
         self._build = build
-        self.hints = Hints(build)
+        self.index = Index(build)
         self._hints_planted = False
         self._users = build.importers(fullnames.PACKAGE)
         self.registry = Registry(build.modules, build)
         self._listener = listener or Listener()
-        self._members = Members(self.registry, self.hints, self._listener)
+        self._members = Members(self.registry, self.index, self._listener)
         self._one_element = OneElement(self.registry, self._members, self._listener)
 
     def begin_update(self) -> None:
         self.registry.is_update = self._build.is_daemon
-        self.hints.forget()
+        self.index.forget()
+        self.registry.memo.clear()
         self._hints_planted = False
 
     def begin_module(self) -> None:
@@ -48,10 +49,11 @@ class Session:
         if tree is None:
             return
         self._members.forget()
+        self.registry.memo.clear()
         self.registry.load_cached()
         if not self._hints_planted:
             self._hints_planted = True
-            self.registry.plant(self.hints.index())
+            self.registry.plant(self.index.by_name)
         is_user = self._users is None or tree.fullname in self._users
         is_user &= fullnames.PACKAGE in self.registry.modules
         steps: list[Callable[[Report], None]] = []
@@ -69,6 +71,7 @@ class Session:
             return
         source = self._build.read(tree.path)
         is_due = self._listener.hears_every_module or self._build.is_for_mypyc(tree)
+        is_due = is_due or hidden.has_models(self.registry, tree)
         if is_due or unvisited.mentions(source, self.registry.names):
             self.registry.plant([ending.NAME])
             ending.await_end(tree, types.Instance(self.registry.builtin("function"), []))
@@ -78,6 +81,8 @@ class Session:
             chk = Checker(ctx.api)
             self._one_element.check_references(chk)
             self._members.check_unvisited(chk)
+            if fullnames.DJANGO in self.registry.modules:
+                hidden.check_models(self.registry, chk)
             if chk.options.mypyc:
                 mypyc.keep_subscripts(chk)
         return types.NoneType()

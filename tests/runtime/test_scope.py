@@ -1,4 +1,6 @@
-"""Where extensions of one name compete, a call runs the one that its own module imports."""
+"""Where extensions of one name compete, a call runs the one that its own module holds."""
+
+import sys
 
 import pytest
 
@@ -9,9 +11,14 @@ COMPILING = GATE + 'disable_error_code = ["swarm-plain-call"]\n'
 def extension(label, cls="str", options="", imports=""):
     return f"""
         from collections.abc import Iterable
+        from functools import cache
         from swarm_types import extend
         {imports}
         LABEL = "{label}"
+        class Style: ...
+        def helper() -> None: ...
+        @cache
+        def cached() -> None: ...
         @extend({cls}, name="joined"{options})
         def joined_by_{label}(items: Iterable[{cls}]) -> str:
             return LABEL
@@ -27,20 +34,26 @@ LIBRARIES = {
     "both.py": "__import__('libs.commas'), __import__('libs.spaces')",
 }
 IMPORTS = [
-    "import libs.{0}",
     "import libs.{0} as text",
     "from libs import {0}",
     "from . import {0}",
-    "from .{0} import LABEL",
+    "from .{0} import Style",
+    "from .{0} import helper as other",
+    "from .{0} import joined_by_{0}",
     "from libs.{0} import *",
-    "import libs.{0} as gone\ndel gone",
-    "try:\n    import libs.{0}\nexcept ImportError:\n    raise",
-    "import libs.{0}\nif typing.TYPE_CHECKING:\n    import libs.{1}",
-    "if not typing.TYPE_CHECKING:\n    pass\nelse:\n    import libs.{1}\nimport libs.{0}",
-    "if sys.version_info >= (3, 11):\n    import libs.{0}\nelse:\n    import libs.{1}",
-    "import libs.{0}\nif sys.platform.startswith('os2'):\n    import libs.{1}",
-    "class Other:\n    import libs.{0}",
+    "from relay_{0} import Style",
+    "import libs\nfrom libs import {0}\nfrom libs.{1} import LABEL",
+    "try:\n    from libs import {0}\nexcept ImportError:\n    raise",
+    "from libs import {0}\nif typing.TYPE_CHECKING:\n    from libs import {1}",
+    "if not typing.TYPE_CHECKING:\n    pass\nelse:\n    from . import {1}\nfrom . import {0}",
+    "if sys.version_info >= (3, 11):\n    from . import {0}\nelse:\n    from . import {1}",
+    "from . import {0}\nif sys.platform.startswith('os2'):\n    from . import {1}",
+    "from . import {0}\nclass Other:\n    from . import {1}",
 ]
+RELAYS = {
+    f"relay_{label}.py": f"from libs.{label} import Style as Style"
+    for label in ("commas", "spaces")
+}
 
 
 def printed(done):
@@ -55,7 +68,7 @@ def test_every_form_of_import_counts_as_it_does_for_mypy(project):
     main = [f"import libs.user{n}\nprint(libs.user{n}.call(words))\n" for n in range(len(users))]
     start = f"{HEAD}import both\nwords = SwarmList[str]()\n"
     project.write(
-        LIBRARIES | files | {"pyproject.toml": GATE, "main.py": start + "".join(main * 2)}
+        LIBRARIES | RELAYS | files | {"pyproject.toml": GATE, "main.py": start + "".join(main * 2)}
     )
     assert project.mypy(".") == []
     assert printed(project.python("main.py")) == [label for _, label in users] * 2
@@ -66,7 +79,7 @@ EVERY_RECEIVER = """
     from collections.abc import Callable, Collection
     from typing import TypeVar
     from swarm_types import Swarm, SwarmList, SwarmTuple, menu
-    import libs.{0}
+    from libs import {0}
 
     E = TypeVar("E")
     class Words(SwarmList[str]): ...
@@ -112,8 +125,8 @@ def test_an_import_in_a_function_counts_from_there_to_its_end(project):
 
         class Page:
             def first(self) -> str:
-                import libs.commas
-                return (lambda: SwarmList[str]().joined())() + [""].joined()
+                import libs.commas as text
+                return SwarmList[str]().joined() + [""].joined()
 
         def second() -> str:
             assert not hasattr(SwarmList[str](), "joined")
@@ -136,7 +149,7 @@ def last_error(done):
 
 def test_a_module_that_sees_both_or_neither_is_in_error(project):
     call = "SwarmList[str]().joined()"
-    project.write(LIBRARIES | {"two.py": f"{HEAD}import libs.commas, libs.spaces\n{call}"})
+    project.write(LIBRARIES | {"two.py": f"{HEAD}from libs import commas, spaces\n{call}"})
     project.write({"none.py": f"{HEAD}import both\n{call}"})
     assert {line.rpartition(" ")[2] for line in project.mypy("two.py")} == {"[swarm-definition]"}
     names = "libs.commas.joined_by_commas and libs.spaces.joined_by_spaces"
@@ -146,7 +159,8 @@ def test_a_module_that_sees_both_or_neither_is_in_error(project):
     )
     assert last_error(project.python("none.py")) == (
         f"AttributeError: 'SwarmList[str]' object has no attribute 'joined' here, as {names} "
-        "extend str with it: import the module of one of them where the call stands"
+        "extend str with it: import the module of one of them where the call stands, with "
+        '"# noqa: F401" so that no linter removes the import'
     )
 
 
@@ -157,7 +171,7 @@ def test_an_extension_without_a_rival_holds_everywhere(project):
 
 
 def test_a_rival_that_comes_late_changes_no_call(project):
-    main = f"{HEAD}import libs.commas\n{CALL}print(call(SwarmList[str]()))\n"
+    main = f"{HEAD}from libs import commas\n{CALL}print(call(SwarmList[str]()))\n"
     project.write(LIBRARIES | {"main.py": f"{main}import both\nprint(call(SwarmList[str]()))"})
     assert printed(project.python("main.py")) == ["commas"] * 2
 
@@ -223,26 +237,210 @@ def test_a_proxy_passes_the_scope_of_its_caller_on(project):
             def __init__(self, target): self.target = target
             def __getattr__(self, name): return getattr(self.target, name)
     """
-    main = f"{HEAD}import both, libs.spaces, proxy\nprint(proxy.Lazy(SwarmList[str]()).joined())"
+    main = f"{HEAD}import both, proxy\nfrom libs import spaces\n"
+    main += "print(proxy.Lazy(SwarmList[str]()).joined())"
     project.write(LIBRARIES | {"proxy.py": proxy, "main.py": main})
     assert printed(project.python("main.py")) == ["spaces"]
 
 
-@pytest.mark.parametrize(
-    "line", ["from libs import spaces", "from libs.spaces import joined_by_spaces"]
-)
-def test_code_without_a_source_file_goes_by_its_variables(project, line):
+def test_code_without_a_source_file_is_served_alike(project):
     project.write(LIBRARIES)
-    code = f"{HEAD}import both\n{line}\nprint(SwarmList[str]().joined())"
+    code = f"{HEAD}import both\nfrom libs import spaces\nprint(SwarmList[str]().joined())"
     assert printed(project.python("-c", code)) == ["spaces"]
 
 
-def test_a_reloaded_module_has_its_new_imports(project):
-    user = HEAD + "import libs.{}\nprint(SwarmList[str]().joined())\n"
-    main = f"""
-        import importlib, pathlib, both, user
-        pathlib.Path("user.py").write_text({user.format("spaces as longer")!r})
-        importlib.reload(user)
+@pytest.mark.parametrize("edited", [f"{HEAD}from libs import spaces\n{CALL}", "def half(", None])
+def test_a_change_on_disk_does_not_change_what_loaded_code_runs(project, edited):
+    edit = f"write_text({edited!r})" if edited else "unlink()"
+    main = f"{HEAD}import both, pathlib, user\npathlib.Path('user.py').{edit}\n"
+    main += "print(user.call(SwarmList[str]()))"
+    project.write(
+        LIBRARIES | {"user.py": f"{HEAD}from libs import commas\n{CALL}", "main.py": main}
+    )
+    assert printed(project.python("main.py")) == ["commas"]
+
+
+def test_a_call_follows_the_variables_when_they_change(project):
+    main = """
+        import both, libs
+        from swarm_types import SwarmList
+        commas, spaces = libs.commas, libs.spaces
+        modules = [commas, spaces]
+        del libs, commas, spaces
+
+        def call():
+            try:
+                return SwarmList[str]().joined()
+            except (AttributeError, TypeError) as error:
+                return type(error).__name__
+
+        def local(index):
+            text = modules[index]
+            return SwarmList[str]().joined()
+
+        print(local(0), local(1), local(0), call())
+        text = modules[0]
+        print(call(), call())
+        text = modules[1]
+        print(call())
+        other = modules[0]
+        print(call())
     """
-    project.write(LIBRARIES | {"user.py": user.format("commas"), "main.py": main})
-    assert printed(project.python("-B", "main.py")) == ["commas", "spaces"]
+    project.write(LIBRARIES | {"main.py": main})
+    assert printed(project.python("main.py")) == [
+        *("commas", "spaces", "commas", "AttributeError"),
+        *("commas", "commas", "spaces", "TypeError"),
+    ]
+
+
+def test_a_parameter_or_a_local_class_brings_nothing_into_scope(project):
+    main = """
+        import both
+        from swarm_types import SwarmList
+        from libs import commas
+
+        def call(module):
+            kind, callback = module.Style, module.helper
+            return SwarmList[str]().joined()
+
+        print(call(__import__("libs").spaces))
+    """
+    project.write(LIBRARIES | {"main.py": main})
+    assert printed(project.python("main.py")) == ["commas"]
+
+
+def test_a_copied_or_pickled_bound_method_keeps_its_definition(project):
+    main = """
+        import copy, inspect, pickle, first
+        from libs import spaces
+        for method in first.METHODS:
+            again = copy.copy(method), copy.deepcopy(method), pickle.loads(pickle.dumps(method))
+            print(method.__name__, inspect.signature(method), *(call() for call in again))
+    """
+    first = f"{HEAD}import both\nfrom libs import commas\nclass Words(SwarmList[str]): ...\n"
+    first += "METHODS = [SwarmList[str]().joined, Swarm[str]([]).joined, Words().joined]"
+    project.write(LIBRARIES | {"first.py": first, "main.py": main})
+    expected = ["joined_by_commas", "()", "->", "str", "commas", "commas", "commas"]
+    assert printed(project.python("main.py")) == expected * 3
+
+
+HINT = (
+    'note: Group method "joined" of "str" is an extension from another module; add "import {}" at '
+    'the top, outside TYPE_CHECKING and not lazy, with "# noqa: F401" so that no linter removes it'
+)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "from libs.commas import LABEL",
+        "from libs.commas import cached",
+        "import libs.commas as gone\ndel gone",
+        "class Other:\n    from libs import commas",
+        "__lazy_modules__ = ['libs.commas']\nimport libs.commas as text",
+        pytest.param(
+            "lazy from libs import commas",
+            marks=pytest.mark.skipif(sys.version_info < (3, 15), reason="new syntax"),
+        ),
+    ],
+)
+def test_mypy_does_not_count_an_import_that_may_leave_no_hold_on_the_module(project, lines):
+    files = {"libs/__init__.py": "", "libs/commas.py": extension("commas")}
+    project.write(files | {"main.py": f"{HEAD}{lines}\n{CALL}"})
+    error, note = (line.partition(": ")[2] for line in project.mypy("main.py"))
+    assert error == 'error: "Swarm[str]" has no attribute "joined"  [attr-defined]'
+    assert note == HINT.format("libs.commas")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "from libs import commas; print((lambda: words.joined())())",
+        "from libs import commas; print(*(words.joined() for _ in 'a'))",
+        "from libs.commas import Style; words.joined()",
+        "if typing.TYPE_CHECKING:\n        from libs import commas\n    words.joined()",
+    ],
+)
+def test_mypy_counts_a_local_import_only_where_the_frame_holds_the_module(project, body):
+    body = f"def call(words: Swarm[str]) -> None:\n    {body}"
+    project.write(LIBRARIES | {"main.py": f"{HEAD}{body}"})
+    assert [line.partition(": ")[2] for line in project.mypy("main.py")][1:] == [
+        HINT.format("libs.commas")
+    ]
+
+
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="new syntax")
+def test_the_runtime_neither_counts_nor_loads_a_lazy_import(project):
+    main = f"{HEAD}import both\nlazy import libs.commas as text\nlazy import absent\n"
+    main += "from libs import spaces\nprint(SwarmList[str]().joined())"
+    project.write(LIBRARIES | {"main.py": main})
+    assert printed(project.python("main.py")) == ["spaces"]
+
+
+def test_a_package_serves_if_it_has_one_of_the_rivals(project):
+    files = {f"{name}/text.py": extension(name) for name in ("one", "two")}
+    files |= {f"use_{name}.py": f"{HEAD}import {name}.text\n{CALL}" for name in ("one", "two")}
+    files |= {"one/__init__.py": f"{HEAD}from . import text\n{CALL}", "two/__init__.py": ""}
+    main = f"{HEAD}from use_one import call as first\nfrom use_two import call as second\n"
+    main += "from one import call\nprint(*(f(SwarmList[str]()) for f in (first, second, call)))"
+    project.write(files | {"pyproject.toml": GATE, "main.py": main})
+    assert project.mypy("main.py") == []
+    assert printed(project.python("main.py")) == ["one", "two", "one"]
+
+
+def test_two_rivals_in_one_package_are_refused_by_both_and_the_fix_works(project):
+    main = f"{HEAD}import libs.commas\nimport other\nprint(SwarmList[str]().joined())\n"
+    project.write(LIBRARIES | {"other.py": "import libs.spaces", "main.py": main})
+    fix = "import libs.commas as commas_extensions"
+    assert project.mypy("main.py") == [
+        'main.py:5: error: "libs.commas.joined_by_commas" has the rival '
+        '"libs.spaces.joined_by_spaces", and at run time this module holds only their package; '
+        f'write "{fix}  # noqa: F401"  [swarm-definition]'
+    ]
+    assert last_error(project.python("main.py")) == (
+        "TypeError: group method 'joined' of str may mean libs.commas.joined_by_commas or "
+        "libs.spaces.joined_by_spaces here, as the caller holds only their package: for an "
+        f'extension, import its module under a name of its own, as in "{fix}"'
+    )
+    project.write({"main.py": main.replace("import libs.commas", fix)})
+    assert (project.mypy("main.py"), printed(project.python("main.py"))) == ([], ["commas"])
+
+
+@pytest.mark.parametrize("line", ["import app.other", "from app.text import cached"])
+def test_mypy_refuses_a_method_whose_rival_the_module_may_hold(project, line):
+    files = {"sea.py": SEA.format("pass", METHOD), "app/__init__.py": "", "app/other.py": ""}
+    files["app/text.py"] = extension("mine", "Fish", "", "from base import Fish")
+    files["base.py"] = "class Fish: ..."
+    files["sea.py"] = files["sea.py"].replace("class Fish:\n        pass", "from base import Fish")
+    main = f"{HEAD}import sea\n{line}\nprint(SwarmList[sea.Herring]().joined())"
+    project.write(files | {"main.py": main})
+    assert project.mypy("main.py", "app") == [
+        'main.py:5: error: "Herring.joined" has the rival "app.text.joined_by_mine", and this '
+        'module may hold "app.text" or its package at run time; call Herring.joined(items), or '
+        "give one another name=  [swarm-definition]"
+    ]
+
+
+def test_two_overrides_in_one_package_are_refused_by_both(project):
+    above = "from base import Word, joined_by_base"
+    files = {"base.py": extension("base", imports="class Word(str): ..."), "app/__init__.py": ""}
+    for name in "one", "two":
+        files[f"app/{name}.py"] = extension(name, "Word", ", overrides=joined_by_base", above)
+    main = f"{HEAD}import base, app.one, other\nprint(SwarmList[base.Word]().joined())"
+    project.write(files | {"other.py": "import app.two", "main.py": main})
+    (error,) = project.mypy("main.py")
+    assert '"app.one.joined_by_one" has the rival "app.two.joined_by_two"' in error
+    assert "may mean app.one.joined_by_one or app.two.joined_by_two" in last_error(
+        project.python("main.py")
+    )
+
+
+def test_an_extension_and_a_method_that_meet_only_in_a_subclass_raise(project):
+    files = {"sea.py": SEA.format(METHOD, "pass"), "priced.py": "class Priced: ..."}
+    files["text.py"] = extension("mine", "Priced", "", "from priced import Priced")
+    main = f"{HEAD}import priced, sea, text\nclass Stock(sea.Fish, priced.Priced): ...\n"
+    project.write(files | {"main.py": f"{main}SwarmList[Stock]().joined()"})
+    assert last_error(project.python("main.py")) == (
+        "TypeError: group method 'joined' of Stock has two unrelated definitions, Fish.joined and "
+        "text.joined_by_mine: give one another name="
+    )

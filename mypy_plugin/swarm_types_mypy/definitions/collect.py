@@ -10,6 +10,7 @@ from ..model import lookup, managers, records, syntax
 from ..model.quotes import Quotes
 from ..model.records import Definition, Record
 from ..model.registry import Registry
+from ..model.scope import Imports
 from . import decorators, families, slices, swarm_classes
 
 
@@ -45,7 +46,7 @@ class Collector:
             elif isinstance(statement, nodes.AssignmentStmt):
                 managers.note_mark(statement, scope.fullname, self._record)
             else:
-                imports.correct(statement, scope, self._registry.build.options)
+                imports.correct(self._tree, statement, scope, self._registry.build.options)
         self.collect_extensions(report, is_last=False)
 
     def collect_extensions(self, report: Report, is_last: bool = True) -> None:
@@ -72,10 +73,12 @@ class Collector:
 
     def check(self, report: Report) -> None:
         """Report clashes among definitions, imports and base classes, and faulty swarm classes."""
-        registry, imported = self._registry, lookup.imported_modules(self._tree)
+        registry = self._registry
+        statements = Imports(registry, self._tree)
+        imported = statements.at_top_level.imported
         classes = {node.info.fullname: node.info for node in self._classes}
         needs = [f"{module}.{records.SYMBOL}" for module in imported]
-        for why, statement in families.clashes_between_imports(registry, self._tree):
+        for why, statement in families.clashes_between_imports(registry, self._tree, statements):
             report(why, statement, codes.DEFINITION)
         for new, context in self._placed:
             owner = classes.get(new.owner) or registry.find_class(new.owner)

@@ -1,13 +1,11 @@
 """Reads an `@group` or `@extend` into a `Definition`, or says what is wrong with it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from keyword import iskeyword
 
 from mypy import nodes, types
 
 from .. import fullnames
-from ..internals.symbols import parse
 from ..model import elements, lookup, syntax
 from ..model.records import Definition
 
@@ -79,35 +77,6 @@ def extension_definitions(
     return [_extension(earlier, module, name, call) for call in calls]
 
 
-def written_extensions(source: bytes) -> Iterator[tuple[str, str]]:
-    """Yield the method's name and the class's name for each `@extend`, from the syntax alone.
-
-    An override is left out, as it has the name of the extension that it overrides.
-    """
-    if b"extend" not in source:
-        return
-    tree = parse(source)
-    renamed = {
-        alias: name
-        for statement in tree.imports
-        if isinstance(statement, nodes.ImportFrom)
-        for name, alias in statement.names
-    }
-
-    def last_name(expression: nodes.Expression) -> str:
-        name = getattr(expression, "name", "")
-        return renamed.get(name, name) if isinstance(expression, nodes.NameExpr) else name
-
-    for function, _ in syntax.statements(tree):
-        for part in syntax.parts(function) if isinstance(function, syntax.Function) else ():
-            for call in part.original_decorators:
-                if not (isinstance(call, nodes.CallExpr) and last_name(call.callee) == "extend"):
-                    continue
-                if call.args and not syntax.keyword(call, "overrides"):
-                    with suppress(Malformed):
-                        yield _name(call, part.name), last_name(call.args[0])
-
-
 def _extension(earlier: Earlier, module: str, name: str, call: nodes.Expression) -> Definition:
     owner = (
         syntax.named_class(call.args[0]) if isinstance(call, nodes.CallExpr) and call.args else None
@@ -166,7 +135,7 @@ def _options(decorator: nodes.Expression, name: str, is_property: bool) -> tuple
             and syntax.decorator_name(decorator) == fullnames.GROUP
         ):
             raise Malformed('@group takes keywords only, as in @group(name="total")')
-    name = _name(decorator, name)
+    name = exposed_name(decorator, name)
     if given := syntax.keyword(decorator, "property"):
         value = given.fullname if isinstance(given, nodes.NameExpr) else ""
         if value not in ("builtins.True", "builtins.False"):
@@ -180,7 +149,7 @@ def _options(decorator: nodes.Expression, name: str, is_property: bool) -> tuple
     return name, is_property
 
 
-def _name(decorator: nodes.Expression, default: str) -> str:
+def exposed_name(decorator: nodes.Expression, default: str) -> str:
     given = syntax.keyword(decorator, "name")
     if given is None:
         return default

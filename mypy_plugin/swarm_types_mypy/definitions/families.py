@@ -11,6 +11,7 @@ from mypy import nodes
 from ..model import lookup
 from ..model.records import Definition
 from ..model.registry import Registry
+from ..model.scope import Imports
 
 
 def clash_at_definition(
@@ -42,13 +43,13 @@ def _clash_below(registry: Registry, new: Definition, modules: set[str]) -> str 
 
 
 def clashes_between_imports(
-    registry: Registry, tree: nodes.MypyFile
+    registry: Registry, tree: nodes.MypyFile, imports: Imports
 ) -> Iterator[tuple[str, nodes.Context]]:
     """Yield each clash between two modules that `tree` imports, with the later of the imports."""
     before: set[str] = set()
     earlier: list[Definition] = []
-    for statement, modules in lookup.running_imports(tree) if registry.extensions else ():
-        for module in sorted(modules - before - {tree.fullname}):
+    for statement, scope in imports.by_statement() if registry.extensions else ():
+        for module in sorted(scope.imported - before - {tree.fullname}):
             defined = registry.record(module).definitions
             names = {new.name for new in defined}
             added = [new for new in defined if new.is_extension]

@@ -13,6 +13,7 @@ from ..internals.checker import Checker
 from ..model import binding, elements, lookup, records
 from ..model.records import Definition
 from ..model.registry import Registry
+from ..model.scope import imports_of
 
 Signatures = list[types.CallableType]
 
@@ -30,7 +31,7 @@ class Overrides(NamedTuple):
         """Say which extension for a base or a subclass of `owner` is incompatible with `new`."""
         if not (new.overrides and signatures):
             return None
-        seen = self._depend_on(lookup.imported_modules(self.chk.tree) | self._homes(new))
+        seen = self._depend_on(self._imported() | self._homes(new))
         for old in lookup.definitions(self.registry, owner, new.name, seen):
             is_due = self._are_related(new, old) and not self._comes_later(old, new)
             if is_due and not self._serves(owner, signatures, self._of(old)):
@@ -62,7 +63,7 @@ class Overrides(NamedTuple):
         registry = self.registry
         if not (registry.extensions or registry.build.tracks_targets):
             return None
-        imported = self._depend_on(lookup.imported_modules(self.chk.tree))
+        imported = self._depend_on(self._imported())
         # The dependency above makes the daemon check this again if an import gains an extension.
         if not registry.extensions:
             return None
@@ -88,6 +89,9 @@ class Overrides(NamedTuple):
                         f"with which it is incompatible; {fix}"
                     )
         return None
+
+    def _imported(self) -> set[str]:
+        return imports_of(self.registry, self.chk.tree).at_top_level.imported
 
     def _depend_on(self, modules: set[str]) -> set[str]:
         self.registry.build.depend_on_symbol(self.chk, modules, records.SYMBOL)

@@ -12,6 +12,7 @@ from ..internals.checker import Checker
 from ..model import binding, elements, syntax
 from ..model.records import Definition
 from ..model.registry import Registry
+from . import hidden
 from .overrides import Overrides
 
 Context = FunctionContext | MethodContext
@@ -22,7 +23,8 @@ def check_group(registry: Registry, ctx: Context) -> types.Type:
     chk, signature = Checker(ctx.api), _decorated(ctx)
     owner = chk.class_body()
     if owner and signature and (found := registry.method(owner, _name(signature))):
-        _check(chk, found, owner, signature, first=1, context=signature.definition or ctx.context)
+        context = signature.definition or ctx.context
+        _check(registry, chk, found, owner, signature, first=1, context=context)
     return ctx.default_return_type
 
 
@@ -44,9 +46,11 @@ def _check_extension(registry: Registry, ctx: Context, call: nodes.CallExpr) -> 
     found = function and registry.extensions.get(function.fullname)
     if not (owner and function and found):
         return
-    if signature:
-        _check(chk, found, owner, signature, first=0, context=function)
     signatures = binding.signatures(chk, types.get_proper_type(ctx.arg_types[0][0]), function)
+    if signature:
+        _check(registry, chk, found, owner, signature, first=0, context=function)
+    elif isinstance(function.type, types.CallableType):  # A decorator has made it an object.
+        _check_name(registry, chk, found, owner, function.type.arg_types[0], function)
     overrides = Overrides(registry, chk, function)
     if problem := overrides.problem_of_definition(owner, found, signatures):
         chk.fail(problem, function, code=codes.DEFINITION)
@@ -74,6 +78,7 @@ def _name(signature: types.CallableType) -> str:
 
 
 def _check(
+    registry: Registry,
     chk: Checker,
     definition: Definition,
     owner: nodes.TypeInfo,
@@ -97,11 +102,30 @@ def _check(
             context,
             code=codes.DEFINITION,
         )
+    _check_name(registry, chk, definition, owner, parameter, context)
     if definition.is_property and any(
         kind.is_required() for kind in signature.arg_kinds[first + 1 :]
     ):
         chk.fail(
             f"{subject} is a property, so it cannot need arguments; remove property=True",
+            context,
+            code=codes.DEFINITION,
+        )
+
+
+def _check_name(
+    registry: Registry,
+    chk: Checker,
+    definition: Definition,
+    owner: nodes.TypeInfo,
+    parameter: types.Type,
+    context: nodes.Context,
+) -> None:
+    name = definition.name
+    if container := hidden.by_container(registry, name, parameter):
+        chk.fail(
+            f'Group method "{name}" of "{owner.name}" is hidden by "{container.name}.{name}", '
+            f'which would run in its place; give it another name, as with name="{name}_all"',
             context,
             code=codes.DEFINITION,
         )

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress, repeat
 from operator import is_
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from mypy import nodes, types
 from mypy.build import State
@@ -19,6 +19,13 @@ if TYPE_CHECKING:
     from .checker import Checker
 
 Report = Callable[[str, nodes.Context, ErrorCode], None]
+
+
+class Cached(NamedTuple):
+    name: str
+    path: str | None
+    imports: set[str]
+    messages: list[Message]
 
 
 def _graph(modules: dict[str, nodes.MypyFile]) -> dict[str, State]:
@@ -154,19 +161,16 @@ class Build:
         """Tell if the daemon has removed `module` from the build. No hook reports that."""
         return self.is_daemon and module not in self._manager.modules
 
-    def recheck_cached(
-        self, codes: Iterable[ErrorCode], are_outdated: Callable[[list[Message], bytes], bool]
-    ) -> None:
-        """Check a module again if its cached messages with these `codes` are outdated.
-
-        `are_outdated` gets those messages and the module's text.
-        """
-        wanted = {code.code for code in codes}
+    def cached_modules(self) -> Iterator[Cached]:
+        """Yield the modules whose result mypy may take from its cache."""
         for state in self._states.values():
-            found = [one for one in map(message_of, state.error_lines) if one.code in wanted]
-            if found and are_outdated(found, self.read(state.path)):
-                # A wrong hash for a dependency makes mypy take the cached module for stale.
-                state.dep_hashes["builtins"] = b""
+            if state.meta is not None:
+                messages = list(map(message_of, state.error_lines))
+                yield Cached(state.id, state.path, state.dependencies_set, messages)
+
+    def recheck(self, module: str) -> None:
+        # A wrong hash for a dependency makes mypy take the cached module for stale.
+        self._states[module].dep_hashes["builtins"] = b""
 
     def link(self, names: Iterable[str], targets: Iterable[str]) -> None:
         """Have the daemon check `targets` again when the definition of one of `names` changes."""

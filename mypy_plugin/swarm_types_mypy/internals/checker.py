@@ -146,9 +146,6 @@ class Checker:
         """Return the class whose body holds the code directly."""
         return self._checker.scope.active_class()
 
-    def outermost_function(self) -> nodes.FuncItem | None:
-        return self._checker.scope.top_level_function()
-
     def is_trying_union_items(self) -> bool:
         """Tell if mypy is checking one call once for each item of a union."""
         return bool(self._checker.expr_checker.type_overrides)

@@ -1,7 +1,7 @@
-"""Corrects mypy's record of which imports run when their module is imported.
+"""Corrects mypy's record of which imports set a global when their module is imported.
 
-mypy's older parser misjudges two kinds: an import in a class body runs, and one in the `else` of
-`if not TYPE_CHECKING` does not.
+One of mypy's two parsers counts an import in a class body, and the other one in the `else` of
+`if not TYPE_CHECKING`.
 """
 
 from mypy import nodes
@@ -9,11 +9,14 @@ from mypy.options import Options
 from mypy.reachability import MYPY_FALSE, infer_condition_value, mark_block_mypy_only
 
 
-def correct(statement: nodes.Statement, scope: nodes.Node, options: Options) -> None:
-    """Mark the imports in `statement` as the native parser does."""
+def correct(
+    tree: nodes.MypyFile, statement: nodes.Statement, scope: nodes.Node, options: Options
+) -> None:
+    """Mark the imports in `statement` that set no global."""
     if isinstance(statement, nodes.ImportBase) and isinstance(scope, nodes.ClassDef):
-        is_in_function = "@" in scope.info.fullname
-        statement.is_top_level |= not is_in_function
+        # The native parser lists copies of the statements.
+        for listed in tree.imports:
+            listed.is_top_level &= listed.line != statement.line
     elif isinstance(statement, nodes.IfStmt) and statement.else_body:
         # Look for the `else` of `if not TYPE_CHECKING`. mypy stores an `elif` as an `if` inside the
         # `else`, so there is only one condition here.

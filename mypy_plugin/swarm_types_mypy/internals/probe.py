@@ -17,7 +17,7 @@ PLUGIN_NEEDS = {
     "build:BuildManager": """
         errors fg_deps fscache import_map maybe_swap_for_shadow_path modules options
         semantic_analyzer""",
-    "build:State": "dep_hashes dependencies_set error_lines id manager path",
+    "build:State": "dep_hashes dependencies_set error_lines id manager meta path",
     "checker:TypeChecker": """
         _type_maps analyze_iterable_item_type_without_expression check_func_item defer_node errors
         expr_checker fail last_pass local_type_map module_refs modules msg named_generic_type

@@ -3,11 +3,10 @@
 `swarm_types._lookup` is the same lookup over classes.
 """
 
-from collections.abc import Container, Iterator
-from itertools import accumulate, pairwise
+from collections.abc import Container
+from itertools import pairwise
 
 from mypy import nodes
-from mypy.util import correct_relative_import
 
 from . import elements, records
 from .records import Definition
@@ -69,45 +68,20 @@ def family(registry: Registry, definition: Definition) -> str:
     """Return a key that a definition shares with its overrides, and with no rival definition."""
     if not definition.is_extension:
         return definition.attribute
-    seen = {definition.fullname}
-    while (above := registry.extensions.get(definition.overrides or "")) is not None:
-        if above.fullname in seen:
-            break
-        seen.add(above.fullname)
-        definition = above
-    return definition.fullname
+    return overridden(registry, definition)[-1].fullname
+
+
+def overridden(registry: Registry, definition: Definition) -> list[Definition]:
+    """Return `definition`, then the extension that it overrides, and so on."""
+    chain = [definition]
+    while (above := registry.extensions.get(chain[-1].overrides or "")) and above not in chain:
+        chain.append(above)
+    return chain
 
 
 def by_attribute(registry: Registry, cls: nodes.TypeInfo, attribute: str) -> list[Definition]:
     """Return the `@group` definitions along the MRO of `cls` that are written `def attribute`."""
     return [found for base in cls.mro if (found := registry.method(base, attribute)) is not None]
-
-
-def imported_modules(tree: nodes.MypyFile, lines: range = range(0)) -> set[str]:
-    """Return the modules that `tree` imports directly at run time, and `tree` itself.
-
-    An import inside a function counts only if it is on one of `lines`.
-    """
-    return {tree.fullname}.union(*(modules for _, modules in running_imports(tree, lines)))
-
-
-def running_imports(
-    tree: nodes.MypyFile, lines: range = range(0)
-) -> Iterator[tuple[nodes.ImportBase, set[str]]]:
-    """Yield the imports that `imported_modules` counts, each with the modules it may name."""
-    for statement in tree.imports:
-        runs = not (statement.is_mypy_only or statement.is_unreachable)
-        if not (runs and (statement.is_top_level or statement.line in lines)):
-            continue
-        if isinstance(statement, nodes.Import):
-            paths = [dotted.split(".") for dotted, _ in statement.ids]
-            yield statement, {name for path in paths for name in accumulate(path, "{}.{}".format)}
-        elif isinstance(statement, nodes.ImportFrom | nodes.ImportAll):
-            module, _ = correct_relative_import(
-                tree.fullname, statement.relative, statement.id, tree.is_package_init_file()
-            )
-            imported = statement.names if isinstance(statement, nodes.ImportFrom) else []
-            yield statement, {module, *(f"{module}.{name}" for name, _ in imported)}
 
 
 def dependencies(element: nodes.TypeInfo) -> list[str]:

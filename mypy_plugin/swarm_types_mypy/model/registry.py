@@ -29,6 +29,8 @@ class Registry:
         self._users_names: set[str] = set()
         self._seen = 0
         self.has_chainables = False
+        self.memo: dict[nodes.MypyFile, object] = {}
+        """What was derived from a module and the records. Any new analysis empties it."""
         self.extensions: dict[str, Definition] = {}
         # Nothing is removed from these two sets: a stale entry only costs a lookup that fails.
         self.attributes: set[str] = set()

@@ -9,11 +9,13 @@ from mypy.subtypes import is_subtype
 from mypy.typevars import fill_typevars_with_any
 
 from .. import codes, fullnames
+from ..definitions.written import Index
 from ..internals.checker import Checker
 from ..model import binding, elements, lookup, managers, records
 from ..model.records import Definition
 from ..model.registry import Registry
-from . import rivals
+from ..model.scope import Scope
+from .rivals import Rivals
 
 ERROR = types.AnyType(types.TypeOfAny.from_error)
 
@@ -53,11 +55,13 @@ class Resolver:
     """Resolves group calls at one place in a module."""
 
     def __init__(
-        self, registry: Registry, chk: Checker, imported: set[str], context: nodes.Context
+        self, registry: Registry, index: Index, chk: Checker, scope: Scope, context: nodes.Context
     ) -> None:
         self._registry = registry
         self._chk = chk
-        self._imported = imported
+        self._index = index
+        self._scope = scope
+        self._imported = scope.imported
         self._context = context
 
     def resolve(self, name: str, receiver: types.Type, whole: types.Type) -> GroupCall | None:
@@ -97,7 +101,7 @@ class Resolver:
             self_type = classes[0]
         call = self._bind(found, receiver, self_type, classes[0].type)
         call.is_plain = is_plain
-        call.error = call.error or self._unservable(call, instance)
+        call.error = call.error or self._unservable(call, found, instance)
         return call
 
     def _through_manager(self, name: str, manager: types.Type) -> GroupCall | None:
@@ -174,7 +178,7 @@ class Resolver:
         return f"{subject(call)} needs a {needs}, not {got}", codes.CONTAINER
 
     def _unservable(
-        self, call: GroupCall, receiver: types.Instance
+        self, call: GroupCall, found: list[Definition], receiver: types.Instance
     ) -> tuple[str, ErrorCode] | None:
         """Say why a well-typed call might not run the method that it resolves to."""
         definition, cls = call.definition, call.cls
@@ -191,7 +195,8 @@ class Resolver:
                 f"call {direct}(items), or give it another name=",
                 codes.CONTAINER,
             )
-        if why := rivals.clash_below(self._registry, self._chk, definition, cls, self._imported):
+        rivals = Rivals(self._registry, self._chk, self._scope, cls, found)
+        if why := rivals.clash_below() or rivals.doubt(self._index):
             return why, codes.DEFINITION
         is_abstract = not definition.is_extension and definition.attribute in abstract_names(cls)
         if call.is_plain and is_abstract and not class_parameter(self._chk, call.element):

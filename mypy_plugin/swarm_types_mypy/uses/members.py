@@ -8,27 +8,26 @@ from mypy.plugin import AttributeContext
 from mypy.typeops import get_all_type_vars
 
 from .. import codes, fullnames
+from ..definitions.written import Index
 from ..internals import planting, symbols
 from ..internals.checker import Checker
-from ..model import elements, lookup
+from ..model import elements
 from ..model.places import Place, Places, place_of
 from ..model.registry import Registry
-from . import calls, copies, each, narrowing, timing, unvisited
+from ..model.scope import Scope, imports_of
+from . import calls, copies, each, hints, narrowing, timing, unvisited
 from .calls import GroupCall
-from .hints import Hints
 from .listener import Listener
 
 Key = tuple[str, types.Type, types.Type]
 
 
 class Members:
-    def __init__(self, registry: Registry, hints: Hints, listener: Listener) -> None:
+    def __init__(self, registry: Registry, index: Index, listener: Listener) -> None:
         self._registry = registry
-        self._hints = hints
+        self._index = index
         self._listener = listener
         self._chk: Checker | None = None
-        self._imported: set[str] = set()
-        self._imports_late = False
         self._resolved: dict[Key, GroupCall] = {}
         self._is_projecting = False
         self._places: Places
@@ -62,7 +61,8 @@ class Members:
             if elements.element_of(chk, receiver):
                 self._listener.group_call(chk, node)
             answer = chk.member_without_plugin(name, receiver, ctx)
-            self._hints.explain_miss(chk, name, receiver, node, self._imported_at(chk, node))
+            imported = self._scope_at(chk, node).imported
+            hints.explain_miss(self._index, chk, name, receiver, node, imported)
             return answer
         self._report(chk, call, node, ctx.context, place)
         return call.type
@@ -121,18 +121,19 @@ class Members:
         self._listener.plain_call(chk, call, node, place_of(node))
 
     def _resolve(self, chk: Checker, key: Key, node: nodes.MemberExpr) -> GroupCall | None:
-        imported = self._imported_at(chk, node)
-        call = self._resolved.get(key) if imported is self._imported else None
+        scope = self._scope_at(chk, node)
+        is_top_level = scope is imports_of(self._registry, chk.tree).at_top_level
+        call = self._resolved.get(key) if is_top_level else None
         if call is None:
             with chk.watching() as has_reported:
-                call = calls.Resolver(self._registry, chk, imported, node).resolve(*key)
+                call = calls.Resolver(self._registry, self._index, chk, scope, node).resolve(*key)
             if call is None:
                 return None
             self._registry.build.depend(chk, call.needs, call.uses)
             is_settled = not (has_reported() or isinstance(call.type, types.AnyType))
             is_general = not get_all_type_vars(key[2])
             # The daemon records dependencies for each function, so it must resolve every call.
-            is_reusable = imported is self._imported and not self._registry.build.tracks_targets
+            is_reusable = is_top_level and not self._registry.build.tracks_targets
             if is_settled and is_general and is_reusable:
                 self._resolved[key] = call
         return call
@@ -141,16 +142,13 @@ class Members:
         if chk != self._chk:
             self._chk, self._resolved = chk, {}
             self._places = Places(chk.tree, self._registry.build.read(chk.path))
-            self._imported = lookup.imported_modules(chk.tree)
-            everywhere = lookup.imported_modules(chk.tree, range(2**62))
-            self._imports_late = bool(self._registry.extensions) and everywhere != self._imported
+            # A module may hold another that it does not import, through a name that is passed on.
+            scope = imports_of(self._registry, chk.tree).at_top_level
+            chk.depend_on([], (scope.imported | scope.doubtful) & chk.modules.keys())
 
-    def _imported_at(self, chk: Checker, node: nodes.Context) -> set[str]:
+    def _scope_at(self, chk: Checker, node: nodes.Expression) -> Scope:
         self._enter(chk)
-        function = chk.outermost_function() if self._imports_late else None
-        if function is None:
-            return self._imported
-        return lookup.imported_modules(chk.tree, range(function.line, node.line + 1))
+        return imports_of(self._registry, chk.tree).at(node, chk.scopes())
 
     def each(self, name: str, ctx: AttributeContext) -> types.Type:
         """Answer `each(items).name`."""

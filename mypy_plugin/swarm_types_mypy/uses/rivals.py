@@ -1,44 +1,141 @@
-"""Finds rivals, which are unrelated definitions of one name, on subclasses of an element type.
+"""Finds rivals, which are unrelated definitions of one name, that a call may meet at run time.
 
-At run time, the imports of the calling module choose between rivals. A swarm's element type may be
-any subclass of the declared one, so that choice must be right for each subclass too.
+The variables of the calling code then choose between them. That choice must be certain. And as a
+swarm's element type may be any subclass of the declared one, it must be right for each subclass.
 """
+
+from collections import defaultdict
 
 from mypy import nodes
 from mypy.typevars import fill_typevars_with_any
 
+from ..definitions.written import Index, Written
 from ..internals.checker import Checker
 from ..model import lookup, records
 from ..model.records import Definition
 from ..model.registry import Registry
+from ..model.scope import Scope
 
 
-def clash_below(
-    registry: Registry, chk: Checker, resolved: Definition, cls: nodes.TypeInfo, imported: set[str]
-) -> str | None:
-    """Say for which subclass of `cls` a call would not run `resolved` or an override."""
-    extensions = [
-        found
-        for found in registry.named(resolved.name)
-        if found.is_extension and found.module in imported
-    ]
-    if not extensions:
+class Rivals:
+    """Looks for the rivals of `found`, the definitions that a call in `scope` sees on `cls`."""
+
+    def __init__(
+        self,
+        registry: Registry,
+        chk: Checker,
+        scope: Scope,
+        cls: nodes.TypeInfo,
+        found: list[Definition],
+    ) -> None:
+        self._registry = registry
+        self._chk = chk
+        self._scope = scope
+        self._cls = cls
+        self._found = found
+        self._resolved = found[0]
+        self._is_held = any(one.is_extension and one.module in scope.held for one in found)
+
+    def clash_below(self) -> str | None:
+        """Say for which subclass the call would not run what it resolves to, or an override."""
+        registry, chk, imported = self._registry, self._chk, self._scope.imported
+        name = self._resolved.name
+        extensions = [
+            one for one in registry.named(name) if one.is_extension and one.module in imported
+        ]
+        if not extensions:
+            return None
+        owners = filter(None, (registry.find_class(one.owner) for one in extensions))
+        registry.build.depend_on_members(chk, imported)
+        for below in dict.fromkeys([*owners, *_classes_in_sight(chk, imported)]):
+            if below is self._cls or not lookup.passes_for(below, self._cls.fullname):
+                continue
+            needs = [*lookup.dependencies(below), *(f"{one}.{records.SYMBOL}" for one in imported)]
+            registry.build.depend(chk, needs, [fill_typevars_with_any(below)])
+            found = lookup.definitions(registry, below, name, imported)
+            counted = [one for one in found if one.is_extension or not self._wins_over(one, below)]
+            has_extension = any(one.is_extension for one in found)
+            if has_extension and (why := lookup.clash(registry, below, counted)):
+                return f'The element type of this receiver may be "{below.name}". {why}'
         return None
-    owners = filter(None, (registry.find_class(found.owner) for found in extensions))
-    registry.build.depend_on_members(chk, imported)
-    for below in dict.fromkeys([*owners, *_classes_in_sight(chk, imported)]):
-        if below is cls or not lookup.passes_for(below, cls.fullname):
-            continue
-        needs = [*lookup.dependencies(below), *(f"{name}.{records.SYMBOL}" for name in imported)]
-        registry.build.depend(chk, needs, [fill_typevars_with_any(below)])
-        found = lookup.definitions(registry, below, resolved.name, imported)
-        rivals = [one for one in found if one.is_extension]
-        # An imported extension wins over a method.
-        if rivals and (
-            why := lookup.clash(registry, below, rivals if resolved.is_extension else found)
-        ):
-            return f'The element type of this receiver may be "{below.name}". {why}'
-    return None
+
+    def _wins_over(self, method: Definition, below: nodes.TypeInfo) -> bool:
+        """Tell if the resolved extension runs in place of `method`, on the subclass `below`.
+
+        It does if it is held, unless the classes of the two meet only in a subclass.
+        """
+        if not self._is_held:
+            return False
+        classes = {base.fullname: base for base in lookup.lineage(self._registry, below)}
+        chain = lookup.overridden(self._registry, self._resolved)
+        *_, root = (classes[one.owner] for one in chain if one.owner in classes)
+        owner = classes[method.owner]
+        return lookup.passes_for(owner, root.fullname) or lookup.passes_for(root, owner.fullname)
+
+    def doubt(self, index: Index) -> str | None:
+        """Say which extension the runtime could not tell from what the call resolves to."""
+        written = index.named(self._resolved.name)
+        if not written:
+            return None
+        names = {base.name for base in lookup.lineage(self._registry, self._cls)}
+        written = [one for one in written if one.owner in names]
+        needs = [f"{one.module}.{records.SYMBOL}" for one in written]
+        self._registry.build.depend(self._chk, needs, [])
+        rival = self._rival_in_reach(written) or self._twin_in_reach(written)
+        if rival is None:
+            return None
+        start = f'"{self._resolved.label}" has the rival "{rival.module}.{rival.function}", and'
+        if self._chk.options.mypyc:
+            return (
+                f"{start} code that mypyc compiles cannot choose between rivals; "
+                f"call {self._resolved.label}(items)"
+            )
+        if rival.module in self._scope.doubtful or not self._resolved.is_extension:
+            return (
+                f'{start} this module may hold "{rival.module}" or its package at run time; '
+                f"call {self._resolved.label}(items), or give one another name="
+            )
+        module = self._resolved.module
+        return (
+            f"{start} at run time this module holds only their package; write "
+            f'"import {module} as {module.rpartition(".")[2]}_extensions  # noqa: F401"'
+        )
+
+    def _rival_in_reach(self, written: list[Written]) -> Written | None:
+        """Return an extension of another family that the runtime would count too."""
+        family = {
+            (above.module, above.attribute)
+            for one in self._found
+            for above in lookup.overridden(self._registry, one)
+        }
+        for one in written:
+            # By its name alone, an override may belong to any extension.
+            is_related = one.overrides and self._resolved.is_extension
+            if is_related or (one.module, one.function) in family:
+                continue
+            is_nearby = self._scope.is_nearby(one.module) and not self._is_held
+            if is_nearby or self._may_be_held(one):
+                return one
+        return None
+
+    def _twin_in_reach(self, written: list[Written]) -> Written | None:
+        """Return one of two overrides for one class, of which the runtime would count both."""
+        by_owner: dict[str, dict[str, Written]] = defaultdict(dict)
+        for one in written:
+            if one.overrides:
+                by_owner[one.owner][one.module] = one
+        for twins in (found for found in by_owner.values() if len(found) > 1):
+            others = [one for one in twins.values() if one.module != self._resolved.module]
+            nearby = [one for one in twins.values() if self._scope.is_nearby(one.module)]
+            is_open = len(nearby) > 1 and self._scope.held.isdisjoint(twins)
+            for one in others:
+                if self._may_be_held(one) or (is_open and one in nearby):
+                    return one
+        return None
+
+    def _may_be_held(self, written: Written) -> bool:
+        # Code that mypyc compiles has no frame, so the runtime would ask whoever called that code.
+        return self._chk.options.mypyc or written.module in self._scope.doubtful
 
 
 def _classes_in_sight(chk: Checker, imported: set[str]) -> list[nodes.TypeInfo]:

@@ -171,7 +171,7 @@
         from swarm_types import Swarm
 
         def unrelated(amounts: Swarm[Decimal], counts: Swarm[int]) -> None:
-            amounts.total()  # E: "Swarm[Decimal]" has no attribute "total"  [attr-defined]  # N: Group method "total" of "Decimal" is an extension from another module; add "import money", outside TYPE_CHECKING
+            amounts.total()  # E: "Swarm[Decimal]" has no attribute "total"  [attr-defined]  # N: Group method "total" of "Decimal" is an extension from another module; add "import money" at the top, outside TYPE_CHECKING and not lazy, with "# noqa: F401" so that no linter removes it
             counts.total()  # E: "Swarm[int]" has no attribute "total"  [attr-defined]
             amounts.total()  # type: ignore[attr-defined]
   main: |
@@ -183,7 +183,7 @@
         import money  # Never runs: it is under TYPE_CHECKING.
 
     def early(amounts: Swarm[Decimal]) -> None:
-        amounts.total()  # E: "Swarm[Decimal]" has no attribute "total"  [attr-defined]  # N: Group method "total" of "Decimal" is an extension from another module; add "import money", outside TYPE_CHECKING
+        amounts.total()  # E: "Swarm[Decimal]" has no attribute "total"  [attr-defined]  # N: Group method "total" of "Decimal" is an extension from another module; add "import money" at the top, outside TYPE_CHECKING and not lazy, with "# noqa: F401" so that no linter removes it
 
     def late(amounts: Swarm[Decimal]) -> None:
         import money
@@ -274,12 +274,12 @@
     SwarmList[Bloater]()  # E: For "Bloater", "main.beside" runs in place of "main.narrower", with which it is incompatible; override "total" for "Bloater"  [swarm-definition]
 
     @extend(Fish)
-    def sort(school: list[Fish]) -> None: ...
-    @extend(Herring, overrides=sort)
+    def order(school: list[Fish]) -> None: ...
+    @extend(Herring, overrides=order)
     def sort_herrings(school: list[Herring]) -> None: ...
-    @extend(Smoked, overrides=sort)
+    @extend(Smoked, overrides=order)
     def sort_smoked(school: list[Smoked]) -> None: ...
-    @extend(Kipper, overrides=sort)
+    @extend(Kipper, overrides=order)
     def sort_kippers(school: list[Kipper]) -> int:  # E: Signature of "main.sort_kippers" incompatible with "main.sort_herrings", which it overrides  [swarm-definition]
         return 0
 
@@ -485,3 +485,59 @@
 
     assert Swarm[Coin]([]).worth() == Swarm[OldCent]([]).worth() == 0
     assert logged(worth) is worth
+
+- case: name_that_a_fitting_container_has_is_refused
+  main: |
+    from collections import deque
+    from collections.abc import Iterable, Iterator, Sequence, Set
+    from functools import cache
+    from typing import Any, Self
+    from swarm_types import Group, Swarm, SwarmList, SwarmSet, SwarmTuple, extend, group
+
+    class Cheque:
+        @group
+        @classmethod
+        def clear(cls, batch: Group[Self]) -> None: ...  # E: Group method "clear" of "Cheque" is hidden by "list.clear", which would run in its place; give it another name, as with name="clear_all"  [swarm-definition]
+        @group(name="discard")
+        @classmethod
+        def drop(cls, batch: Iterable[Self]) -> None: ...  # E: Group method "discard" of "Cheque" is hidden by "set.discard", which would run in its place; give it another name, as with name="discard_all"  [swarm-definition]
+        @group
+        @classmethod
+        def sort(cls, batch: Swarm[Self]) -> None: ...  # E: Group method "sort" of "Cheque" is hidden by "list.sort", which would run in its place; give it another name, as with name="sort_all"  [swarm-definition]
+        @group
+        @classmethod
+        def update(cls, batch: tuple[Self, ...] | SwarmSet[Self]) -> None: ...  # E: Group method "update" of "Cheque" is hidden by "set.update", which would run in its place; give it another name, as with name="update_all"  [swarm-definition]
+        @group
+        @classmethod
+        def pop(cls, batch: Any) -> None: ...  # E: Group method "pop" of "Cheque" is hidden by "list.pop", which would run in its place; give it another name, as with name="pop_all"  [swarm-definition]
+        @group
+        @classmethod
+        def rotate(cls, batch: deque[Self]) -> None: ...  # E: Group method "rotate" of "Cheque" is hidden by "deque.rotate", which would run in its place; give it another name, as with name="rotate_all"  [swarm-definition]
+
+        @group
+        @classmethod
+        def add(cls, batch: Sequence[Self]) -> int: return 1
+        @group
+        @classmethod
+        def reverse(cls, batch: Set[Self]) -> int: return 2
+        @group
+        @classmethod
+        def copy(cls, batch: SwarmTuple[Self]) -> int: return 3
+        @group
+        @classmethod
+        def get(cls, batch: Group[Self]) -> int: return 4
+        @group(name="cash")
+        @classmethod
+        def remove(cls, batch: Group[Self]) -> int: return 5
+
+    @extend(Cheque)
+    def count(batch: Iterable[Cheque]) -> None: ...  # E: Group method "count" of "Cheque" is hidden by "list.count", which would run in its place; give it another name, as with name="count_all"  [swarm-definition]
+    @extend(Cheque)
+    @cache
+    def index(batch: Sequence[Cheque]) -> None: ...  # E: Group method "index" of "Cheque" is hidden by "list.index", which would run in its place; give it another name, as with name="index_all"  [swarm-definition]
+    @extend(Cheque)
+    def insert(batch: Iterator[Cheque]) -> int: return 6
+
+    batch = SwarmList[Cheque]()
+    assert (batch.add(), SwarmSet[Cheque]().reverse(), SwarmTuple[Cheque]().copy()) == (1, 2, 3)
+    assert (batch.get(), batch.cash(), insert(iter(batch))) == (4, 5, 6)

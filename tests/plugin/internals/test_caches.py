@@ -163,6 +163,33 @@ RIVAL_EDITS = [
     ("move the rival", rival("Crab"), 'may be "Hybrid"'),
 ]
 
+
+def neighbour(name):
+    text = f"{HEAD}from pkg import sea\n@extend(sea.Fish)\n"
+    return {"pkg/neighbour.py": f"{text}def {name}(school: Iterable[sea.Fish]) -> None: ...\n"}
+
+
+def ledger(body):
+    return {"pkg/base.py": f"{HEAD}class Base(SwarmList[int]):\n    {body}\n"}
+
+
+# The caller imports neither the rival, nor the base whose constructor decides a slice's type.
+DISTANT = MAKER | {
+    "pkg/ledger.py": "from pkg.base import Base\nclass Ledger(Base): ...\n",
+    "pkg/app.py": f"{HEAD}import pkg.sums\nfrom pkg.ledger import Ledger\n"
+    "from pkg.sea import Fish\ndef use(school: Swarm[Fish], ledger: Ledger) -> None:\n"
+    "    reveal_type((school.total(), ledger[:]))\n",
+}
+DISTANT_EDITS = [
+    ("start", DISTANT | strangers() | sums("sums", Fish="int") | ledger("pass"), "Ledger]"),
+    ("add a rival to the package", neighbour("total"), "has the rival"),
+    ("rename the rival", neighbour("mass"), "int, pkg.ledger"),
+    ("name it back", neighbour("total"), "has the rival"),
+    ("delete it", {"pkg/neighbour.py": None}, "int, pkg.ledger"),
+    ("add a constructor", ledger("def __init__(self) -> None: ..."), "SwarmList[int]]"),
+    ("remove it", ledger("pass"), "Ledger]"),
+]
+
 UNVISITED = f"""{HEAD}from typing import Annotated
 from pkg.shop import stock
 size: Annotated[int, stock().total()]
@@ -206,8 +233,8 @@ def dmypy(project):
 
 @pytest.mark.parametrize(
     "edits",
-    [EDITS, OVERRIDE_EDITS, RIVAL_EDITS, UNVISITED_EDITS],
-    ids=["methods", "overrides", "rivals", "unvisited"],
+    [EDITS, OVERRIDE_EDITS, RIVAL_EDITS, DISTANT_EDITS, UNVISITED_EDITS],
+    ids=["methods", "overrides", "rivals", "distant", "unvisited"],
 )
 def test_every_way_to_run_mypy_agrees_after_every_edit(project, dmypy, edits):
     runs = {"warm": project.mypy, "daemon": dmypy}

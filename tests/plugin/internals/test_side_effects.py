@@ -7,7 +7,7 @@ import pytest
 
 NAMES = "count", "total", "name", "render", "get", "a_long_name_that_invites_a_suggestion"
 GROUPS = "from swarm_types import group\nclass Fish:\n" + "".join(
-    f"    @group\n    @classmethod\n    def {name}(cls, school: list['Fish']) -> None: ...\n"
+    f"    @group\n    @classmethod\n    def {name}(cls, school: frozenset['Fish']) -> None: ...\n"
     for name in NAMES
 )
 

@@ -198,7 +198,7 @@
     assert SwarmList[int]().whole() == SwarmList[float]().mean() == stats.total([]) == 0
   out: |
     unaware:2: error: "SwarmList[int]" has no attribute "mean"  [attr-defined]
-    unaware:2: note: Group method "mean" of "float" is an extension from another module; add "import stats", outside TYPE_CHECKING
+    unaware:2: note: Group method "mean" of "float" is an extension from another module; add "import stats" at the top, outside TYPE_CHECKING and not lazy, with "# noqa: F401" so that no linter removes it
     main:6: error: Group method "total" of "int" has two unrelated definitions, "stats.total" and "main.total"; give one overrides= or another name=  [swarm-definition]
     main:8: error: Group method "total" of "bool" has two unrelated definitions, "main.total" and "main.votes"; give one overrides= or another name=  [swarm-definition]
     main:8: error: Signature of "main.votes" incompatible with "stats.total", which it overrides  [swarm-definition]
@@ -231,8 +231,8 @@
 
     def use(school: Swarm[sea.Fish], goods: Swarm[sea.Priced]) -> str:
         school.total()  # E: The element type of this receiver may be "Stock". Group method "total" of "Stock" has two unrelated definitions, "prices.total" and "Fish.total"; give one another name=  [swarm-definition]
-        return goods.total()
+        goods.total()  # E: The element type of this receiver may be "Stock". Group method "total" of "Stock" has two unrelated definitions, "prices.total" and "Fish.total"; give one another name=  [swarm-definition]
+        return prices.total(goods)
 
-    assert use(Swarm[sea.Fish]([]), Swarm[sea.Priced]([])) == ""
     assert use(Swarm[sea.Fish]([]), Swarm[sea.Stock]([])) == ""
     assert sea.Fish.total([]) == 0

@@ -41,7 +41,7 @@
 
             @group
             @classmethod
-            def count(cls, school: Group[Self]) -> str:
+            def popleft(cls, school: Group[Self]) -> str:
                 return "many"
 
         class Herring(Fish):
@@ -109,7 +109,7 @@
     assert either(SwarmSet[Cod]()) is Cod
 
     net = Net[str, Cod]()
-    assert (net.weight, net.swarm_attack(Shark()), Fish.count(net)) == (0, 0, "many")
+    assert (net.weight, net.swarm_attack(Shark()), Fish.popleft(net)) == (0, 0, "many")
     assert Catch([Herring()]).leader().bite(Shark()) == 1
 
 - case: receivers_that_are_plain
@@ -296,6 +296,7 @@
 - case: own_attributes_win_and_names_are_shared
   files: *sea
   main: |
+    from collections import deque
     from typing import assert_type
     from swarm_types import SwarmList
     from sea import Fish
@@ -307,8 +308,8 @@
     nemo = Fish()
     school = School([nemo, Fish()])
     assert assert_type(school.leader(), str) == "own"
-    assert assert_type(school.count(nemo), int) == 1
-    assert assert_type(Fish.count(school), str) == "many"
+    assert assert_type(deque(school).popleft(), Fish) is nemo
+    assert assert_type(Fish.popleft(school), str) == "many"
     assert assert_type(school.weight, float) == 2
     assert assert_type(Fish.total_weight(school), float) == 2
     assert assert_type(nemo.weight, int) == 1
@@ -396,17 +397,36 @@
         c.swarm_attack(Shark())  # E: Group method "swarm_attack" of "Fish" needs a "Collection[Fish]", not "Iterator[Fish]"  [swarm-container]
         d.breed()  # E: Group method "breed" of "Eel" needs a "list[Eel]", not "tuple[Eel, ...]"  [swarm-container]
 
-    def hidden(a: Swarm[Fish], b: Collection[Fish], c: Collection[Eel]) -> None:
-        a.count()  # E: Group method "count" of "Fish" is hidden by "list.count" if this "Swarm[Fish]" is a list; call Fish.count(items), or give it another name=  [swarm-container]
-        b.count()  # E: Group method "count" of "Fish" is hidden by "list.count" if this "Collection[Fish]" is a list; call Fish.count(items), or give it another name=  [swarm-container]
+    def hidden(b: Collection[Fish], c: Collection[Eel]) -> None:
+        b.popleft()  # E: Group method "popleft" of "Fish" is hidden by "deque.popleft" if this "Collection[Fish]" is a deque; call Fish.popleft(items), or give it another name=  [swarm-container]
         c.get()  # E: Group method "get" of "Eel" is hidden by "dict.get" if this "Collection[Eel]" is a dict; call Eel.get(items), or give it another name=  [swarm-container]
 
     def not_hidden(a: Swarm[Eel], b: Sequence[Eel], c: set[Fish]) -> str:
         a.get()
         b.get()
-        return c.count()
+        return c.popleft()
 
     assert not_hidden(Swarm[Eel]([]), [], set()) == "many"
+
+- case: hidden_name_in_a_library_is_refused_at_the_call
+  files:
+    - path: library.py
+      content: |
+        # mypy: ignore-errors
+        from typing import Self
+        from swarm_types import Group, group
+
+        class Fish:
+            @group
+            @classmethod
+            def count(cls, school: Group[Self]) -> int: return len(school)
+  main: |
+    from swarm_types import Swarm
+    from library import Fish
+
+    school = Swarm[Fish]([])
+    school.count()  # E: Group method "count" of "Fish" is hidden by "list.count" if this "Swarm[Fish]" is a list; call Fish.count(items), or give it another name=  [swarm-container]
+    assert Fish.count(school) == 0
 
 - case: plain_call_needs_one_concrete_element_class
   mypy_config: |

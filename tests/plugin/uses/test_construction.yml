@@ -276,3 +276,24 @@
 
     assert assert_type(Table(Herring).who(), type[Herring]) is who(Table(Herring)) is Herring
     assert (list(Table(Herring)), len(Table(Herring))) == ([], 0)
+
+- case: slice_of_a_class_with_a_constructor_is_bare
+  main: |
+    from collections.abc import Iterable
+    from typing import Self
+    from swarm_types import SwarmList
+
+    class School(SwarmList[int]):
+        def rest(self) -> Self:
+            return self[1:]
+
+    class Ledger(SwarmList[int]):
+        def __init__(self, items: Iterable[int]) -> None:
+            super().__init__(items)
+            self.cents = sum(self)
+        def rest(self) -> Self:
+            same: Self = self[1:]  # E: Incompatible types in assignment (expression has type "SwarmList[int]", variable has type "Self")  [assignment]
+            return type(self)(self[1:])
+
+    assert (School([1, 2]).rest(), Ledger([1, 2]).rest().cents) == ([2], 2)
+    Ledger([1])[:1].cents  # E: "SwarmList[int]" has no attribute "cents"  [attr-defined]

@@ -105,3 +105,61 @@ def test_types_are_exact_and_mistakes_are_errors(project, checkout, plugins):
     assert [line for line, part in zip(cold, WRONG.values(), strict=True) if part not in line] == []
     project.write({"wrong.py": f"{wrong}\n# The models now come from the cache."})
     assert project.mypy(".") == cold
+
+
+HIDING = """
+    from typing import Self
+    from django.db import models
+    from shop.models import Customer, Named, Order
+    from swarm_types import Group, SwarmTuple, extend, group
+    from swarm_types.django import SwarmManager, SwarmQuerySet
+
+    class Soft:
+        @group(name="delete")
+        @classmethod
+        def soft_delete(cls, rows: Group[Self]) -> None: ...
+
+    class Plain(Soft, models.Model):
+        objects = models.Manager()
+
+    class Note(Soft, models.Model):  # delete of Note
+        objects = SwarmManager()
+
+    class Memo(Note): ...
+
+    class Rows(SwarmQuerySet["Letter"]): ...
+
+    class Letter(models.Model):
+        rows = Rows.as_manager()
+
+        @group
+        @classmethod
+        def remove(cls, rows: SwarmQuerySet[Self]) -> None: ...  # remove of Letter
+
+    class Card(Named):
+        @group(name="name", property=True)
+        @classmethod
+        def first_name(cls, rows: SwarmTuple[Self]) -> None: ...  # name of Card
+
+    @extend(Order)
+    def first(orders: Group[Order]) -> None: ...  # first of Order
+
+    @extend(models.Model)
+    def last(rows: Group[models.Model]) -> None: ...
+"""
+
+
+def test_a_name_of_django_is_refused_on_a_model_whose_query_sets_are_swarms(project, checkout):
+    site = checkout / "tests/runtime/integrations/with_django/site"
+    shutil.copytree(site, project.root, dirs_exist_ok=True)
+    project.write({"pyproject.toml": CONFIG.format(PLUGINS), "hiding.py": HIDING})
+    project.env["PYTHONPATH"] = str(project.root)
+    lines = (project.root / "hiding.py").read_text().splitlines()
+    marked = [(n, *line.split()[-3::2]) for n, line in enumerate(lines, 1) if "  # " in line]
+    assert sorted(project.mypy("hiding.py")) == sorted(
+        f'hiding.py:{number}: error: Group method "{name}" of "{model}" is hidden by the "{name}" '
+        f'of Django\'s query sets or managers; give it another name, or override "{name}" in a '
+        'subclass of "SwarmQuerySet"  [swarm-definition]'
+        for number, name, model in marked
+    )
+    assert len(marked) == 4

@@ -121,7 +121,6 @@ def test_alters_data_holds_also_for_an_override(ann, model):
         (Order, "purge", "the group method is queryset_only"),
         (Rush, "purge", "the group method is queryset_only"),
         (Order, "_hidden", "the group method is private"),
-        (Order, "delete", "the query set has its own attribute of that name"),
     ],
 )
 def test_a_manager_withholds_what_django_would(model, name, why):
@@ -200,6 +199,15 @@ def test_prefetched_rows_serve_without_a_query(ann, queries):
     assert [customer.orders.label() for customer in customers] == ["2 Order", "1 Order"]
     assert customers[0].orders.all()[:1].label() == "1 Order"
     assert len(queries) == 2
+
+
+def test_a_related_manager_runs_the_override_of_the_proxy_that_was_prefetched(ann, queries):
+    rushed = models.Prefetch("orders", Rush.objects.all())
+    customer = Customer.objects.prefetch_related(rushed).get(name="Ann")
+    assert (customer.orders.label(), customer.orders.all().label()) == ("3 Rush!", "3 Rush!")
+    assert len(queries) == 2
+    with mock.patch.object(Rush, "total_cents", return_value="of Rush"):
+        assert customer.orders.cents == "of Rush"
 
 
 def test_chainable_methods_read_the_rows(ann):

@@ -260,7 +260,7 @@ class Shape(ABC):
 
     @group
     @classmethod
-    def count(cls, shapes: Group[Self], above: float) -> int:
+    def count(cls, shapes: Group[Self], above: float) -> int:  # type: ignore[swarm-definition]
         return 0
 
 

@@ -95,10 +95,6 @@ class Order(Chainable, models.Model):
 
     _shown.queryset_only = False  # type: ignore[attr-defined]
 
-    @group(name="delete")
-    @classmethod
-    def delete_all(cls, orders: Group[Self]) -> None: ...
-
     @group
     @classmethod
     def outdated(cls, orders: Group[Self]) -> None:
