@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import repeat
 
-from swarm_types import Group, SwarmList, extend
+from swarm_types import Group, Swarm, SwarmList, extend
 
+from .calls import Shoal
 from .measure import Row, function, ratio
 from .sea import Fish, FishList
 
@@ -20,7 +21,7 @@ class Cod(Fish): ...
 def trivial(eels: Group[Eel]) -> None: ...
 
 
-def _call(items: "FishList | SwarmList[Eel] | SwarmList[Cod]", count: int) -> None:
+def _call(items: FishList | Swarm[Eel] | Swarm[Cod], count: int) -> None:
     for _ in repeat(None, count):
         items.trivial()
 
@@ -29,9 +30,11 @@ def rows() -> Iterator[Row]:
     # Cod inherits a group method `trivial` from Fish, so this extension has a rival.
     extend(Cod)(trivial)
     subclass = function(partial(_call, FishList()))
-    swarms: dict[str, SwarmList[Eel] | SwarmList[Cod]] = {
-        "an extension": SwarmList[Eel](),
-        "an extension that has a rival": SwarmList[Cod](),
+    swarms: dict[str, tuple[Swarm[Eel] | Swarm[Cod], int | None]] = {
+        "an extension": (SwarmList[Eel](), None),
+        "an extension that has a rival": (SwarmList[Cod](), 20),
+        "the same on a generic container": (Shoal[Cod](), None),
     }
-    for what, swarm in swarms.items():
-        yield Row(what, "a list subclass", ratio(function(partial(_call, swarm)), subclass))
+    for what, (swarm, target) in swarms.items():
+        figure = ratio(function(partial(_call, swarm)), subclass)
+        yield Row(what, "a list subclass", figure, target)

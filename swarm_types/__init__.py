@@ -15,7 +15,7 @@ from ._menu import menu
 from ._swarm import Swarm, element_type
 from ._tuple import SwarmTuple
 
-__version__ = "0.6.0"
+__version__ = "0.7.0"
 
 __all__ = [
     "Chainable",

@@ -4,32 +4,25 @@ mypy's own cache knows only of imports. But the hint for a missing import, and t
 in a package that the module holds, come from the extensions of the whole build.
 """
 
-import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mypy.errorcodes import ATTR_DEFINED, UNION_ATTR
 
-from . import codes, fullnames
+from . import codes
+from .definitions.extending import extending_sources
 from .internals.build import Build, Cached
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from .definitions.written import Index
 
 _MISSES = ATTR_DEFINED.code, UNION_ATTR.code
-_MAY_EXTEND = re.compile(rb"@[\w. ]*extend\b|\bextend\s+as\b")
 
 
 def recheck_outdated(build: Build, load_index: "Callable[[], Index]") -> None:
     cached = list(build.cached_modules())
-    sources = build.sources(importing=fullnames.PACKAGE) if cached else ()
     # Loading the index means loading the whole plugin, which a warm run can mostly do without.
-    has_extensions = any(
-        _MAY_EXTEND.search(source)
-        for module, source in sources
-        if module.partition(".")[0] != fullnames.PACKAGE
-    )
+    has_extensions = bool(cached) and any(extending_sources(build))
     by_package = _by_package(load_index()) if has_extensions else {}
     everywhere = set(load_index().by_name) if has_extensions else set()
     for module in cached:

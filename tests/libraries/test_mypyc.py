@@ -91,3 +91,35 @@ def test_call_on_a_plain_collection_is_refused(project):
         'mypyc; make the receiver a "Swarm[Fish]", or leave this module out of mypyc  '
         "[swarm-container]"
     )
+
+
+def test_call_of_an_extension_that_has_a_rival_is_refused(project):
+    extension = (
+        "from swarm_types import *\n@extend(str)\ndef joined(words: Group[str]) -> None: ..."
+    )
+    main = "import commas, other\nfrom swarm_types import Swarm\nSwarm[str]([]).joined()"
+    project.write({"commas.py": extension, "spaces.py": extension, "other.py": "import spaces"})
+    project.write({"main.py": main})
+    assert compiled(project, "main.py").stdout.splitlines()[0] == (
+        'main.py:3: error: "commas.joined" has the rival "spaces.joined", and code that mypyc '
+        "compiles cannot choose between rivals; call commas.joined(items)  [swarm-definition]"
+    )
+
+
+def test_slice_of_a_class_with_a_constructor(project):
+    main = """
+        from mypy_extensions import mypyc_attr
+        from swarm_types import SwarmList
+
+        @mypyc_attr(native_class=False)
+        class Ledger(SwarmList[int]):
+            def __init__(self, items: list[int]) -> None:
+                self.extend(items)
+
+        print(Ledger([1, 2])[1:], Ledger([1]).copy())
+    """
+    project.write({"main.py": main})
+    done = compiled(project, "main.py")
+    assert done.returncode == 0, done.stdout + done.stderr
+    project.write({"main.py": None})
+    assert project.python("-c", "import main").stdout == "SwarmList[int]([2]) SwarmList[int]([1])\n"

@@ -65,6 +65,9 @@ FEATURES = {
     "a property": r"@group\(.*property=True",
     "an abstract method": r"@abstractmethod",
     "an extension that overrides": r"@extend\(.*overrides=",
+    "an import that leaves only the package": r"\nimport program\d+\.extensions\d\n",
+    "an import of a constant": r"import CONSTANT as",
+    "a slice of a class with a constructor": r"first: Tank.*\n.*= first(\[1:\]| \* 2|\.copy)",
     "an import for mypy alone": r"if TYPE_CHECKING:",
     "a user's container": r"class Tank\d\(deque\[E\], Swarm\[E\]\)",
     "a SwarmTuple": r"made = SwarmTuple\[",
@@ -148,12 +151,24 @@ RUNTIME_FAULTS = {
         {"python", "compiled", "promise"},
     ),
     "lets two families share a name": (
-        ("_lookup", "if old.family != new.family:", "if False:"),
+        ("_definition", "if old.family != new.family:", "if False:"),
         {"python", "compiled"},
     ),
     "counts every extension as imported": (
-        ("_lookup", "one.function and one.home in imported}", "one.function}"),
+        ("_rivals", "any(holding.home == one.home for holding in self.holdings)", "True"),
         {"python", "compiled", "promise"},
+    ),
+    "takes no package for a hold on its modules": (
+        ("_rivals", "any(is_in_package)", "False"),
+        {"python", "compiled"},
+    ),
+    "gives a slice the class that has a constructor": (
+        ("_builtin", "and has_constructor(cls)", "and False"),
+        {"python", "compiled", "promise"},
+    ),
+    "runs an abstract method": (
+        ("_abstract", "False) is True", "False) is None"),
+        {"python"},
     ),
     "takes a union for its first member": (
         ("_element", "in get_args(union)]", "in get_args(union)[:1]]"),
@@ -208,6 +223,26 @@ PLUGIN_FAULTS = {
     "takes every collection for a swarm": (
         ("uses.calls", "is_plain = not elements.is_swarm(instance)", "is_plain = False"),
         {"mypy", "promise"},
+    ),
+    "counts the import of a constant": (
+        (
+            "model.scope",
+            "            return scope\n        home",
+            "            return Scope(imported={module})\n        home",
+        ),
+        {"mypy"},
+    ),
+    "overlooks a rival in a held package": (
+        ("uses.calls", " or rivals.doubt(self._index)", ""),
+        {"mypy"},
+    ),
+    "accepts a name that a list has": (
+        ("definitions.hidden", "if cls.get(name) and swarm", "if False and swarm"),
+        {"mypy"},
+    ),
+    "takes every slice for Self": (
+        ("definitions.slices", "if kind is None or not has_constructor(cls):", "if True:"),
+        {"mypy"},
     ),
     "accepts a slotted attrs container": (
         ("definitions.swarm_classes", "if asked else by_default", "if asked else False"),

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 from mypy import nodes
 
-from .. import fullnames
 from ..internals.build import Build
 from ..internals.symbols import parse
 from ..model import syntax
 from .decorators import Malformed, exposed_name
+from .extending import extending_sources
 
 
 class Written(NamedTuple):
@@ -44,8 +44,7 @@ class Index:
     def by_name(self) -> dict[str, list[Written]]:
         found = [
             written
-            for module, source in self._build.sources(importing=fullnames.PACKAGE)
-            if module.partition(".")[0] != fullnames.PACKAGE
+            for module, source in extending_sources(self._build)
             for written in _written_in(module, source)
         ]
         overriding: dict[str | None, list[Written]] = {}
@@ -64,8 +63,6 @@ class Index:
 
 
 def _written_in(module: str, source: bytes) -> Iterator[Written]:
-    if b"extend" not in source:
-        return
     tree = parse(source)
     renamed = {
         alias: name

@@ -61,16 +61,7 @@ class Build:
         """
         if self.tracks_targets or self.options.num_workers:
             return None
-        direct = defaultdict(list)
-        for state in self._states.values():
-            for imported in state.dependencies_set:
-                direct[imported].append(state.id)
-        found, pending = {module}, [module]
-        while pending:
-            new = set(direct[pending.pop()]) - found
-            found |= new
-            pending += new
-        return found
+        return _importers(module, {one.id: one.dependencies_set for one in self._states.values()})
 
     def starting_module(self) -> nodes.MypyFile | None:
         """Return the module whose top level mypy is starting to analyse, or else `None`.
@@ -109,16 +100,16 @@ class Build:
             analyzer.schedule_patch(priority, run)
 
     def sources(self, importing: str | None = None) -> Iterator[tuple[str, bytes]]:
-        """Yield each module's name and text. With `importing`, yield only those that import it."""
+        """Yield each module's name and text. With `importing`, only those that lead to it."""
         manager = self._manager
         paths = {state.id: state.path for state in self._states.values()}
         imports = {state.id: state.dependencies_set for state in self._states.values()}
         if self.is_daemon:
             paths |= {name: tree.path for name, tree in manager.modules.items()}
             imports |= manager.import_map
+        wanted = _importers(importing, imports) if importing else paths.keys()
         for name, path in sorted(paths.items()):
-            is_wanted = importing is None or importing in imports.get(name, ())
-            if is_wanted and (source := self.read(path)):
+            if name in wanted and (source := self.read(path)):
                 yield name, source
 
     def read(self, path: str | None) -> bytes:
@@ -199,6 +190,19 @@ class Build:
         """Return the parts of `module` that the daemon checks one by one."""
         tree = self._manager.modules.get(module)
         return [module, *(name for name, *_ in tree.local_definitions())] if tree else []
+
+
+def _importers(module: str, imports: dict[str, set[str]]) -> set[str]:
+    direct = defaultdict(list)
+    for importer, modules in imports.items():
+        for imported in modules:
+            direct[imported].append(importer)
+    found, pending = {module}, [module]
+    while pending:
+        new = set(direct[pending.pop()]) - found
+        found |= new
+        pending += new
+    return found
 
 
 def _packages_of(module: str) -> list[str]:

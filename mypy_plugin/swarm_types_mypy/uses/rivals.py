@@ -47,7 +47,8 @@ class Rivals:
             return None
         owners = filter(None, (registry.find_class(one.owner) for one in extensions))
         registry.build.depend_on_members(chk, imported)
-        for below in dict.fromkeys([*owners, *_classes_in_sight(chk, imported)]):
+        mixed = [cls for cls in _classes_in_sight(chk, imported) if _has_several_bases(cls)]
+        for below in dict.fromkeys([*owners, *mixed]):
             if below is self._cls or not lookup.passes_for(below, self._cls.fullname):
                 continue
             needs = [*lookup.dependencies(below), *(f"{one}.{records.SYMBOL}" for one in imported)]
@@ -75,12 +76,15 @@ class Rivals:
     def doubt(self, index: Index) -> str | None:
         """Say which extension the runtime could not tell from what the call resolves to."""
         written = index.named(self._resolved.name)
-        if not written:
-            return None
-        names = {base.name for base in lookup.lineage(self._registry, self._cls)}
-        written = [one for one in written if one.owner in names]
         needs = [f"{one.module}.{records.SYMBOL}" for one in written]
         self._registry.build.depend(self._chk, needs, [])
+        unsure = [
+            one for one in written if self._scope.is_nearby(one.module) or self._may_be_held(one)
+        ]
+        if all(one.module in self._scope.held for one in unsure) and not self._chk.options.mypyc:
+            return None
+        names = self._possible_owners()
+        written = [one for one in written if one.owner in names]
         rival = self._rival_in_reach(written) or self._twin_in_reach(written)
         if rival is None:
             return None
@@ -100,6 +104,15 @@ class Rivals:
             f"{start} at run time this module holds only their package; write "
             f'"import {module} as {module.rpartition(".")[2]}_extensions  # noqa: F401"'
         )
+
+    def _possible_owners(self) -> set[str]:
+        """Return the names of the bases of the element type, and of its subclasses in sight."""
+        imported = self._scope.imported
+        self._registry.build.depend_on_members(self._chk, imported)
+        in_sight = _classes_in_sight(self._chk, imported)
+        below = [cls for cls in in_sight if lookup.passes_for(cls, self._cls.fullname)]
+        lineages = (lookup.lineage(self._registry, cls) for cls in (self._cls, *below))
+        return {base.name for lineage in lineages for base in lineage}
 
     def _rival_in_reach(self, written: list[Written]) -> Written | None:
         """Return an extension of another family that the runtime would count too."""
@@ -139,12 +152,15 @@ class Rivals:
 
 
 def _classes_in_sight(chk: Checker, imported: set[str]) -> list[nodes.TypeInfo]:
-    """Return the classes with several bases that this module names, or its imports define."""
-    classes = [
+    """Return the classes that this module names, or its imports define."""
+    return [
         symbol.node
         for module in sorted(imported & chk.modules.keys())
         for symbol in chk.modules[module].names.values()
         if isinstance(symbol.node, nodes.TypeInfo)
         if module in (symbol.node.module_name, chk.tree.fullname)
     ]
-    return [cls for cls in classes if any(len(base.bases) > 1 for base in cls.mro)]
+
+
+def _has_several_bases(cls: nodes.TypeInfo) -> bool:
+    return any(len(base.bases) > 1 for base in cls.mro)

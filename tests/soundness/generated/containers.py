@@ -27,6 +27,8 @@ class Container:
     """Whether it also inherits that class."""
     lacks_room: bool = False
     """Whether it is generic, and has no slot for its element type."""
+    is_bare_when_cut: bool = False
+    """Whether it has a constructor, so that its slices and chains have the class of its base."""
 
     @property
     def supertypes(self):
@@ -122,7 +124,15 @@ _STORAGE = """
 
 _FIELD = "\n    _items: list[{0}]" + _STORAGE.partition("self._items = items")[2]
 
+_CONSTRUCTOR = """
+    def __init__(self, items: Iterable[{0}] = ()) -> None:
+        super().__init__(items)
+        self.size = len(self)"""
+
 USER_SHAPES = [
+    ("SwarmList[{0}]", (SWARM_LIST,), _CONSTRUCTOR),
+    ("SwarmList[{0}]", (SWARM_LIST,), _CONSTRUCTOR),
+    ("SwarmSet[{0}]", (SWARM_SET,), _CONSTRUCTOR),
     ("deque[{0}], Swarm[{0}]", (DEQUE, SWARM), ""),
     ("Swarm[{0}], list[{0}]", (LIST, SWARM), ""),
     ("SwarmList[{0}]", (SWARM_LIST,), ""),
@@ -166,4 +176,5 @@ def user_container(name, shape, own, own_source, holds, has_slots):
         holds=holds,
         is_element=shape in ELEMENT_SHAPES,
         lacks_room=body is _FIELD and has_slots and not holds,
+        is_bare_when_cut=body is _CONSTRUCTOR,
     )

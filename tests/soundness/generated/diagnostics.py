@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from itertools import permutations
 
 from . import model
-from .containers import ONE, PLAIN, SWARMS
+from .containers import ONE, PLAIN, SWARM_LIST, SWARM_SET, SWARMS
 from .model import visible_extensions
 from .program import ARGUMENTS, WRONG_ARGUMENTS
 
@@ -34,6 +34,14 @@ def rejected_definitions(module):
         if model.is_faulty(new, own[:index] + [old for old in own if old.owner is not new.owner])
         or any(_meet(old, new) for old in imported)
     ]
+
+
+def is_hidden(definition):
+    """Tell if a container that `definition` takes has an attribute of its name."""
+    fitting = [kind for kind in (SWARM_LIST, SWARM_SET) if definition.takes in kind.supertypes]
+    return bool(definition.name) and any(
+        container.has(definition.name) for container in (*fitting, definition.takes)
+    )
 
 
 def clashing_imports(module):
@@ -99,7 +107,9 @@ def check(call, module):
         found = model.definitions(classes[0], name, extensions) if len(classes) == 1 else []
         if found:
             _resolve(static, call, declared, classes[0], found)
-            if _has_rival_below(module, classes[0], found[0]):
+            if _has_rival_below(module, classes[0], found) or _is_in_doubt(
+                module, classes[0], found
+            ):
                 static.errors.add("swarm-definition")
         else:
             static.errors.add("swarm-element")
@@ -140,17 +150,43 @@ def _resolve(static, call, declared, element, found):
             static.errors.add("swarm-element")
 
 
-def _has_rival_below(module, element, resolved):
-    """Tell if the imports of `module` would not choose `resolved` for a subclass of `element`."""
+def _classes_in_sight(module):
     classes = [cls for source in module.imports for cls in source.classes]
-    classes += [call.value.element[0] for call in module.calls]
-    for cls in classes:
-        found = model.definitions(cls, resolved.name, visible_extensions(module))
-        rivals = [each for each in found if each.is_extension]
+    return classes + [call.value.element[0] for call in module.calls]
+
+
+def _has_rival_below(module, element, seen):
+    """Tell if `module` would not choose the definitions `seen` for a subclass of `element`."""
+    is_held = any(each in model.held_extensions(module) for each in seen)
+    for cls in _classes_in_sight(module):
+        found = model.definitions(cls, seen[0].name, visible_extensions(module))
+        counted = [
+            each
+            for each in found
+            if each.is_extension or not (is_held and model.wins_over(seen[0], each))
+        ]
         is_below = element in cls.mro[1:]
-        if is_below and rivals and model.has_clash(rivals if resolved.is_extension else found):
+        if is_below and any(each.is_extension for each in found) and model.has_clash(counted):
             return True
     return False
+
+
+def _is_in_doubt(module, element, seen):
+    """Tell if `module` holds only the package of a rival of `seen`, or of two overrides."""
+    held = model.held_extensions(module)
+    nearby = model.extensions_in(module.siblings) if module.by_package else []
+    below = [cls for cls in (element, *_classes_in_sight(module)) if element in cls.mro]
+    owners = {base for cls in below for base in cls.mro}
+    found = [each for each in nearby if each.name == seen[0].name and each.owner in owners]
+    rivals = [each for each in found if model.family(each) != model.family(seen[0])]
+    # mypy cannot tell by its name which extension an override belongs to.
+    rivals = [each for each in rivals if not (each.overrides and seen[0].is_extension)]
+    homes = {each: source for source in module.siblings for each in source.extensions}
+    for cls in owners:
+        twins = [each for each in found if each.overrides and each.owner is cls]
+        if len({homes[each] for each in twins}) > 1 and not any(each in held for each in twins):
+            return True
+    return bool(rivals) and not any(each in held for each in seen)
 
 
 def _fits(declared, element, method):

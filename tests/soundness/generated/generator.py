@@ -68,14 +68,19 @@ class _Caller:
         return self._random.random() < probability
 
     def _importing_modules(self, index):
-        """Import each extension directly, through another module, only for mypy, or not at all."""
+        """Import each extension in a way that counts, in one that does not, or not at all."""
         hierarchy = self._hierarchy
         relay = Module(f"relay{index}", [])
         caller = Module(f"calls{index}", [*hierarchy.class_modules, hierarchy.container_module])
         places = [*[caller.imports] * 5, relay.imports, caller.typing_imports, []]
+        places.append(caller.by_constant)
         extensions = hierarchy.extension_modules
         for module in self._random.sample(extensions, len(extensions)):
             self._random.choice(places).append(module)
+        caller.siblings = extensions
+        if self._chance(0.35):
+            direct = [module for module in extensions if module in caller.imports]
+            caller.by_package = [module for module in direct if self._chance(0.7)]
         if not relay.imports:
             return [caller]
         caller.imports.append(relay)
@@ -87,6 +92,8 @@ class _Caller:
         if not call:
             return None
         call.name = self._name(call.declared[0])
+        if call.step and value.container.is_bare_when_cut and self._chance(0.5):
+            call.name = value.container.own  # The result of the step has lost this attribute.
         if _is_left_out(call):
             return None
         call.arguments = self._arguments(call)
@@ -99,7 +106,9 @@ class _Caller:
         (declared,) = call.declared
         if value.container is ONE:
             return call
-        if declared.container.is_swarm and self._chance(0.25):
+        if declared.container.is_swarm and self._chance(
+            0.6 if value.container.is_bare_when_cut else 0.25
+        ):
             return self._after_step(value, declared)
         if self._chance(0.01):
             host = Class(f"Host{len(self._module.calls)}", [value.element[0]])
@@ -123,6 +132,7 @@ class _Caller:
         if diagnostics.is_unmade(first) or diagnostics.is_unmade(second):
             return None
         known = steps.WITH_CHAINABLE if self._hierarchy.is_chainable else steps.WITH_ANY_CLASS
+        known = [*known, *[steps.cut] * len(known) * first.container.is_bare_when_cut]
         taken = self._random.choice(known)(self._random, declared, first, second)
         if taken is None:
             return None
@@ -249,6 +259,11 @@ def _is_left_out(call):
     seen = [declared.container for declared in call.declared]
     # After an upcast, mypy cannot see the attributes of a user's container, or of a chain's result.
     if (name == held.own and seen != [held]) or (call.step and held.has(name) != seen[0].has(name)):
+        return True
+    # A step may compute an element type whose method is abstract. The call then raises.
+    element = call.value.element[0]
+    found = model.definitions(element, name, []) if call.step else []
+    if found and model.bind(element, found[0]).is_abstract:
         return True
     # On an element, a classmethod that is not the group method of that name is its own attribute.
     for cls in [container.holds for container in (held, *seen) if container.is_element]:

@@ -4,8 +4,9 @@
 2. Otherwise take the element type: the declared one, or that which a swarm was made with.
 3. Walk its MRO for the name, then bind what is found by ordinary attribute lookup.
 
-If a name has rival definitions, the extensions that the calling module imports count, or else the
-methods. `diagnostics` adds what only mypy checks.
+If a name has rival definitions, the extensions that the calling module holds count, or else the
+methods. If it holds only their package, all of them count. A call of an abstract method raises.
+`diagnostics` adds what only mypy checks.
 """
 
 from .containers import ONE, SWARM
@@ -16,7 +17,7 @@ OWN = "own attribute"
 
 def loaded(module):
     """Return the modules that an import of `module` runs, in order."""
-    above = [each for imported in module.imports for each in loaded(imported)]
+    above = [each for imported in module.imports + module.by_constant for each in loaded(imported)]
     return list(dict.fromkeys([*above, module]))
 
 
@@ -77,6 +78,20 @@ def visible_extensions(module):
     return extensions_in([*module.imports, module])
 
 
+def held_extensions(module):
+    return extensions_in([each for each in module.imports if each not in module.by_package])
+
+
+def root(definition):
+    return root(definition.overrides) if definition.overrides else definition
+
+
+def wins_over(extension, method):
+    """Tell if a held extension runs in place of a method, as one's class inherits the other's."""
+    one, other = root(extension).owner, method.owner
+    return one in other.mro or other in one.mro
+
+
 def import_fails(module):
     """An extension meets only the definitions of its own module as it is defined."""
     run = [(each, source) for source in loaded(module) for each in source.definitions]
@@ -95,17 +110,29 @@ def import_fails(module):
 
 def in_scope(found, module):
     """Return those of the definitions `found` that count for a call in `module`."""
-    visible = [each for each in found if each in visible_extensions(module)]
-    families = {family(each) for each in visible or found if visible or not each.is_extension}
+    held = [each for each in found if each in held_extensions(module)]
+    nearby = [each for each in found if each.is_extension and module.by_package]
+    methods = [each for each in found if not each.is_extension]
+    if held:
+        counted = held + [each for each in methods if not wins_over(held[0], each)]
+    else:
+        counted = methods + nearby
+    families = {family(each) for each in counted}
     if not families and len({family(each) for each in found}) == 1:
         families = {family(found[0])}
     related = [each for each in found if family(each) in families]
-    twins = [
-        each
-        for each in related
-        if each.is_extension and [other.owner for other in related].count(each.owner) > 1
-    ]
-    return [each for each in related if each in visible or each not in twins]
+    if len(families) > 1:
+        return related
+
+    def counts(extension):
+        """Of several overrides for one class, the held ones count, or else the nearby ones."""
+        twins = [each for each in related if each.owner is extension.owner]
+        chosen = [each for each in twins if each in held] or [each for each in twins if nearby]
+        return len(twins) == 1 or extension in chosen
+
+    kept = [each for each in related if not each.is_extension or counts(each)]
+    # Twins clash only if they are the nearest definitions.
+    return [each for each in kept if each.owner is kept[0].owner or not each.is_extension]
 
 
 def run(call, module, compiled_for=None):
@@ -133,7 +160,7 @@ def run(call, module, compiled_for=None):
     if has_clash(found):
         return "TypeError"
     trail = [bind(element, found[0])]
-    if trail[0].signature < ARGUMENTS.get(call.arguments, 0):
+    if trail[0].is_abstract or trail[0].signature < ARGUMENTS.get(call.arguments, 0):
         return "TypeError"
     while (last := trail[-1]).calls_super:
         trail.append(last.overrides or methods(element, last.attribute)[len(trail)])

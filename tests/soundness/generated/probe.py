@@ -18,7 +18,7 @@ def outcome(case):
         if callable(result) and not is_container_method(result):
             result = result(1)
     except Exception as error:
-        return type(error).__name__
+        return type(error).__name__.replace("NoGroupMethodsError", "ElementTypeError")
     if isinstance(result, str) or callable(result):
         return "own attribute"
     trail = [result]

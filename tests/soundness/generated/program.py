@@ -68,6 +68,12 @@ class Module:
     imports: list[Module]
     typing_imports: list[Module] = field(default_factory=list)
     """Those under `if TYPE_CHECKING`."""
+    by_package: list[Module] = field(default_factory=list)
+    """Those of `imports` that it names as `import package.module`, and so does not hold."""
+    by_constant: list[Module] = field(default_factory=list)
+    """Those of which it imports only a constant. They run, and bring nothing into scope."""
+    siblings: list[Module] = field(default_factory=list)
+    """All the modules of its package that have extensions."""
     last_imports: list[Module] = field(default_factory=list)
     """Those in its last lines. They import this one, and define no extension."""
     classes: list[Class] = field(default_factory=list)

@@ -20,6 +20,8 @@ class Source:
             self._class(cls)
         for extension in module.extensions:
             self._extension(extension, module)
+        if module.extensions:
+            self._add("CONSTANT = 0")
         for container in module.containers:
             self._add(container.source)
         for index, call in enumerate(module.calls):
@@ -40,12 +42,15 @@ class Source:
         for imported in module.imports:
             names = [cls.name for cls in imported.classes]
             names += [each.annotation.removesuffix("[{}]") for each in imported.containers]
-            forms = ["import {0}.{1}", "from {0} import {1}", "from . import {1}"]
+            forms = ["import {0}.{1} as {1}", "from {0} import {1}", "from . import {1}"]
             if imported.extensions:
                 forms.append(f"from .{{1}} import {imported.extensions[0].attribute} as _{{1}}")
             form = _vary(forms, self._package, module.name, imported.name)
             form = f"from .{{1}} import {', '.join(names)}" if names else form
+            form = "import {0}.{1}" if imported in module.by_package else form
             self._add(form.format(self._package, imported.name), module, "import")
+        for imported in module.by_constant:
+            self._add(f"from .{imported.name} import CONSTANT as _{imported.name}")
         for imported in module.typing_imports:
             self._add(f"if TYPE_CHECKING:\n    from . import {imported.name}")
 

@@ -38,9 +38,27 @@ def chain(random, declared, first, second):
     kept = (SWARM_LIST, SWARM_TUPLE) if code in _ORDERED else _BUILTIN
 
     def result(container):
-        return container if any(kind in container.supertypes for kind in kept) else SWARM_TUPLE
+        is_kept = any(kind in container.supertypes for kind in kept)
+        return _when_cut(container) if is_kept else SWARM_TUPLE
 
     return code, result(declared.container), replace(first, container=result(first.container))
+
+
+def _when_cut(container):
+    return container.bases[0] if container.is_bare_when_cut else container
+
+
+def cut(random, declared, first, second):
+    if SWARM_LIST in declared.container.supertypes:
+        codes = ["first[1:]", "first * 2", "first + first", "first.copy()"]
+    elif SWARM_SET in declared.container.supertypes:
+        codes = ["first & first", "first | first", "first.copy()"]
+    elif SWARM_TUPLE in declared.container.supertypes:
+        codes = ["first[1:]", "first * 2"]
+    else:
+        return None
+    value = replace(first, container=_when_cut(first.container))
+    return random.choice(codes), _when_cut(declared.container), value
 
 
 def select(random, declared, first, second):
@@ -55,10 +73,8 @@ def rebuild(random, declared, first, second):
     if not (first.container in _OURS or first.container.holds):
         return None
     codes = ["type(first)(list(first))", "first.__class__(list(first))"]
-    if declared.container in (SWARM_LIST, SWARM_TUPLE):
-        codes += ["first[1:]", "first * 2"]
     return random.choice(codes), declared.container, first
 
 
-WITH_ANY_CLASS = [rebuild]
-WITH_CHAINABLE = [join, join, join, chain, chain, select, rebuild, rebuild]
+WITH_ANY_CLASS = [cut, rebuild]
+WITH_CHAINABLE = [join, join, join, chain, chain, select, cut, rebuild, rebuild]

@@ -60,7 +60,8 @@ class Verdict:
             is_echo = found and diagnostics.inherits_clash(
                 definition.owner, module, definition.name
             )
-            expected = _CLASH if definition in rejected or is_echo else set()
+            is_refused = definition in rejected or is_echo or diagnostics.is_hidden(definition)
+            expected = _CLASH if is_refused else set()
             self._expect("mypy", (definition.label, expected), (definition.label, found))
             self.definitions["rejected" if found else "accepted"] += 1
         for cls in [place[0] for place in said if place and place[1] == "class"]:
@@ -71,7 +72,10 @@ class Verdict:
         pairs, found = diagnostics.clashing_imports(module), _errors(said[module, "import"])
         is_news = any(a not in b.imports and b not in a.imports for a, b in pairs)
         self._expect("mypy", _CLASH if is_news or (pairs and found) else set(), found)
-        if any(_errors(said[place]) for place in said if place and place[0] not in module.calls):
+        # A hidden name explains no error at run time, so it must not excuse one.
+        harmless = [each for each in module.definitions if diagnostics.is_hidden(each)]
+        excused = [*module.calls, *(each for each in harmless if each not in rejected)]
+        if any(_errors(said[place]) for place in said if place and place[0] not in excused):
             self._faulty.add(module)
         expected = "TypeError" if model.import_fails(module) else "imported"
         self._expect("python", expected, plain)

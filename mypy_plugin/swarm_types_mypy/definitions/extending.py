@@ -1,0 +1,16 @@
+"""Finds the modules that may define an extension, without parsing any."""
+
+import re
+from collections.abc import Iterator
+
+from .. import fullnames
+from ..internals.build import Build
+
+_DECORATOR_OR_ALIAS = re.compile(rb"@[\w. ]*extend\b|extend\s+as\b")
+
+
+def extending_sources(build: Build) -> Iterator[tuple[str, bytes]]:
+    for module, source in build.sources(importing=fullnames.PACKAGE):
+        is_ours = module.partition(".")[0] == fullnames.PACKAGE
+        if not is_ours and b"extend" in source and _DECORATOR_OR_ALIAS.search(source):
+            yield module, source
