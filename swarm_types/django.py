@@ -1,5 +1,6 @@
 """Group methods of a Django model, on its query sets and managers: `objects = SwarmManager()`."""
 
+import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
 from types import MethodType
@@ -210,16 +211,20 @@ def _on_new_query_set(model: type, definition: Definition) -> Callable[..., Any]
 
 def _check_model(sender: type[Model], **_: object) -> None:
     """Refuse a new model on which a swarm's manager would do something else than it says."""
+    # django-stubs imports the models inside mypy, which would show an error here as its own crash.
+    # Our plugin reports a hidden name there, and a query set still refuses the model.
+    is_in_mypy = "mypy_django_plugin.main" in sys.modules
     for manager in sender._meta.managers:
         made = getattr(manager, "_queryset_class", QuerySet)
-        if isinstance(manager, SwarmManager) or issubclass(made, SwarmQuerySet):
+        has_swarms = isinstance(manager, SwarmManager) or issubclass(made, SwarmQuerySet)
+        if has_swarms and not is_in_mypy:
             _refuse_hidden_names(sender)
         if made is SwarmQuerySet:
             _refuse_dropped_query_set(type(manager))
 
 
 def _refuse_hidden_names(model: type[Model]) -> None:
-    for name in sorted(_lookup.definitions(model).keys() & _DJANGO_NAMES):
+    for name in sorted(_DJANGO_NAMES.intersection(_lookup.definitions(model))):
         # An extension of every object, or of every model, is not meant for this one's query sets.
         owners = [base for base in model.__mro__ if base not in Model.__mro__]
         for hidden in (one for base in owners for one in _lookup.own(base, name)):

@@ -149,17 +149,21 @@ HIDING = """
 """
 
 
-def test_a_name_of_django_is_refused_on_a_model_whose_query_sets_are_swarms(project, checkout):
+@pytest.mark.parametrize("plugins", [PLUGINS, PLUGINS[::-1]], ids=["first", "last"])
+def test_a_name_of_django_is_refused_on_a_model_with_swarms(project, checkout, plugins):
     site = checkout / "tests/runtime/integrations/with_django/site"
     shutil.copytree(site, project.root, dirs_exist_ok=True)
-    project.write({"pyproject.toml": CONFIG.format(PLUGINS), "hiding.py": HIDING})
+    # django-stubs imports the models of an installed app, so Python meets them before mypy does.
+    settings = (site / "shop/settings.py").read_text() + 'INSTALLED_APPS += ["hiding"]\n'
+    project.write({"pyproject.toml": CONFIG.format(plugins), "shop/settings.py": settings})
+    project.write({"hiding/__init__.py": "", "hiding/models.py": HIDING})
     project.env["PYTHONPATH"] = str(project.root)
-    lines = (project.root / "hiding.py").read_text().splitlines()
+    lines = (project.root / "hiding/models.py").read_text().splitlines()
     marked = [(n, *line.split()[-3::2]) for n, line in enumerate(lines, 1) if "  # " in line]
-    assert sorted(project.mypy("hiding.py")) == sorted(
-        f'hiding.py:{number}: error: Group method "{name}" of "{model}" is hidden by the "{name}" '
-        f'of Django\'s query sets or managers; give it another name, or override "{name}" in a '
-        'subclass of "SwarmQuerySet"  [swarm-definition]'
+    assert sorted(project.mypy("hiding")) == sorted(
+        f'hiding/models.py:{number}: error: Group method "{name}" of "{model}" is hidden by the '
+        f'"{name}" of Django\'s query sets or managers; give it another name, or override '
+        f'"{name}" in a subclass of "SwarmQuerySet"  [swarm-definition]'
         for number, name, model in marked
     )
     assert len(marked) == 4
