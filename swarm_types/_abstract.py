@@ -11,7 +11,8 @@ from typing import Any, Never
 
 
 def is_abstract(method: object) -> bool:
-    return getattr(method, "__isabstractmethod__", False) is True
+    # Asking a bound method for what it lacks is much slower than asking its function.
+    return getattr(getattr(method, "__func__", method), "__isabstractmethod__", False) is True
 
 
 def refusing(method: Callable[..., Any], name: str, element: type) -> Callable[..., Never]:

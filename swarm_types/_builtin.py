@@ -31,7 +31,7 @@ class BuiltinSwarm(Swarm[E_co]):
     _swarm_builtin: ClassVar[Any]
 
     def __rebuild__(self, items: Iterable[E_co], /) -> Self:
-        """Return a swarm like this one that holds `items`, for a slice, a copy or an operator.
+        """Return a swarm like this one that holds `items`, for a slice, an operator or a chain.
 
         By default it has the same class and element type. It has none of this swarm's attributes,
         which may hold only for this swarm's elements, and `__init__` does not run.

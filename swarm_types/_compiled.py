@@ -78,7 +78,7 @@ class Site:
         # A site that is given `cls` may get an abstract class at its next call.
         if not is_fixed and is_ever_abstract(element, found.attribute):
             self._must_look_up = True
-        elif not is_abstract(found.unchecked(element)):
+        elif not is_abstract(found.method(element)):
             self._attribute, self._is_property = found.attribute, found.is_property
             self.plain = frozenset(cls for cls in _BUILTINS if not hasattr(cls, found.name))
 

@@ -26,12 +26,8 @@ class Definition(NamedTuple):
 
     def method(self, element: type) -> Callable[..., Any]:
         """Return what to call with the receiver as its first argument."""
-        method = self.unchecked(element)
+        method = self.function or getattr(element, self.attribute)
         return refusing(method, self.name, element) if is_abstract(method) else method
-
-    def unchecked(self, element: type) -> Callable[..., Any]:
-        """Return the method even if it is abstract, which is faster."""
-        return self.function or getattr(element, self.attribute)
 
 
 def two_overrides(cls: type, old: Definition, new: Definition) -> TypeError:

@@ -43,19 +43,17 @@ class Binder:
 
     def __init__(self, element: type, definition: Definition, *, has_rivals: bool = False) -> None:
         self._element = element
-        self._is_property = definition.is_property
+        self._definition = definition
         # A real bound method is pickled by its function's name, which must then find it again.
         is_found_by_name = definition.name == definition.attribute and not has_rivals
         self._bind = MethodType if is_found_by_name else Reference
-        needs_check = is_abstract(definition.unchecked(element))
-        self._method = definition.method if needs_check else definition.unchecked
 
     @skipped
     def __get__(self, receiver: object, owner: object = None) -> Any:
-        method = self._method(self._element)
+        method = self._definition.method(self._element)
         if receiver is None:
             return method
-        return method(receiver) if self._is_property else self._bind(method, receiver)
+        return method(receiver) if self._definition.is_property else self._bind(method, receiver)
 
 
 class ScopedBinder:

@@ -85,6 +85,7 @@ class Session:
                 hidden.check_models(self.registry, chk)
             if chk.options.mypyc:
                 mypyc.keep_subscripts(chk)
+                mypyc.hide_added_methods(chk)
         return types.NoneType()
 
     def attribute_hook(self, fullname: str) -> Callable[[AttributeContext], types.Type] | None:

@@ -110,11 +110,12 @@ def test_a_method_is_abstract_without_abcmeta_too():
 
 
 def test_a_patch_stands_in_for_an_abstract_method():
-    jobs = SwarmList[Job]()
-    assert refusal(jobs.save) == message("save")
+    class Fax(Job): ...
+
+    jobs = SwarmList[Fax]()
     with mock.patch.object(Job, "save", return_value="patched"):
         assert jobs.save() == "patched"
-    assert refusal(jobs.save) == message("save")
+    assert refusal(jobs.save) == message("save", "Fax")
 
 
 def test_a_compiled_call_refuses_it_each_time():

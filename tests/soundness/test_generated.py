@@ -160,7 +160,7 @@ RUNTIME_FAULTS = {
     ),
     "takes no package for a hold on its modules": (
         ("_rivals", "any(is_in_package)", "False"),
-        {"python", "compiled"},
+        {"python"},
     ),
     "gives a slice the class that has a constructor": (
         ("_builtin", "and has_constructor(cls)", "and False"),

@@ -10,7 +10,7 @@ from ..model import lookup, managers, records, syntax
 from ..model.quotes import Quotes
 from ..model.records import Definition, Record
 from ..model.registry import Registry
-from ..model.scope import Imports
+from ..model.scope import imports_of
 from . import decorators, families, slices, swarm_classes
 
 
@@ -74,7 +74,7 @@ class Collector:
     def check(self, report: Report) -> None:
         """Report clashes among definitions, imports and base classes, and faulty swarm classes."""
         registry = self._registry
-        statements = Imports(registry, self._tree)
+        statements = imports_of(registry, self._tree)
         imported = statements.at_top_level.imported
         classes = {node.info.fullname: node.info for node in self._classes}
         needs = [f"{module}.{records.SYMBOL}" for module in imported]

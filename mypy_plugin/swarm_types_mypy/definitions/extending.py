@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from .. import fullnames
 from ..internals.build import Build
 
-_DECORATOR_OR_ALIAS = re.compile(rb"@[\w. ]*extend\b|extend\s+as\b")
+_DECORATOR_OR_ALIAS = re.compile(rb"@[^\n(]*extend\b|extend\s+as\b")
 
 
 def extending_sources(build: Build) -> Iterator[tuple[str, bytes]]:

@@ -18,7 +18,7 @@ _CONSTRUCTORS = "__init__", "__new__"
 _REBUILD = "__rebuild__"
 _GENERATED_CONSTRUCTOR = {"dataclass_tag", "attrs_tag"}
 """mypy marks such a class at once, but adds its `__init__` only later."""
-_REBUILDING = (
+REBUILDING = (
     *("__getitem__", "__add__", "__mul__", "__rmul__", "__and__", "__or__", "__sub__", "__xor__"),
     *("copy", "difference", "intersection", "symmetric_difference", "union"),
     "_swarm_like",  # The methods of `Chainable` take the type of their result from this.
@@ -30,7 +30,7 @@ def correct_types(cls: nodes.TypeInfo) -> None:
     if kind is None or not has_constructor(cls):
         return
     is_bare = not any(_REBUILD in base.names for base in cls.mro if not _is_ours(base))
-    for name in _REBUILDING:
+    for name in REBUILDING:
         owner = next((base for base in cls.mro if _defines(base, name)), cls)
         if owner is cls:
             continue
@@ -60,7 +60,7 @@ def dependencies(cls: nodes.TypeInfo) -> list[str]:
     """Return the names on which the corrected types of `cls` depend."""
     if not any(map(cls.has_base, fullnames.BUILTIN_SWARMS)):
         return []
-    names = *_CONSTRUCTORS, _REBUILD, *_REBUILDING
+    names = *_CONSTRUCTORS, _REBUILD, *REBUILDING
     return [f"{base.fullname}.{name}" for base in cls.mro[1:] for name in names]
 
 

@@ -18,6 +18,13 @@ def add_hidden_variable(tree: nodes.MypyFile, name: str, typ: types.Type) -> Non
     )
 
 
+def add_class_variable(cls: nodes.TypeInfo, name: str, typ: types.Type | None) -> None:
+    variable = nodes.Var(name, typ)
+    variable.info, variable._fullname = cls, f"{cls.fullname}.{name}"
+    variable.is_classvar = variable.is_initialized_in_class = True
+    cls.names[name] = nodes.SymbolTableNode(nodes.MDEF, variable, plugin_generated=True)
+
+
 def add_method(cls: nodes.TypeInfo, name: str, signatures: list[types.CallableType]) -> None:
     """Give a class a method without a body, which mypy caches and does not check."""
     fullname, is_overloaded = f"{cls.fullname}.{name}", len(signatures) > 1

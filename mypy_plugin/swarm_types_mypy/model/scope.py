@@ -17,7 +17,8 @@ from ..internals.symbols import expressions_in
 from . import syntax
 from .registry import Registry
 
-_LAZY = re.compile(rb"(^|[;:])\s*lazy\s+(import|from)\b")
+_LAZY = re.compile(rb"\blazy\s+(import|from)\b")
+_DEL = re.compile(rb"del\b")
 
 
 @dataclass
@@ -173,7 +174,8 @@ class Imports:
     def _lazy_lines(self) -> set[int]:
         source = self._registry.build.read(self._tree.path)
         lines = source.splitlines() if b"lazy" in source else []
-        return {number for number, line in enumerate(lines, 1) if _LAZY.search(line)}
+        code = [line.partition(b"#")[0] for line in lines]
+        return {number for number, line in enumerate(code, 1) if _LAZY.search(line)}
 
     @cached_property
     def _lazy_modules(self) -> set[str] | None:
@@ -197,7 +199,7 @@ class Imports:
 
     @cached_property
     def _deleted(self) -> set[str]:
-        is_needed = b"del" in self._registry.build.read(self._tree.path)
+        is_needed = _DEL.search(self._registry.build.read(self._tree.path))
         return _deleted_in(self._tree) if is_needed else set()
 
 

@@ -2,8 +2,11 @@
 
 from mypy import nodes
 
+from .. import fullnames
+from ..definitions.slices import REBUILDING
 from ..internals.checker import Checker
-from ..model import elements
+from ..internals.symbols import add_class_variable
+from ..model import elements, syntax
 
 
 def keep_subscripts(chk: Checker) -> None:
@@ -16,3 +19,15 @@ def keep_subscripts(chk: Checker) -> None:
             made = elements.instance_of(typ)
             if made and elements.is_swarm(made):
                 node.callee.analyzed = None
+
+
+def hide_added_methods(chk: Checker) -> None:
+    """Turn the methods that `definitions.slices` has added into variables of the same type.
+
+    mypyc would try to compile them, and they have no body.
+    """
+    for statement, _ in syntax.statements(chk.tree):
+        if isinstance(statement, nodes.ClassDef) and statement.info.has_base(fullnames.SWARM):
+            for name, symbol in statement.info.names.items():
+                if symbol.plugin_generated and name in REBUILDING:
+                    add_class_variable(statement.info, name, symbol.type)

@@ -131,7 +131,6 @@ _CONSTRUCTOR = """
 
 USER_SHAPES = [
     ("SwarmList[{0}]", (SWARM_LIST,), _CONSTRUCTOR),
-    ("SwarmList[{0}]", (SWARM_LIST,), _CONSTRUCTOR),
     ("SwarmSet[{0}]", (SWARM_SET,), _CONSTRUCTOR),
     ("deque[{0}], Swarm[{0}]", (DEQUE, SWARM), ""),
     ("Swarm[{0}], list[{0}]", (LIST, SWARM), ""),
@@ -142,6 +141,7 @@ USER_SHAPES = [
     ("list[{0}]", (LIST,), ""),
     ("Collection[{0}]", (COLLECTION,), _STORAGE),
     ("", (COLLECTION,), _STORAGE),
+    ("Swarm[{0}]", (SWARM,), _FIELD),
     ("Swarm[{0}]", (SWARM,), _FIELD),
 ]
 ELEMENT_SHAPES = [

@@ -78,9 +78,9 @@ class _Caller:
         for module in self._random.sample(extensions, len(extensions)):
             self._random.choice(places).append(module)
         caller.siblings = extensions
-        if self._chance(0.35):
+        if self._chance(0.5):
             direct = [module for module in extensions if module in caller.imports]
-            caller.by_package = [module for module in direct if self._chance(0.7)]
+            caller.by_package = [module for module in direct if self._chance(0.85)]
         if not relay.imports:
             return [caller]
         caller.imports.append(relay)
