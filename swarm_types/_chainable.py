@@ -59,8 +59,8 @@ class Chainable:
     """A mixin for element classes: `wolves.where(is_hungry).sorted_by(by_age).hunt()`.
 
     No method changes its receiver. If the receiver is a `SwarmList` or a `SwarmTuple`, a result has
-    the class that a slice has. The same holds for a `SwarmSet`, unless the result has an
-    order. For any other receiver, a result is a `SwarmTuple`.
+    the class that a slice has. The same holds for a `SwarmSet`, unless the result has an order. For
+    any other receiver, a result is a `SwarmTuple`.
     """
 
     __slots__ = ()
