@@ -14,12 +14,12 @@ class Reference(partial[Any]):
     # because C code makes and calls one, which is much faster.
 
     __slots__ = ()
-    __doc__ = property(
-        lambda self: _bound(self).__doc__
-    )  # `help` reads this past the method below.
+    # `help` reads the docstring without asking `__getattribute__`.
+    __doc__ = property(lambda self: _bound(self).__doc__)
 
     def __getattribute__(self, name: str) -> Any:
-        if name == "__reduce_ex__":
+        # `inspect` reads the first three from anything that is a partial.
+        if name in ("func", "args", "keywords", "__reduce_ex__"):
             return super().__getattribute__(name)
         return getattr(_bound(self), name)
 
@@ -38,5 +38,4 @@ class Reference(partial[Any]):
 
 
 def _bound(reference: Reference) -> MethodType:
-    read = super(Reference, reference).__getattribute__
-    return MethodType(read("func"), *read("args"))
+    return MethodType(reference.func, *reference.args)

@@ -1,6 +1,8 @@
 """pickle, copy, cloudpickle, process pools and JSON keep a swarm what it was."""
 
+import asyncio
 import copy
+import inspect
 import io
 import json
 import multiprocessing
@@ -19,7 +21,15 @@ from types import GenericAlias
 import cloudpickle
 import pytest
 
-from swarm_types import ElementTypeError, Swarm, SwarmList, SwarmSet, SwarmTuple, element_type
+from swarm_types import (
+    ElementTypeError,
+    Swarm,
+    SwarmList,
+    SwarmSet,
+    SwarmTuple,
+    element_type,
+    group,
+)
 
 PICKLES = Path(__file__).with_name("pickles")
 KINDS = list(runpy.run_path(str(PICKLES / "pickled_pond.py"))["CARRIERS"])
@@ -262,3 +272,17 @@ def test_json_takes_a_swarm_list_as_a_list():
     assert json.dumps(value) == '{"a": [1, 2], "b": [3]}'
     assert json.dumps(value, indent=1) == json.dumps({"a": [1, 2], "b": [3]}, indent=1)
     assert json.dumps([Swarm[int]((1,)), SwarmSet[int]([2])], default=list) == "[[1], [2]]"
+
+
+class Page:
+    @group(name="fetch")
+    @classmethod
+    async def fetch_all(cls, pages, retries=0):
+        return len(pages) + retries
+
+
+def test_bound_coroutine_method_with_another_name_round_trips(deep):
+    fetch = SwarmList[Page]([Page()]).fetch
+    assert inspect.iscoroutinefunction(fetch)
+    assert str(inspect.signature(fetch)) == "(retries=0)"
+    assert asyncio.run(deep(fetch)(retries=1)) == asyncio.run(copy.copy(fetch)(1)) == 2
