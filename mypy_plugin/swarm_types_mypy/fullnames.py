@@ -21,3 +21,7 @@ STORAGE = "swarm_types._base._Storage"
 
 MODEL = "django.db.models.base.Model"
 BASE_MANAGER = "django.db.models.manager.BaseManager"
+
+
+def is_ours(module: str) -> bool:
+    return module.partition(".")[0] == PACKAGE

@@ -11,7 +11,7 @@ from mypy.errorcodes import ATTR_DEFINED, UNION_ATTR
 
 from . import codes
 from .definitions.extending import extending_sources
-from .internals.build import Build, Cached
+from .internals.build import Build, Cached, with_packages
 
 if TYPE_CHECKING:
     from .definitions.written import Index
@@ -37,8 +37,7 @@ def _by_package(index: "Index") -> dict[str, set[tuple[str, str]]]:
     found: dict[str, set[tuple[str, str]]] = {}
     for name, written in index.by_name.items():
         for one in written:
-            package = one.module
-            while package := package.rpartition(".")[0]:
+            for package in with_packages(one.module)[:-1]:
                 found.setdefault(package, set()).add((name, one.module))
     return found
 

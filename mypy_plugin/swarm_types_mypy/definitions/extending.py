@@ -11,6 +11,6 @@ _DECORATOR_OR_ALIAS = re.compile(rb"@[^\n(]*extend\b|extend\s+as\b")
 
 def extending_sources(build: Build) -> Iterator[tuple[str, bytes]]:
     for module, source in build.sources(importing=fullnames.PACKAGE):
-        is_ours = module.partition(".")[0] == fullnames.PACKAGE
-        if not is_ours and b"extend" in source and _DECORATOR_OR_ALIAS.search(source):
+        may_extend = b"extend" in source and _DECORATOR_OR_ALIAS.search(source)
+        if may_extend and not fullnames.is_ours(module):
             yield module, source

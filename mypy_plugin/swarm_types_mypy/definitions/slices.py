@@ -65,7 +65,7 @@ def dependencies(cls: nodes.TypeInfo) -> list[str]:
 
 
 def _is_ours(cls: nodes.TypeInfo) -> bool:
-    return cls.module_name.partition(".")[0] == fullnames.PACKAGE
+    return fullnames.is_ours(cls.module_name)
 
 
 def _defines(cls: nodes.TypeInfo, name: str) -> bool:

@@ -3,7 +3,7 @@
 import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import compress, repeat
+from itertools import accumulate, compress, repeat
 from operator import is_
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -138,7 +138,7 @@ class Build:
         # module again when they change, so the function must not take types from them.
         home = chk.tree.fullname
         imported = [home, *self._manager.import_map.get(home, ())]
-        known = {name for module in imported for name in (module, *_packages_of(module))}
+        known = {name for module in imported for name in with_packages(module)}
         everything = analyzer.modules
         analyzer.modules = {
             name: tree for name, tree in everything.items() if name in known or tree.is_stub
@@ -205,5 +205,6 @@ def _importers(module: str, imports: dict[str, set[str]]) -> set[str]:
     return found
 
 
-def _packages_of(module: str) -> list[str]:
-    return [module[:index] for index, letter in enumerate(module) if letter == "."]
+def with_packages(module: str) -> list[str]:
+    """Return the packages above `module`, the outermost first, and then `module`."""
+    return list(accumulate(module.split("."), "{}.{}".format))

@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
 
 from mypy import nodes, types
 from mypy.util import correct_relative_import
 
+from ..internals.build import with_packages
 from ..internals.symbols import expressions_in
 from . import syntax
 from .registry import Registry
@@ -49,7 +49,7 @@ class Scope:
         return Scope(packages=self.packages, doubtful=self.held | self.doubtful)
 
     def is_nearby(self, module: str) -> bool:
-        return not self.packages.isdisjoint(_with_packages(module))
+        return not self.packages.isdisjoint(with_packages(module))
 
 
 class Imports:
@@ -112,7 +112,7 @@ class Imports:
             for module, alias in statement.ids:
                 top = module.partition(".")[0]
                 scope = self._of_module(statement, alias or top, module if alias else top)
-                scope.imported.update(() if alias else _with_packages(module))
+                scope.imported.update(() if alias else with_packages(module))
                 yield alias or top, module, scope
         elif isinstance(statement, nodes.ImportFrom | nodes.ImportAll):
             tree = self._tree
@@ -236,7 +236,3 @@ def _is_nested(node: nodes.Expression, function: nodes.Node) -> bool:
     kinds = nodes.GeneratorExpr, nodes.DictionaryComprehension
     inner = (one for one in expressions_in(function) if isinstance(one, kinds))
     return any(node in expressions_in(one) for one in inner)
-
-
-def _with_packages(module: str) -> Iterator[str]:
-    return accumulate(module.split("."), "{}.{}".format)

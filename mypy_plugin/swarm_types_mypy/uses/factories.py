@@ -64,7 +64,7 @@ def is_bare_class(chk: Checker, callee: nodes.Expression, made: types.Instance) 
     # `type(swarm)` keeps the element type of our own swarms, as each element type has its own
     # class. It loses that of a user's generic container. But where the type is still a variable,
     # the instance may be of a subclass that fixes it, so we allow the call.
-    is_users = made.type.module_name.partition(".")[0] != fullnames.PACKAGE
+    is_users = not fullnames.is_ours(made.type.module_name)
     is_class_of = isinstance(callee, nodes.CallExpr) and syntax.decorator_name(callee) == _TYPE
     is_class_of |= isinstance(callee, nodes.MemberExpr) and callee.name == "__class__"
     return is_users and is_class_of and not get_all_type_vars(made)
