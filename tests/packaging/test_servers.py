@@ -58,7 +58,9 @@ def answers(port):
         connection = HTTPConnection("127.0.0.1", port, timeout=120)
         with suppress(OSError, HTTPException):
             connection.request("GET", "/")
-            yield connection.getresponse().read().decode()
+            # A server that restarts between the headers and the body seems to answer nothing.
+            if body := connection.getresponse().read():
+                yield body.decode()
         connection.close()
         time.sleep(0.2)
 
