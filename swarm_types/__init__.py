@@ -6,10 +6,10 @@ PYTEST_DONT_REWRITE: pytest would warn if this package was imported before it st
 from . import _integrations  # noqa: F401
 from ._chainable import Chainable
 from ._collections import SwarmList, SwarmSet
+from ._define import group, groupmethod, groupproperty
 from ._each import each
 from ._element import ElementTypeError, common_class
 from ._extend import extend
-from ._group import group
 from ._group_type import Group
 from ._menu import menu
 from ._swarm import Swarm, element_type
@@ -30,6 +30,8 @@ __all__ = [
     "element_type",
     "extend",
     "group",
+    "groupmethod",
+    "groupproperty",
     "menu",
 ]
 

@@ -14,8 +14,8 @@ from typing import Any, Never, Protocol, Self, TypeVar, overload
 from ._alias import subscript
 from ._builtin import BuiltinSwarm, rebuilt
 from ._declared import element_or_none
+from ._define import group
 from ._element import element_class
-from ._group import group
 from ._swarm import Swarm
 from ._tuple import SwarmTuple
 

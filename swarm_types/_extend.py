@@ -8,9 +8,9 @@ from types import CodeType, FrameType
 from typing import Any, Never, Protocol, TypeVar
 
 from . import _dispatch, _lookup
+from ._define import check_name, check_parameters, renamed
 from ._definition import Definition
 from ._element import lineage
-from ._group import check_name, check_parameters, renamed
 from ._scope import home_of, note_extension
 
 F = TypeVar("F", bound=Callable[..., Any])

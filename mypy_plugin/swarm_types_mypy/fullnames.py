@@ -2,8 +2,10 @@
 
 PACKAGE = "swarm_types"
 
-GROUP = "swarm_types._group.group"
-GROUP_CALL = "swarm_types._group.Decorator.__call__"
+GROUP = "swarm_types._define.group"
+GROUP_METHOD = "swarm_types._define.groupmethod"
+GROUP_PROPERTY = "swarm_types._define.groupproperty"
+GROUP_CALL = "swarm_types._define.Decorator.__call__"
 EXTEND = "swarm_types._extend.extend"
 EXTEND_CALL = "swarm_types._extend.Extender.__call__"
 EACH = "swarm_types._each.Each"

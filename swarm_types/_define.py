@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from functools import cache, partial
 from inspect import CO_VARARGS, unwrap
-from typing import Any, ClassVar, Protocol, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
 
 from typing_extensions import TypeVar
 
@@ -142,3 +142,23 @@ def _with_options(name: str | None, is_property: bool, is_compiled: bool) -> typ
     bases = (GroupMethod, _mypyc.CallsItsFunction) if is_compiled else (GroupMethod,)
     body = {"name": name, "is_property": is_property, "__module__": "builtins"}
     return type("classmethod", bases, body)
+
+
+if TYPE_CHECKING:
+    # Type checkers give `cls` its meaning only under `classmethod` itself, or an alias of it.
+    groupmethod = classmethod
+    groupproperty = classmethod
+else:
+
+    class groupmethod(classmethod):
+        """Make a group method, which is called on collections of its class."""
+
+        def __new__(cls, function, /):
+            return group(function if _mypyc.as_classmethod(function) else classmethod(function))
+
+    class groupproperty(classmethod):
+        """Make a group method that collections read without parentheses."""
+
+        def __new__(cls, function, /):
+            method = function if _mypyc.as_classmethod(function) else classmethod(function)
+            return group(method, property=True)
