@@ -3,17 +3,15 @@
 PYTEST_DONT_REWRITE: pytest would warn if this package was imported before it started.
 """
 
-from . import _integrations  # noqa: F401
+from . import _pydantic  # noqa: F401
 from ._chainable import Chainable
-from ._collections import SwarmList, SwarmSet
-from ._define import group, groupmethod, groupproperty
+from ._collections import SwarmList, SwarmSet, SwarmTuple
+from ._define import extend, group, groupmethod, groupproperty
 from ._each import each
-from ._element import ElementTypeError, common_class
-from ._extend import extend
-from ._group_type import Group
+from ._element_type import ElementTypeError, common_class
 from ._menu import menu
 from ._swarm import Swarm, element_type
-from ._tuple import SwarmTuple
+from ._typing import Group
 
 __version__ = "0.7.0"
 
@@ -39,3 +37,7 @@ __all__ = [
 for _public in (Chainable, ElementTypeError, Swarm, SwarmList, SwarmSet, SwarmTuple, group):
     _public.__module__ = __name__
 del _public
+
+# PyYAML writes a method as its module and its name, without its class.
+__restore__ = Swarm.__restore__
+vars(Swarm)["__restore__"].__func__.__func__.__module__ = __name__

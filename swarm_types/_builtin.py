@@ -1,24 +1,37 @@
 """What `SwarmList`, `SwarmSet` and `SwarmTuple` share: construction, copies and operators."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from reprlib import recursive_repr
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar, get_origin
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 from weakref import WeakKeyDictionary
 
 from . import _lookup, _pickling
-from ._alias import Alias, constructors, set_alias, subscript, typed_twice
-from ._declared import alias_of, element_or_none, is_left_to_instance, written_element
-from ._dispatch import set_own_alias
-from ._element import ElementTypeError, element_class, lineage, shared_classes
-from ._rebuilding import is_ours, typed_as
-from ._subclasses import describe
-from ._swarm import Swarm
+from ._classes import (
+    Alias,
+    defines_any,
+    is_ours,
+    retype,
+    subscript,
+    typed_as,
+    typed_class,
+    typed_twice,
+)
+from ._compat import sqlalchemy
+from ._element_type import (
+    ElementTypeError,
+    container_of,
+    element_class,
+    element_or_none,
+    is_left_to_instance,
+    lineage,
+    shared_classes,
+    written_element,
+)
+from ._swarm import Swarm, describe
 
 E_co = TypeVar("E_co", covariant=True)
 B = TypeVar("B", bound="BuiltinSwarm[Any]")
-
-unshared_attributes: set[str] = set()
-"""The attributes that tie an instance to an owner, and that `copy.copy` therefore leaves out."""
 
 _has_constructor: WeakKeyDictionary[type, bool] = WeakKeyDictionary()
 
@@ -36,29 +49,29 @@ class BuiltinSwarm(Swarm[E_co]):
         By default it has the same class and element type. It has none of this swarm's attributes,
         which may hold only for this swarm's elements, and `__init__` does not run.
         """
-        cls, builtin = type(self), self._swarm_builtin
-        # A tuple takes its items in __new__, whereas a list or a set takes them in __init__.
-        new: Self = builtin.__new__(cls, items)
-        if builtin is not tuple:
-            builtin.__init__(new, items)
-        alias = getattr(self, "__orig_class__", None)
-        if alias is None:
-            # The hook may read an attribute of this swarm, which the new one lacks.
-            if hasattr(cls, "__element_type__") and is_left_to_instance(cls):
-                set_alias(new, element_or_none(self) and _bare_class(self))
-        elif alias is not getattr(cls, "__orig_class__", None):
-            set_alias(new, alias)
-        return new
+        cls = type(self)
+        # The hook may read an attribute of this swarm, which the new one lacks.
+        is_asked = cls.__swarm_element__ is None and is_left_to_instance(cls)
+        if is_asked and (element := element_or_none(self)):
+            cls = typed_class(cls, element)
+        return _filled(cls, items)
+
+    @classmethod
+    def _swarm_constructor(cls, alias: Alias) -> Callable[..., Any]:
+        construct = super()._swarm_constructor(alias)
+        return _constructor(alias) if is_ours(cls) else partial(_without_of, alias, construct)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _pickling.reduce_builtin(self)
 
     def __copy__(self) -> Self:
         """Do what `copy.copy` does for any object. It cannot read our own `__reduce__` value."""
-        if is_ours(type(self).__reduce__):  # type: ignore[arg-type]
-            new = BuiltinSwarm.__rebuild__(self, self)
+        if type(self).__reduce__ is BuiltinSwarm.__reduce__:
+            new = _filled(type(self), self)
             _pickling.copy_reduced(lambda: new, (), self.__getstate__())
         else:
             new = _pickling.copy_reduced(*self.__reduce_ex__(4))
-        for name in unshared_attributes:
-            vars(new).pop(name, None)
+        sqlalchemy.detach(new)
         return new
 
     if TYPE_CHECKING:
@@ -71,48 +84,51 @@ class BuiltinSwarm(Swarm[E_co]):
         return describe(self, self._swarm_builtin(self))
 
 
-def make_public(kind: Any, builtin: type) -> None:
-    """Set up one of our three classes, which inherits `builtin`."""
-    kind._swarm_kind, kind._swarm_builtin = kind, builtin
-    constructors[kind] = _constructor
+def _filled(cls: type[B], items: Iterable[Any]) -> B:
+    """Return an instance of `cls` that holds `items`, without running its constructor."""
+    builtin = cls._swarm_builtin
+    # A tuple takes its items in __new__, whereas a list or a set takes them in __init__.
+    swarm: B = builtin.__new__(cls, items)
+    if builtin is not tuple:
+        builtin.__init__(swarm, items)
+    return swarm
 
 
 def _constructor(alias: Alias) -> Callable[..., Any]:
-    """Return the function that runs when an alias such as `SwarmList[Fish]` is called."""
     cls = alias._swarm_class
-    builtin = cls._swarm_builtin
 
     def construct(items: Iterable[Any] = (), /, *, of: object = None) -> Any:
         if of is not None:
             raise typed_twice(alias)
-        swarm = builtin.__new__(cls, items)
-        if builtin is not tuple:
-            builtin.__init__(swarm, items)
-        return swarm
+        return _filled(cls, items)
 
     return construct
+
+
+def _without_of(alias: Alias, construct: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    if kwargs.get("of") is not None:
+        raise typed_twice(alias)
+    return construct(*args, **kwargs)
 
 
 def set_element(swarm: Any, of: object) -> None:
     """Give a new swarm the element type that was passed as `of=`."""
     cls = type(swarm)
     if cls.__module__ == "swarm_types":
-        swarm.__class__ = subscript(swarm._swarm_kind, of)._swarm_class
+        swarm.__class__ = typed_class(cls, of)
         return
     element = element_class(of)
-    if get_origin(alias_of(swarm)) is cls:
-        raise typed_twice(swarm.__orig_class__)
-    if (required := required_element(swarm)) not in lineage(element):
+    if (required := _required_element(swarm)) not in lineage(element):
         raise ElementTypeError(
             f"{cls.__name__} holds {required.__name__}, and of={element.__name__} "
             "is not a subclass of that: pass one that is, or leave of= out"
         )
-    set_own_alias(swarm, subscript(swarm._swarm_kind, element))
+    retype(swarm, element)
 
 
-def required_element(swarm: object) -> type:
-    """Return the element type that the class of `swarm` declares, or else `object`."""
-    declared = written_element(swarm, type(swarm))
+def _required_element(swarm: object) -> type:
+    """Return the element type that the container of `swarm` declares, or else `object`."""
+    declared = written_element(swarm, container_of(type(swarm)))
     return object if declared is None else element_class(declared)
 
 
@@ -128,15 +144,7 @@ def has_constructor(cls: type) -> bool:
     `has_constructor` in `swarm_types_mypy.definitions.slices` is the same rule over mypy's classes.
     """
     if cls not in _has_constructor:
-        constructors = [
-            getattr(base, name)
-            for base in cls.__mro__
-            for name in ("__init__", "__new__")
-            if name in vars(base) and base.__module__ != "builtins"
-        ]
-        # Every protocol gets an `__init__` from typing, which sets nothing up.
-        homes = {str(getattr(one, "__module__", "")).partition(".")[0] for one in constructors}
-        _has_constructor[cls] = bool(homes - {"swarm_types", "typing", "typing_extensions"})
+        _has_constructor[cls] = defines_any(cls, "__init__", "__new__")
     return _has_constructor[cls]
 
 
@@ -182,13 +190,10 @@ def joined(left: BuiltinSwarm[Any], items: Any, *others: object) -> Any:
         return items
     if shared is own:
         return rebuilt(left, items)
-    alias = subscript(kind, shared)
-    if required_element(left) not in lineage(shared):
-        return alias(items)
+    if _required_element(left) not in lineage(shared):
+        return subscript(kind, shared)(items)
     new = rebuilt(left, items)
-    if type(new).__module__ == "swarm_types":  # Its class fixes its element type.
-        return alias(new)
-    set_own_alias(new, alias)
+    retype(new, shared)
     return new
 
 

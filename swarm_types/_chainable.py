@@ -11,13 +11,12 @@ from functools import partial
 from importlib import import_module
 from typing import Any, Never, Protocol, Self, TypeVar, overload
 
-from ._alias import subscript
 from ._builtin import BuiltinSwarm, rebuilt
-from ._declared import element_or_none
+from ._classes import subscript
+from ._collections import SwarmTuple
 from ._define import group
-from ._element import element_class
+from ._element_type import container_of, element_class, element_or_none
 from ._swarm import Swarm
-from ._tuple import SwarmTuple
 
 E = TypeVar("E")
 E_co = TypeVar("E_co", covariant=True)
@@ -170,12 +169,17 @@ class Chainable:
         groups = defaultdict(list)
         for item in held:
             groups[type(item)].append(item)
-        # A proxy tells the class that it stands for only through `__class__`, which is slower.
-        if any(members[0].__class__ is not kind for kind, members in groups.items()):
+        # Asking each element for `_class_of` is slower, and seldom gives another answer.
+        if any(_class_of(members[0]) is not kind for kind, members in groups.items()):
             groups.clear()
             for item in held:
-                groups[item.__class__].append(item)
+                groups[_class_of(item)].append(item)
         return {kind: subscript(SwarmTuple, kind)(members) for kind, members in groups.items()}
+
+
+def _class_of(item: object) -> Any:
+    """Return the class as users wrote it. A proxy tells that only through `__class__`."""
+    return container_of(item.__class__)
 
 
 def _maker(cls: type, receiver: object, *, is_ordered: bool = False) -> Callable[[list[Any]], Any]:

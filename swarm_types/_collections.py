@@ -1,15 +1,15 @@
-"""`SwarmList` and `SwarmSet`: the builtins, with operators that keep the swarm."""
+"""`SwarmList`, `SwarmSet` and `SwarmTuple`: the builtins, with operators that keep the swarm."""
 
 from collections.abc import Callable, Iterable
 from collections.abc import Set as AbstractSet
 from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeVar, overload
 
-from ._builtin import BuiltinSwarm, joined, make_public, rebuilt, set_element
-from ._declared import element_or_none
-from ._pickling import contents
-from ._rebuilding import is_ours
+from . import _pickling
+from ._builtin import BuiltinSwarm, joined, rebuilt, set_element
+from ._element_type import element_or_none
 
 E = TypeVar("E")
+E_co = TypeVar("E_co", covariant=True)
 S = TypeVar("S")
 
 
@@ -21,13 +21,6 @@ class MutableSwarm(BuiltinSwarm[E]):
 
     def copy(self) -> Self:
         return rebuilt(self, self)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        cls: Any = type(self)
-        if is_ours(cls):
-            return cls.__orig_class__ or cls, (), *contents(self)
-        # As for a slice, the subclass's __new__ and __init__ do not run.
-        return self._swarm_builtin.__new__, (cls,), *contents(self)
 
 
 class SwarmList(MutableSwarm[E], list[E]):
@@ -152,5 +145,47 @@ def _updated(swarm: S, update: Callable[[Any, Any], None], other: object) -> S:
     return swarm
 
 
-make_public(SwarmList, list)
-make_public(SwarmSet, set)
+class SwarmTuple(BuiltinSwarm[E_co], tuple[E_co, ...]):
+    """A real `tuple` that is a swarm: `SwarmTuple[Fish](fishes)`, or `SwarmTuple(xs, of=cls)`."""
+
+    def __new__(cls, items: Iterable[E_co] = (), /, *, of: type[E_co] | None = None) -> Self:
+        swarm = tuple.__new__(cls, items)
+        if of is not None:
+            set_element(swarm, of)
+        return swarm
+
+    @overload
+    def __getitem__(self, index: SupportsIndex, /) -> E_co: ...
+    @overload
+    def __getitem__(self, index: slice, /) -> Self: ...
+    def __getitem__(self, index: SupportsIndex | slice, /) -> E_co | Self:
+        if isinstance(index, slice):
+            return rebuilt(self, tuple.__getitem__(self, index))
+        return tuple.__getitem__(self, index)
+
+    @overload  # type: ignore[override]
+    def __add__(self, other: "SwarmTuple[E_co]", /) -> Self: ...
+    @overload
+    def __add__(self, other: tuple[E_co, ...], /) -> tuple[E_co, ...]: ...
+    @overload
+    def __add__(self, other: tuple[S, ...], /) -> tuple[E_co | S, ...]: ...
+    def __add__(self, other: tuple[Any, ...], /) -> Any:
+        if not isinstance(other, tuple):
+            return NotImplemented
+        return joined(self, (*self, *other), other)
+
+    def __mul__(self, times: SupportsIndex, /) -> Self:
+        if not hasattr(times, "__index__"):
+            return NotImplemented
+        return rebuilt(self, tuple.__mul__(self, times))
+
+    def __rmul__(self, times: SupportsIndex, /) -> Self:
+        return self.__mul__(times)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return _pickling.immutable_deepcopy(self, memo)
+
+
+SwarmList._swarm_kind, SwarmList._swarm_builtin = SwarmList, list
+SwarmSet._swarm_kind, SwarmSet._swarm_builtin = SwarmSet, set
+SwarmTuple._swarm_kind, SwarmTuple._swarm_builtin = SwarmTuple, tuple

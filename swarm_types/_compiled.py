@@ -11,11 +11,10 @@ from types import MethodType
 from typing import Any, get_origin
 
 from . import _lookup
-from ._abstract import is_abstract, is_ever_abstract
-from ._definition import Definition
-from ._element import ElementTypeError
-from ._forwarder import Binder, skipped
-from ._reference import Reference
+from ._compat import cloudpickle
+from ._definition import Definition, is_abstract, is_ever_abstract
+from ._element_type import ElementTypeError
+from ._forwarder import Binder, Reference, skipped
 from ._swarm import Swarm
 
 _NONE: Any = object()
@@ -129,14 +128,10 @@ class Site:
         return found
 
     def __getstate__(self) -> tuple[str, str, dict[str, object]]:
-        """Pickle only the element class, and not all the globals of its module.
-
-        cloudpickle does the same for a script's function: it sends only the globals that it names.
-        """
-        outermost, names = self._qualname.partition(".")[0], {}
+        names = {}
         with suppress(ElementTypeError):
             self._element()
-            names[outermost] = getattr(self.home, outermost)
+            names = cloudpickle.needed_globals(vars(self.home), self._qualname)
         return self._name, self._qualname, names
 
     def __setstate__(self, state: tuple[str, str, dict[str, object]]) -> None:

@@ -1,22 +1,73 @@
-"""`@group`, which marks a classmethod as a group method."""
+"""The decorators that define a group method: `groupmethod`, `groupproperty`, `group`, `extend`."""
 
 import sys
 from collections.abc import Callable
 from functools import cache, partial
 from inspect import CO_VARARGS, unwrap
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Never, Protocol, cast
 
 from typing_extensions import TypeVar
 
-from . import _dispatch, _lookup, _mypyc
-from ._definition import Definition
-from ._scope import home_of
+from . import _dispatch, _lookup
+from ._compat import beartype, cloudpickle, mypyc
+from ._definition import Definition, renamed
+from ._element_type import lineage
+from ._rivals import home_of, note_extension
 
 E = TypeVar("E")
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 class Decorator(Protocol):
     def __call__(self, method: E, /) -> E: ...
+
+
+class Extender(Protocol):
+    def __call__(self, function: F, /) -> F: ...
+
+
+if TYPE_CHECKING:
+    # Type checkers give `cls` its meaning only under `classmethod` itself, or an alias of it.
+    groupmethod = classmethod
+    groupproperty = classmethod
+else:
+    # They inherit `classmethod` so that linters, such as pylint, expect `cls` too.
+
+    class groupmethod(classmethod):
+        """Make a group method: a classmethod that is called on collections of its class.
+
+        The parameter after `cls` receives the collection.
+        """
+
+        def __new__(cls, method=None, /, **options):
+            return _from_function("@groupmethod", method, options, is_property=False)
+
+    class groupproperty(classmethod):
+        """Make a group method that collections read without parentheses."""
+
+        def __new__(cls, method=None, /, **options):
+            return _from_function("@groupproperty", method, options, is_property=True)
+
+
+def _from_function(decorator: str, method: Any, options: object, *, is_property: bool) -> object:
+    if options or method is None or isinstance(method, str):
+        raise TypeError(
+            f"{decorator} takes no arguments: write it without parentheses, or for another name "
+            'write @group(name="total"), then @classmethod'
+        )
+    if isinstance(method, GroupMethod):
+        raise _marked_twice(method)
+    if isinstance(method, classmethod | staticmethod | property):
+        raise TypeError(
+            f"{decorator} cannot stand above @{type(method).__name__}: "
+            "leave only @groupmethod or @groupproperty"
+        )
+    if not callable(method):
+        raise TypeError(
+            f"{decorator} marks a function, not a {type(method).__name__} object: "
+            "write it above def method(cls, items, ...)"
+        )
+    return _marked(method, None, is_property)
 
 
 # `group` has one signature with a default, and no overloads, because mypy drops the errors that a
@@ -28,22 +79,19 @@ _NO_METHOD = cast(Decorator, object())
 
 
 def group(method: M = _NO_METHOD, /, *, name: str | None = None, property: bool = False) -> M:  # type: ignore[assignment]
-    """Mark a classmethod as a group method, to be called on collections of its class.
+    """Mark a classmethod as a group method. This is the form of `groupmethod` that takes options.
 
-    The parameter after `cls` receives the collection. `name` is what collections call the
-    method, if not its own name; with `property`, they read it without parentheses.
+    `name` is what collections call the method, if not its own name; with `property`, they read it
+    without parentheses.
     """
     if name is not None:
-        check_name(name, "@group")
+        _check_name(name, "@group")
     if method is _NO_METHOD:
         return cast(M, partial(group, name=name, property=property))
-    compiled = _mypyc.as_classmethod(method)
-    written = compiled or method
-    marked = _with_options(name, property, bool(compiled))(_function_of(written))
-    vars(marked).update(vars(written))
-    if (spelled := name or str(getattr(marked, "__name__", ""))).isidentifier():
-        check_name(spelled, "@group")
-        _dispatch.add_name(spelled)
+    if mypyc.function_of(method):
+        return cast(M, _marked(method, name, property))
+    marked = _marked(_function_of(method), name, property)
+    vars(marked).update(vars(method))
     return cast(M, marked)
 
 
@@ -51,51 +99,39 @@ def _function_of(method: object) -> Callable[..., Any]:
     if isinstance(method, str):
         raise TypeError(f"@group takes its name by keyword: write @group(name={method!r})")
     if isinstance(method, GroupMethod):
-        raise TypeError(f"{method.__func__.__qualname__} has @group twice: remove one")
+        raise _marked_twice(method)
     if not isinstance(method, classmethod):
         found = getattr(method, "__qualname__", None) or f"a {type(method).__name__} object"
-        hint = ", and for a property @group(property=True)" if isinstance(method, property) else ""
+        single = "@groupproperty" if isinstance(method, property) else "@groupmethod"
         raise TypeError(
-            f"@group marks a classmethod, not {found}: write @group, then @classmethod, "
-            f"above def method(cls, items, ...){hint}"
+            f"@group marks a classmethod, not {found}: write {single} alone "
+            "above def method(cls, items, ...)"
         )
     function: Callable[..., Any] = method.__func__
     if not callable(function):
         raise TypeError(
             f"@group marks a method, not a {type(function).__name__} object: "
-            "for a property, write @group(property=True), then @classmethod"
+            "for a property, write @groupproperty alone"
         )
-    check_parameters(function, "group method", "cls", "items")
     return function
 
 
-def check_parameters(function: Callable[..., Any], kind: str, *wanted: str) -> None:
-    code = getattr(unwrap(function), "__code__", None)
-    if code and code.co_argcount < len(wanted) and not code.co_flags & CO_VARARGS:
-        raise TypeError(
-            f"{kind} {function.__qualname__} has no parameter for its collection: "
-            f"write def {function.__name__}({', '.join(wanted)}, ...)"
-        )
+def _marked_twice(method: "GroupMethod") -> TypeError:
+    return TypeError(f"{method.__func__.__qualname__} is marked twice: remove one decorator")
 
 
-def check_name(name: str, decorator: str) -> None:
-    if not _lookup.is_identifier(name):
-        raise TypeError(
-            f'a group method cannot be named {name!r}: pass {decorator} a name like name="total"'
-        )
-    if name.startswith("__"):
-        raise TypeError(
-            f"a group method cannot be named {name!r}, as Python gives names that start with "
-            f'two underscores its own meaning: pass {decorator} one like name="total"'
-        )
-
-
-def renamed(override: str, name: str, overridden: str) -> TypeError:
-    return TypeError(f"{override} must keep name={name!r} from {overridden}")
+def _marked(function: Any, name: str | None, is_property: bool) -> "GroupMethod":
+    compiled = mypyc.function_of(function)
+    _check_parameters(compiled or function, "group method", "cls", "items")
+    marked: GroupMethod = _with_options(name, is_property, bool(compiled))(compiled or function)
+    if (spelled := name or str(getattr(marked, "__name__", ""))).isidentifier():
+        _check_name(spelled, "@group")
+        _dispatch.add_name(spelled)
+    return marked
 
 
 class GroupMethod(classmethod):  # type: ignore[type-arg]
-    """What `@group` returns. It must be a classmethod, or pydantic would take it for a field."""
+    """A group method in its class. Were it no classmethod, pydantic would take it for a field."""
 
     name: ClassVar[str | None]
     is_property: ClassVar[bool]
@@ -125,40 +161,154 @@ class GroupMethod(classmethod):  # type: ignore[type-arg]
         _dispatch.add_name(name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        # This is for cloudpickle, which sends a class by value if it has no importable name.
-        mark = partial(group, name=self.name, property=self.is_property)
-        return mark, (classmethod(self.__func__),)
+        decorator = partial(group, name=self.name, property=self.is_property)
+        return cloudpickle.as_decorated(decorator, self.__func__)
 
 
 @cache
-def _with_options(name: str | None, is_property: bool, is_compiled: bool) -> type[GroupMethod]:
+def _with_options(name: str | None, is_property: bool, is_compiled: bool) -> type:
     """Return the class of the group methods that have these options.
 
-    The options live in the class because typeguard and beartype replace a method with
-    `type(method)(function)`, which would lose those of an instance. The class poses as
-    `builtins.classmethod` because beartype recognises a classmethod by the name and the module of
-    its type.
+    The options live in the class because a class decorator may replace a method with
+    `type(method)(function)`, which would lose those of an instance.
     """
-    bases = (GroupMethod, _mypyc.CallsItsFunction) if is_compiled else (GroupMethod,)
-    body = {"name": name, "is_property": is_property, "__module__": "builtins"}
-    return type("classmethod", bases, body)
+    bases = (GroupMethod, mypyc.CallsItsFunction) if is_compiled else (GroupMethod,)
+    return beartype.classmethod_class(bases, {"name": name, "is_property": is_property})
 
 
-if TYPE_CHECKING:
-    # Type checkers give `cls` its meaning only under `classmethod` itself, or an alias of it.
-    groupmethod = classmethod
-    groupproperty = classmethod
-else:
+# mypy refuses an abstract class for a plain `type[...]` parameter, but not for a union.
+def extend(
+    cls: type[Any] | type[Never],
+    /,
+    *,
+    name: str | None = None,
+    property: bool | None = None,
+    overrides: Callable[..., Any] | None = None,
+) -> Extender:
+    """Make a function a group method of `cls`. Its first parameter receives the collection.
 
-    class groupmethod(classmethod):
-        """Make a group method, which is called on collections of its class."""
+    `name` and `property` mean the same as for `@group`. `overrides` is the extension of a base
+    class that this one replaces for `cls`. If it is given, `name` and `property` default to those
+    of that extension.
+    """
+    if not isinstance(cls, type):
+        raise TypeError(
+            f"@extend takes the class of the elements, not {cls!r}: write it as in @extend(Decimal)"
+        )
+    overridden = None if overrides is None else _overridden(cls, overrides)
+    is_property = overridden.is_property if overridden and property is None else bool(property)
+    given_name = overridden.name if overridden and name is None else name
 
-        def __new__(cls, function, /):
-            return group(function if _mypyc.as_classmethod(function) else classmethod(function))
+    def register(function: F) -> F:
+        # A decorator below this one may have replaced the function with one from its own module.
+        caller = sys._getframe(1)
+        is_at_top_level = caller.f_code.co_name == "<module>"
+        namespace = caller.f_globals if is_at_top_level else _namespace_of(function)
+        home, module = home_of(namespace), str(namespace.get("__name__"))
+        qualname = _qualname_of(function, given_name, is_at_top_level)
+        attribute = getattr(function, "__name__", qualname)
+        new = Definition(
+            name=attribute if given_name is None else given_name,
+            attribute=attribute,
+            is_property=is_property,
+            label=f"{module}.{qualname}",
+            family=overridden.family if overridden else (home, qualname),
+            home=home,
+            module=module,
+            function=function,
+            module_run=namespace.get("__spec__"),
+        )
+        _check_name(new.name, "@extend")
+        if overridden and new.name != overridden.name:
+            raise renamed(new.label, overridden.name, overridden.label)
+        with _lookup.lock:
+            outdated = [old for old in _lookup.own(cls, new.name) if _is_outdated(old, new)]
+            _lookup.define(cls, new, replaces=outdated)
+            note_extension(function, home)
+            _dispatch.add_extension(cls, new.name)
+        return function
 
-    class groupproperty(classmethod):
-        """Make a group method that collections read without parentheses."""
+    return register
 
-        def __new__(cls, function, /):
-            method = function if _mypyc.as_classmethod(function) else classmethod(function)
-            return group(method, property=True)
+
+def _qualname_of(function: Callable[..., Any], name: str | None, is_at_top_level: bool) -> str:
+    """Check the function of an extension, and return what it is called in its module."""
+    if isinstance(function, type | staticmethod) or not callable(function):
+        raise TypeError(
+            f"@extend marks a plain function, not {function!r}: "
+            "write it above a def, or use @groupmethod in the class"
+        )
+    _check_parameters(function, "extension", "items")
+    qualname: str | None = getattr(function, "__qualname__", None)
+    # No def at the top level is local. So this is a wrapper, which mypy knows by another name.
+    if qualname and not (is_at_top_level and "<locals>" in qualname):
+        return qualname
+    if name is None:
+        raise TypeError(
+            f"@extend cannot tell the name of this extension, as it got "
+            f"{qualname or f'a {type(function).__name__} object'}: use functools.wraps in the "
+            'decorator below it, or pass the name, as in name="total"'
+        )
+    return name
+
+
+def _overridden(cls: type, overrides: Callable[..., Any]) -> Definition:
+    extensions = [
+        (old, old.function)
+        for base in lineage(cls)[1:]
+        for found in _lookup.definitions(base).values()
+        for old in found
+        if old.function
+    ]
+    # After a reload, `overrides` may be an earlier function of the same name.
+    same = [old for old, function in extensions if function is overrides]
+    alike = [old for old, function in extensions if _identity(function) == _identity(overrides)]
+    if same or alike:
+        return (same or alike)[0]
+    raise TypeError(
+        f"overrides= takes a function that extends a base class of {cls.__name__}, "
+        f"not {overrides!r}: write it as in overrides=total"
+    )
+
+
+def _namespace_of(function: Callable[..., Any]) -> dict[str, Any]:
+    module = getattr(function, "__module__", None)
+    return getattr(unwrap(function), "__globals__", {"__name__": module})
+
+
+def _identity(function: Callable[..., Any]) -> object:
+    if not hasattr(function, "__qualname__"):
+        return id(function)
+    return home_of(_namespace_of(function)), function.__qualname__
+
+
+def _is_outdated(old: Definition, new: Definition) -> bool:
+    """Tell if `new` replaces `old`, because their module has run again.
+
+    After a reload, that holds even if the function has been renamed.
+    """
+    if not (old.function and new.function and old.home == new.home):
+        return False
+    is_same = old.attribute == new.attribute
+    return is_same or old.module_run is not new.module_run
+
+
+def _check_parameters(function: Callable[..., Any], kind: str, *wanted: str) -> None:
+    code = getattr(unwrap(function), "__code__", None)
+    if code and code.co_argcount < len(wanted) and not code.co_flags & CO_VARARGS:
+        raise TypeError(
+            f"{kind} {function.__qualname__} has no parameter for its collection: "
+            f"write def {function.__name__}({', '.join(wanted)}, ...)"
+        )
+
+
+def _check_name(name: str, decorator: str) -> None:
+    if not _lookup.is_identifier(name):
+        raise TypeError(
+            f'a group method cannot be named {name!r}: pass {decorator} a name like name="total"'
+        )
+    if name.startswith("__"):
+        raise TypeError(
+            f"a group method cannot be named {name!r}, as Python gives names that start with "
+            f'two underscores its own meaning: pass {decorator} one like name="total"'
+        )

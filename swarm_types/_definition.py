@@ -1,9 +1,10 @@
-"""The record of one group method, and the errors for two that do not go together."""
+"""One definition of a group method: its record, its clashes, its marks, and if it is abstract."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from functools import wraps
+from typing import Any, NamedTuple, Never
 
-from ._abstract import is_abstract, refusing
+from ._compat import django
 
 
 class Definition(NamedTuple):
@@ -16,7 +17,7 @@ class Definition(NamedTuple):
     family: object
     """A key that a definition shares with its overrides, and with no other definition."""
     home: str
-    """The module that defines it, as `_scope.home_of` names it."""
+    """The module that defines it, as `_rivals.home_of` names it."""
     module: str
     """The name of that module."""
     function: Callable[..., Any] | None = None
@@ -27,7 +28,7 @@ class Definition(NamedTuple):
     def method(self, element: type) -> Callable[..., Any]:
         """Return what to call with the receiver as its first argument."""
         method = self.function or getattr(element, self.attribute)
-        return refusing(method, self.name, element) if is_abstract(method) else method
+        return _refusing(method, self.name, element) if is_abstract(method) else method
 
 
 def two_overrides(cls: type, old: Definition, new: Definition) -> TypeError:
@@ -47,3 +48,70 @@ def check_family(element: type, old: Definition, new: Definition) -> None:
         )
     if old.is_property != new.is_property:
         raise TypeError(f"{new.label} must keep property={old.is_property} from {old.label}")
+
+
+def renamed(override: str, name: str, overridden: str) -> TypeError:
+    return TypeError(f"{override} must keep name={name!r} from {overridden}")
+
+
+def is_abstract(method: object) -> bool:
+    # Asking a bound method for what it lacks is much slower than asking its function.
+    return getattr(getattr(method, "__func__", method), "__isabstractmethod__", False) is True
+
+
+def _refusing(method: Callable[..., Any], name: str, element: type) -> Callable[..., Never]:
+    """Return a stand-in for `method` that raises when it is called, so that `hasattr` works.
+
+    Python refuses to make an instance of an abstract class, but a group call needs no instance.
+    `super()` does not pass through here, and so reaches the body as usual.
+    """
+
+    @wraps(getattr(method, "__func__", method))
+    def refuse(*args: object, **kwargs: object) -> Never:
+        raise TypeError(
+            f"group method {name!r} of {element.__name__} is abstract: call it on a collection "
+            "whose element type implements it, or split the elements by class"
+        )
+
+    return classmethod(refuse).__get__(None, element)
+
+
+def is_ever_abstract(element: type, attribute: str) -> bool:
+    """Tell if `attribute` is abstract in any class that shares it with `element`."""
+    pending = [base for base in element.__mro__ if attribute in vars(base)]
+    seen: set[type] = set()
+    while pending:
+        cls = pending.pop()
+        if is_abstract(vars(cls).get(attribute)):
+            return True
+        seen.add(cls)
+        pending += set(type.__subclasses__(cls)) - seen
+    return False
+
+
+def share_marks(method: Any = None, /, *overridden: Any) -> None:
+    """Put the marks of `method` on its function, with those that it inherits.
+
+    A mark is an attribute that users set on a group method for a library, such as `alters_data`.
+    """
+    function, own = _function_of(method), _marks_of(method)
+    marks: dict[str, Any] = {}
+    for old in map(_marks_of, reversed(overridden)):
+        marks |= {
+            name: old[name] for name in django.INHERITED_MARKS & old.keys() if name not in own
+        }
+    if function is not method:
+        # In a class body, `purge.alters_data = True` sets the mark on the classmethod object. But a
+        # library reads it from the bound method, which shows only the function's attributes.
+        marks |= own
+    if marks and hasattr(function, "__dict__"):
+        vars(function).update(marks)
+
+
+def _function_of(method: Any) -> Any:
+    return method.__func__ if issubclass(type(method), classmethod) else method
+
+
+def _marks_of(method: Any) -> dict[str, Any]:
+    found = {**getattr(_function_of(method), "__dict__", {}), **getattr(method, "__dict__", {})}
+    return {name: value for name, value in found.items() if not name.startswith("__")}

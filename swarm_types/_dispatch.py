@@ -1,12 +1,11 @@
-"""The one route from a swarm to a group method.
+"""The route from a swarm to a group method.
 
 Every class of swarms gets a private last base, and group methods are found there. As Python
-searches that base last, any attribute of the container wins. At its first use, a name is looked up
-on the swarm's element type, and a forwarder is made for it. The forwarder is kept in that last base
-if all swarms of the class have one element type, or else in the swarm's alias.
+searches that base last, any attribute of the container wins. If the class knows its element type,
+the first use of a name leaves a forwarder in that base. Otherwise each use asks the swarm's
+`__element_type__`.
 """
 
-from collections.abc import Callable
 from functools import cached_property
 from inspect import getattr_static, ismethod
 from typing import Any
@@ -15,20 +14,22 @@ from weakref import WeakSet
 from typing_extensions import Format, get_annotations
 
 from . import _lookup
-from ._alias import Alias, set_alias, subscript
-from ._declared import alias_of, element_or_error, element_or_none, fixed_element
-from ._element import ElementTypeError, NoGroupMethodsError, lineage
-from ._forwarder import forwarder, skipped
+from ._compat import beartype, cloudpickle
+from ._element_type import (
+    ElementTypeError,
+    NoGroupMethodsError,
+    element_or_error,
+    element_or_none,
+    lineage,
+)
+from ._forwarder import Binder, binder, forwarder, skipped
 
 known_names: set[str] = set()
 """Every name that some class has a group method for."""
 _forwarded: set[str] = set()
 """The names for which a forwarder has been made."""
-_uniform: WeakSet[type] = WeakSet()
-"""The classes whose swarms all have one element type.
-
-The last base of such a class has an attribute for each group method of that type.
-"""
+_with_element: WeakSet[Any] = WeakSet()
+"""The classes that know their element type. Their last bases list its group methods."""
 
 
 class _Unlisted(type):
@@ -45,8 +46,11 @@ class GroupMethods(type("Placeholder", (), {"__slots__": ()})):  # type: ignore[
     """The base of `Swarm` and of every last base."""
 
     __slots__ = ()
-    __orig_class__ = None
-    __class_getitem__: Any = classmethod(subscript)
+    __swarm_element__ = None
+
+    def __class_getitem__(cls, arguments: object) -> type:
+        """Let `Swarm` name this base with a subscript, as type checkers need."""
+        return cls
 
 
 # The base is swapped in afterwards. Named in the class statement, it would pass its metaclass on to
@@ -54,21 +58,22 @@ class GroupMethods(type("Placeholder", (), {"__slots__": ()})):  # type: ignore[
 GroupMethods.__bases__ = (Fallback,)
 
 
-def connect(cls: type) -> None:
+def connect(cls: Any) -> None:
     """Give a new class of swarms its last base, which inherits the last bases of its bases."""
     # A decorator such as dataclass(slots=True) makes a class anew, with the last base of the old.
     # And `object` is left out, as no base may come after it.
     declared = [one for one in cls.__bases__ if one.__module__ != __name__ and one is not object]
     inherited = tuple(base.__bases__[-1] for base in declared if issubclass(base, GroupMethods))
-    element = fixed_element(cls)
+    element = cls.__swarm_element__
     with _lookup.lock:
         body: dict[str, object] = {"__slots__": ()}
-        if element:
+        if element is not None:
             body |= {name: _Name(name) for name in _lookup.definitions(element)}
-            _uniform.add(cls)
+            _with_element.add(cls)
         elif ismethod(getattr(cls, "__element_type__", None)):
             body["__getattr__"] = _look_again
         cls.__bases__ = (*declared, type("GroupMethods", inherited, body))
+    _let_group_calls_through(cls)
 
 
 def _look_again(swarm: object, name: str) -> Any:
@@ -84,79 +89,120 @@ def _look_again(swarm: object, name: str) -> Any:
     return object.__getattribute__(swarm, name)
 
 
-def set_own_alias(swarm: object, alias: object) -> None:
-    """Give `swarm` an element type of its own, which may be a subclass of the declared one."""
-    set_alias(swarm, alias)
-    if type(swarm) in _uniform and fixed_element(type(swarm)) is not element_or_none(swarm):
-        with _lookup.lock:
-            for cls in _uniform.intersection(type(swarm).__mro__):
-                _uniform.remove(cls)
-                for name in known_names & vars(cls.__bases__[-1]).keys():
-                    delattr(cls.__bases__[-1], name)
-
-
 def add_name(name: str) -> None:
     """Note a new definition of `name`. It may replace one with other parameters, on a reload."""
-    if name in _forwarded:
-        with _lookup.lock:
-            _forwarded.discard(name)
+    with _lookup.lock:
+        if name not in known_names:
             setattr(Fallback, name, _Name(name))
-            for cls in list(_uniform):
+            known_names.add(name)
+        if name in _forwarded:
+            _forwarded.discard(name)
+            for cls in list(_with_element):
                 if name in vars(cls.__bases__[-1]):
                     setattr(cls.__bases__[-1], name, _Name(name))
-    elif name not in known_names:
-        setattr(Fallback, name, _Name(name))
-        known_names.add(name)
 
 
 def add_extension(extended: type, name: str) -> None:
     """Note a new extension, and list it in the classes of swarms that it serves."""
     add_name(name)
-    for cls in list(_uniform):
-        if extended in lineage(fixed_element(cls) or object):
+    for cls in list(_with_element):
+        if extended in lineage(cls.__swarm_element__):
             setattr(cls.__bases__[-1], name, _Name(name))
 
 
 class _Name:
+    """The attribute for a name that has no forwarder."""
+
     def __init__(self, name: str) -> None:
         self._name = name
 
     @skipped
     def __get__(self, swarm: Any, cls: Any = None) -> Any:
-        try:
-            bind = swarm.__orig_class__._swarm_binders[self]
-        except (AttributeError, KeyError):
-            bind = None
-        if bind:
-            return bind(swarm)
-        return self._on_class(cls) if swarm is None else self._binder(swarm)(swarm)
+        if swarm is None:
+            return self._on_class(cls)
+        element, last_base = self._element_of(swarm), type(swarm).__bases__[-1]
+        if vars(last_base).get(self._name) is not self:
+            return binder(element, self._name, swarm).__get__(swarm)
+        with _lookup.lock:
+            found = forwarder(element, self._name, swarm)
+            _forwarded.add(self._name)
+            setattr(last_base, self._name, found)
+        return found.__get__(swarm)
 
-    def _binder(self, swarm: Any) -> Callable[[object], Any]:
-        """Return a cached function that gives this attribute for any swarm of this element type."""
-        cls = type(swarm)
+    def _element_of(self, swarm: object) -> type:
         try:
-            element, last_base = element_or_error(swarm), cls.__bases__[-1]
+            return element_or_error(swarm)
         except ElementTypeError as error:
-            message = f"{cls.__name__!r} object has no attribute {self._name!r}: {error}"
+            message = f"{type(swarm).__name__!r} object has no attribute {self._name!r}: {error}"
             missing = NoGroupMethodsError(message)
             missing.name, missing.obj = self._name, swarm
             raise missing from None
-        alias = alias_of(swarm)
-        keeper: Alias = alias if type(alias) is Alias else subscript(GroupMethods, element)
-        with _lookup.lock:
-            if self not in keeper._swarm_binders:
-                found = forwarder(element, self._name, swarm)
-                _forwarded.add(self._name)
-                if vars(last_base).get(self._name) is self:
-                    setattr(last_base, self._name, found)
-                    return found.__get__
-                keeper._swarm_binders[self] = found.__get__
-            return keeper._swarm_binders[self]
 
-    def _on_class(self, cls: type) -> Any:
-        element, name = fixed_element(cls), self._name
+    def _on_class(self, cls: Any) -> Any:
+        element, name = cls.__swarm_element__, self._name
         # dataclasses and pydantic would take the method for the default of a field.
         is_field = (name in get_annotations(base, format=Format.FORWARDREF) for base in cls.__mro__)
         if element and name in _lookup.definitions(element) and not any(is_field):
             return forwarder(element, name, cls).__get__(None, cls)
         return object.__getattribute__(cls, name)  # Only the metaclass is left to ask.
+
+
+def _let_group_calls_through(cls: type) -> None:
+    """Serve a swarm that is an element too, as in `class Pack(Wolf, SwarmList[Wolf])`.
+
+    Python finds the classmethod `Wolf.hunt` on a pack before it reaches the pack's last base. So in
+    such a class, each group method gives way to the group call when it is read from an instance.
+    """
+    for attribute in _lookup.attributes(cls):
+        found = (vars(base)[attribute] for base in cls.__mro__ if attribute in vars(base))
+        method = next((one for one in found if not isinstance(one, _Inherited)), None)
+        if not isinstance(method, classmethod):
+            continue
+        if vars(cls).get(attribute) is method:
+            setattr(cls, attribute, _giving_way(cls, attribute, method))
+        else:
+            setattr(cls, attribute, _Inherited(cls, attribute))
+
+
+def _group_call(swarm: object, cls: type, name: str) -> Binder | None:
+    """Return the binder for `swarm.name`, if the element type has such a group method.
+
+    A read through `super()` gets `None`, and so finds the ordinary classmethod.
+    """
+    element = element_or_none(swarm) if type(swarm) is cls else None
+    if element is None or name not in _lookup.definitions(element):
+        return None
+    return binder(element, name, swarm)
+
+
+def _giving_way(cls: type, attribute: str, method: Any) -> object:
+    """Return a copy of the classmethod `method` that makes a group call when read from a swarm.
+
+    The copy's class inherits that of `method`, so that a class decorator keeps the behaviour.
+    """
+
+    @skipped
+    def get(self: object, swarm: object, owner: object = None) -> Any:
+        call = _group_call(swarm, cls, attribute)
+        return call.__get__(swarm) if call else type(method).__get__(self, swarm, owner)
+
+    body: dict[str, object] = {
+        "__get__": get,
+        "__reduce__": lambda _: cloudpickle.as_original(method),
+    }
+    new: object = beartype.classmethod_class((type(method),), body)(method.__func__)
+    vars(new).update(vars(method))
+    return new
+
+
+class _Inherited:
+    __slots__ = ("_attribute", "_cls")
+
+    def __init__(self, cls: Any, attribute: str) -> None:
+        self._cls = cls
+        self._attribute = attribute
+
+    @skipped
+    def __get__(self, swarm: object, owner: type) -> Any:
+        call = _group_call(swarm, self._cls, self._attribute)
+        return call.__get__(swarm) if call else getattr(super(self._cls, owner), self._attribute)

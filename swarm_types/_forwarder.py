@@ -13,22 +13,20 @@ position or by name appears twice, so that a mock records the arguments as they 
 import inspect
 import operator
 from collections.abc import Callable, Iterator
-from functools import update_wrapper
+from functools import partial, update_wrapper
 from sys import _getframe
 from types import CodeType, FunctionType, MethodType
 from typing import Any, TypeVar
 
-from ._abstract import is_abstract
-from ._definition import Definition
+from ._definition import Definition, is_abstract
 from ._lookup import has_rivals, is_identifier, lookup, rival_for
-from ._reference import Reference
-from ._scope import caller_of
+from ._rivals import caller_of
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # `warnings` and `logging` skip a frame whose file name has both "importlib" and "_bootstrap".
 _SKIPPED_FILE = "<swarm_types call, skipped like importlib._bootstrap>"
-SUSPENDING = inspect.CO_COROUTINE | inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
+_SUSPENDING = inspect.CO_COROUTINE | inspect.CO_GENERATOR | inspect.CO_ASYNC_GENERATOR
 _MOST_PARAMETERS = 4  # Each one more doubles the number of branches.
 
 
@@ -36,6 +34,42 @@ def skipped(function: F) -> F:
     """Mark a function that runs between a caller and its method: `stacklevel=` passes over it."""
     function.__code__ = function.__code__.replace(co_filename=_SKIPPED_FILE)
     return function
+
+
+class Reference(partial[Any]):
+    """A bound group method that keeps its definition when it is copied or pickled.
+
+    It acts as `MethodType(function, receiver)`, which is pickled as an attribute of its receiver.
+    But a plain collection has no such attribute, and a name with rivals may mean another definition
+    elsewhere. It is a `partial` because C code makes and calls one, which is much faster.
+    """
+
+    __slots__ = ()
+    # `help` reads the docstring without asking `__getattribute__`.
+    __doc__ = property(lambda self: _as_method(self).__doc__)
+
+    def __getattribute__(self, name: str) -> Any:
+        # `inspect` reads the first three from anything that is a partial.
+        if name in ("func", "args", "keywords", "__reduce_ex__"):
+            return super().__getattribute__(name)
+        return getattr(_as_method(self), name)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        bound = _as_method(self)
+        return partial, (bound.__func__, bound.__self__)
+
+    def __eq__(self, other: object) -> bool:
+        return _as_method(self) == (_as_method(other) if type(other) is Reference else other)
+
+    def __hash__(self) -> int:
+        return hash(_as_method(self))
+
+    def __repr__(self) -> str:
+        return repr(_as_method(self))
+
+
+def _as_method(reference: Reference) -> MethodType:
+    return MethodType(reference.func, *reference.args)
 
 
 class Binder:
@@ -98,6 +132,11 @@ class ScopedBinder:
         return bind, method
 
 
+def binder(element: type, name: str, receiver: object) -> Binder:
+    """Return what binds `name` for this one use, where no class can keep a forwarder."""
+    return Binder(element, lookup(element, name, receiver), has_rivals=has_rivals(element, name))
+
+
 def forwarder(element: type, name: str, receiver: object) -> FunctionType | Binder | ScopedBinder:
     """Return the attribute `name` for swarms of `element`, such as `receiver`."""
     if has_rivals(element, name):
@@ -105,7 +144,7 @@ def forwarder(element: type, name: str, receiver: object) -> FunctionType | Bind
     definition = lookup(element, name, receiver)
     method = definition.method(element)
     function = method.__func__ if isinstance(method, MethodType) else method
-    is_plain = isinstance(function, FunctionType) and not function.__code__.co_flags & SUSPENDING
+    is_plain = isinstance(function, FunctionType) and not function.__code__.co_flags & _SUSPENDING
     # A patch, such as a mock, gets no generated function. That function would copy the patch's
     # parameters and attributes, and keep them after the patch has ended.
     homes = (f"{base.__qualname__}.{definition.attribute}" for base in element.__mro__)

@@ -7,20 +7,20 @@ from _thread import RLock
 from collections.abc import Sequence
 from itertools import pairwise
 from keyword import iskeyword
-from types import FrameType, MethodType
+from types import FrameType
 from typing import Any
 from weakref import WeakKeyDictionary, WeakSet
 
-from . import _marks, _scope
-from ._definition import Definition, check_family, two_overrides
-from ._element import lineage
-from ._rivals import Answer, Answers, Candidate, Choice
+from ._compat import ipython, mypyc
+from ._definition import Definition, check_family, share_marks, two_overrides
+from ._element_type import lineage
+from ._rivals import Answer, Answers, Candidate, Choice, caller_of, holdings
 
 Table = dict[str, list[Definition]]
 
 lock = RLock()
 unclaimed: WeakSet[Any] = WeakSet()
-"""What `@group` has made, and no class has yet claimed through `__set_name__`."""
+"""The group methods that no class has yet claimed through `__set_name__`."""
 _own: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
 _inherited: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
 _answers: WeakKeyDictionary[type, dict[str, Answers]] = WeakKeyDictionary()
@@ -70,7 +70,7 @@ def definitions(element: type) -> Table:
                 for name, found in _own.get(base, {}).items():
                     table.setdefault(name, []).extend(found)
             for found in table.values():
-                _marks.share(*_written(element, found))
+                share_marks(*_written(element, found))
             _inherited[element] = table
     return table
 
@@ -91,9 +91,12 @@ def _written(element: type, found: list[Definition]) -> list[object]:
 
 
 def _find_unclaimed(cls: type) -> None:
-    # NamedTuple before 3.13, class decorators and cloudpickle all fill a class by setattr().
+    """Claim the methods that `setattr` has put into `cls`, as that calls no `__set_name__`.
+
+    Class decorators fill a class so, as does `NamedTuple` before Python 3.13.
+    """
     namespace = dict(vars(cls))
-    if issubclass(cls, tuple):
+    if issubclass(cls, tuple):  # A mock may already stand in the place of a NamedTuple's method.
         for method in unclaimed:
             attribute = method.__name__
             home = (cls.__module__, f"{cls.__qualname__}.{attribute}")
@@ -101,20 +104,30 @@ def _find_unclaimed(cls: type) -> None:
             if is_patched and (method.__module__, method.__qualname__) == home:
                 namespace[attribute] = method
     for attribute, value in namespace.items():
-        if type(value) is classmethod and isinstance(value.__func__, classmethod):
-            value = value.__func__  # mypyc wraps ours in a plain classmethod.
-        if issubclass(type(value), classmethod) and value in unclaimed:
-            value.__set_name__(cls, attribute)
+        method = mypyc.unwrapped(value)
+        if _is_unclaimed(method):
+            method.__set_name__(cls, attribute)
+        elif type(method) in (classmethod, staticmethod, property):
+            _refuse_wrapped(cls, attribute, method)
+
+
+def _is_unclaimed(value: object) -> bool:
+    return issubclass(type(value), classmethod) and value in unclaimed
+
+
+def _refuse_wrapped(cls: type, attribute: str, wrapper: Any) -> None:
+    if _is_unclaimed(wrapper.fget if type(wrapper) is property else wrapper.__func__):
+        raise TypeError(
+            f"group method {cls.__name__}.{attribute} is under @{type(wrapper).__name__}: "
+            "leave only @groupmethod or @groupproperty"
+        )
 
 
 def _find_reloaded(cls: type) -> None:
-    # IPython's autoreload gives an old class each new classmethod, bound to the new class.
-    for attribute, value in list(vars(cls).items()):
-        source = value.__self__ if type(value) is MethodType else None
-        if isinstance(source, type) and source.__qualname__ == cls.__qualname__:
-            for new, *_ in list(_own.get(source, {}).values()):
-                if new.attribute == attribute and not own(cls, new.name):
-                    define(cls, new)
+    for attribute, newer in ipython.reloaded_methods(cls):
+        for new, *_ in list(_own.get(newer, {}).values()):
+            if new.attribute == attribute and not own(cls, new.name):
+                define(cls, new)
 
 
 def lookup(element: type, name: str, receiver: object) -> Definition:
@@ -128,7 +141,7 @@ def lookup(element: type, name: str, receiver: object) -> Definition:
             obj=receiver,
         )
     if has_rivals(element, name):
-        return rival_for(_scope.caller_of(name), element, name, receiver).definition
+        return rival_for(caller_of(name), element, name, receiver).definition
     return _nearest(element, found)
 
 
@@ -155,7 +168,7 @@ def rival_for(caller: FrameType, element: type, name: str, receiver: object) -> 
             return known
         candidates = [Candidate(base, one) for base in lineage(element) for one in own(base, name)]
     size = len(caller.f_globals)
-    choice = Choice(element, candidates, list(_scope.holdings(caller)))
+    choice = Choice(element, candidates, list(holdings(caller)))
     counted = choice.counted()
     if not counted:
         raise AttributeError(

@@ -1,46 +1,111 @@
 """What pickles of swarms hold. Users keep them, so every format here must load for ever.
 
-They name only the public classes, `Swarm.__restore__` and the standard library.
+They name only the public classes, `Swarm.__restore__` and the standard library. Other libraries
+read the same `__reduce__` values, and some ask more of them than pickle does. So each callable has
+a module and a name, and no state refers to its own swarm.
 """
 
 from collections.abc import Callable, Iterable
 from copy import copy, deepcopy
+from functools import partial
 from operator import getitem
+from types import FunctionType, MethodDescriptorType
 from typing import Any, TypeVar, cast
 
-from ._declared import alias_of
+from ._classes import is_ours, is_typed, subscript, take_alias, typed_as, typed_class
+from ._element_type import container_of, declared_by
 
 S = TypeVar("S")
 
-for_callers: dict[str, Callable[[Any, Any], Any]] = {}
-"""Replacements for `with_element_type`, by the name of the function that calls `__reduce_ex__`."""
+
+def prepare(cls: Any) -> None:
+    """Make the copies and pickles of a new class of swarms keep their element type and state."""
+    for name in ("__copy__", "__deepcopy__"):
+        copier = getattr(cls, name, None)
+        if isinstance(copier, MethodDescriptorType):
+            # deque.__copy__ drops the instance's state; without it, copy goes by __reduce__.
+            setattr(cls, name, None)
+        elif is_typed(cls) and isinstance(copier, FunctionType) and not is_ours(copier):
+            setattr(cls, name, _typed_copier(name))
+    if is_typed(cls):
+        cls.__reduce_ex__ = _reduce_typed
 
 
-def with_element_type(swarm: Any, reduced: Any) -> Any:
-    """Add the element type to a `__reduce__` value, whose state may leave it out."""
-    cls, alias = type(swarm), alias_of(swarm)
-    if alias is None or alias is cls.__orig_class__ or isinstance(reduced, str):
+def _typed_copier(name: str) -> Callable[..., Any]:
+    def copier(swarm: Any, /, *memo: object) -> Any:
+        return typed_as(swarm, getattr(_as_container(swarm), name)(*memo))
+
+    return copier
+
+
+def _as_container(swarm: Any) -> Any:
+    """Return `super()` for the typed class of `swarm`, which a user's class may inherit."""
+    return super(next(filter(is_typed, type(swarm).__mro__)), swarm)
+
+
+def _reduce_typed(swarm: Any, protocol: int, /) -> Any:
+    """Reduce `swarm` as its container would, and add the element type."""
+    cls, reduced = type(swarm), _as_container(swarm).__reduce_ex__(protocol)
+    if isinstance(reduced, str) or not is_typed(cls):
         return reduced
     make, arguments, *rest = reduced
-    if make is cls and alias.__origin__ is cls:  # So that __init__ sees the element type.
-        return alias, arguments, *rest
-    swarm_class: Any = next(base for base in cls.__mro__ if "__restore__" in vars(base))
-    return swarm_class.__restore__, (alias, make, arguments), *rest
+    make, *arguments = (container_of(cls) if one is cls else one for one in (make, *arguments))
+    alias = subscript(cls.__restore__.__self__, cls.__swarm_element__)
+    return cls.__restore__, (alias, make, tuple(arguments)), *rest
 
 
-def contents(swarm: Any) -> tuple[Any, ...]:
-    """Return the end of the `__reduce__` value of a list or set: its elements and its state.
+def restore(alias: Any, make: Any, arguments: tuple[Any, ...]) -> Any:
+    """Return `make(*arguments)`, with the element type of `alias` unless that is `None`."""
+    if alias is not None and isinstance(make, type) and hasattr(make, "__declared__"):
+        make = typed_class(make, declared_by(alias))  # So that `__init__` sees the element type.
+    swarm = make(*arguments)
+    take_alias(swarm, alias)
+    return swarm
 
-    The elements go into a swarm that exists already, as they may refer to it.
+
+def reduce_builtin(swarm: Any) -> tuple[Any, ...]:
+    """Return the `__reduce__` value of a list, set or tuple, without its element type.
+
+    As for a slice, a subclass's `__new__` and `__init__` do not run.
     """
-    cls, state = type(swarm), swarm.__getstate__()
+    cls, state = container_of(type(swarm)), swarm.__getstate__()
+    items = (tuple(swarm),) if isinstance(swarm, tuple) else ()
+    if is_ours(cls):
+        make, arguments = cls, cast(Any, items)
+    else:
+        make, arguments = cls.__restore__, (None, _New(cls._swarm_builtin), (cls, *items))
+    if isinstance(swarm, tuple):
+        return make, arguments, state
+    # The elements go into a swarm that exists already, as they may refer to it.
     if isinstance(swarm, list) and (cls.append, cls.extend) == (list.append, list.extend):
-        return state, iter(swarm)
+        return make, arguments, state, iter(swarm)
     # pickle has no step that fills a set. It would fill a list through a subclass's append(),
     # before it restores the state that append() may need. So the swarm is filled as a side effect
     # of loading the state.
-    fill = _Call(list.extend if isinstance(swarm, list) else set.update, swarm, list(swarm))
-    return (_Call(getitem, (fill, {} if state is None else state), 1),)
+    empty, fill = _Call(make, *arguments), list.extend if isinstance(swarm, list) else set.update
+    filling = _Call(cls.__restore__, None, fill, (empty, list(swarm)))
+    return getitem, ((empty,), 0), _Call(getitem, (filling, {} if state is None else state), 1)
+
+
+def state_setter(swarm: Any) -> Callable[[Any], None]:
+    """Return the `__setstate__` of a swarm whose class has none of its own.
+
+    A pickle of format 1 may have the alias in its state, and for some containers only there.
+    """
+    if swarm.__swarm_element__ is not None and not is_typed(type(swarm)):
+        raise AttributeError("__setstate__")
+    return partial(_set_state, swarm)
+
+
+def _set_state(swarm: object, state: Any) -> None:
+    attributes, slots = state if isinstance(state, tuple) else (state, None)
+    attributes, slots = dict(attributes or {}), dict(slots or {})
+    for part in attributes, slots:
+        take_alias(swarm, part.pop("__orig_class__", None))
+    if attributes:
+        vars(swarm).update(attributes)
+    for name, value in slots.items():
+        setattr(swarm, name, value)
 
 
 def copy_reduced(make: Callable[..., Any], arguments: Iterable[object], *rest: object) -> Any:
@@ -71,3 +136,16 @@ class _Call:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self._reduced
+
+
+class _New:
+    """Stands for the `__new__` of a builtin, which has no module by which to name it."""
+
+    def __init__(self, builtin: Any) -> None:
+        self._builtin = builtin
+
+    def __call__(self, *arguments: object) -> Any:
+        return self._builtin.__new__(*arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return getattr, (self._builtin, "__new__")

@@ -3,15 +3,23 @@
 import sys
 from collections.abc import Callable, Collection, Iterator
 from copy import deepcopy
-from functools import wraps
+from functools import partial, wraps
 from reprlib import recursive_repr
-from typing import Any, ClassVar, SupportsIndex, TypeVar
+from typing import Any, ClassVar, TypeVar
 
-from . import _dispatch, _fastapi, _lookup, _pickling, _subclasses
-from ._alias import Alias, constructors, subscript, typed_twice
-from ._base import Base
-from ._declared import element_or_error, element_or_none
-from ._element import PLACEHOLDER, ElementTypeError, element_class
+from . import _classes, _dispatch, _lookup, _pickling
+from ._classes import Alias, is_typed, subscript, typed_class, typed_twice
+from ._compat import fastapi, sqlalchemy
+from ._element_type import (
+    PLACEHOLDER,
+    ElementTypeError,
+    declare,
+    declared_by,
+    element_class,
+    element_or_error,
+    element_or_none,
+)
+from ._typing import Base
 
 E = TypeVar("E")
 E_co = TypeVar("E_co", covariant=True)
@@ -30,22 +38,36 @@ class Swarm(Base[E_co]):
 
     __parameters__: ClassVar[Any] = (E_co,)  # type: ignore[misc]
     __declared__: ClassVar[Any] = __parameters__[0]
+    __swarm_element__: ClassVar[type[Any] | None] = None
 
     def __init_subclass__(cls, /, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
-        _subclasses.prepare(cls)
+        cls._swarm_prepare()
 
-    def __reduce_ex__(self, protocol: SupportsIndex, /) -> Any:
-        caller = sys._getframe().f_back
-        finish = caller and _pickling.for_callers.get(caller.f_code.co_name)
-        return (finish or _pickling.with_element_type)(self, super().__reduce_ex__(protocol))
+    @classmethod
+    def _swarm_prepare(cls) -> None:
+        """Set up a new subclass, whose storage may come before `Swarm` in its MRO."""
+        if not is_typed(cls):
+            declare(cls)
+            if "__class_getitem__" not in vars(cls):
+                cls.__class_getitem__ = classmethod(subscript)  # type: ignore[attr-defined]
+        _dispatch.connect(cls)
+        _pickling.prepare(cls)
+
+    @classmethod
+    def _swarm_constructor(cls, alias: Alias) -> Callable[..., Any]:
+        """Return the function that runs when `alias`, a subscript of this class, is called."""
+        return _view_constructor(alias) if cls is Swarm else partial(_classes.construct, alias)
 
     @classmethod
     def __restore__(cls, alias: Any, make: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        """Pickles call this by name, so it must stay as it is."""
-        swarm = make(*arguments)
-        _dispatch.set_own_alias(swarm, alias)
-        return swarm
+        """Pickles of swarms call this by name, so it must stay."""
+        return _pickling.restore(alias, make, arguments)
+
+    @classmethod
+    def __restore_class__(cls, element: type) -> Any:
+        """Pickles of `type(swarm)` call this by name, so it must stay."""
+        return typed_class(cls, element)
 
     def __dir__(self) -> list[str]:
         element = element_or_none(self)
@@ -53,7 +75,14 @@ class Swarm(Base[E_co]):
 
     @recursive_repr()
     def __repr__(self) -> str:
-        return _subclasses.describe(self, list(self))
+        return describe(self, list(self))
+
+
+def describe(swarm: Any, items: object) -> str:
+    """Return a repr such as `School[Herring]([...])`."""
+    name = type(swarm).__name__.partition("[")[0]
+    element = element_or_none(swarm)
+    return f"{name}[{element.__name__}]({items!r})" if element else f"{name}({items!r})"
 
 
 def _new_view(cls: object, items: Any = _NO_ITEMS, /, *, of: Any = None) -> Any:
@@ -79,9 +108,16 @@ def _new(cls: Any, /, *args: Any, **kwargs: Any) -> Any:
     return object.__new__(cls)
 
 
-# This `__new__` is set at the end of every swarm's MRO, so that the `__new__` of a storage such as
-# `list` comes first.
+# These stand at the end of every swarm's MRO, so that those of a storage such as `list` come first.
 _dispatch.GroupMethods.__new__ = staticmethod(_new)  # type: ignore[assignment]
+_dispatch.Fallback.__setstate__ = property(_pickling.state_setter)
+_dispatch.Fallback._sa_instrumented = sqlalchemy.RefusesSharedClass()
+# An alias that typing has made, as for `SwarmList["Fish"]`, sets this on the swarm that it makes.
+_dispatch.Fallback.__orig_class__ = property(fset=_classes.take_alias)
+
+Swarm.__class_getitem__ = classmethod(subscript)  # type: ignore[attr-defined]
+# It stays bound to `Swarm`, so that a pickle needs no subclass to find it, and stores it once.
+Swarm.__restore__ = staticmethod(Swarm.__restore__)  # type: ignore[method-assign]
 Collection.register(Swarm)
 
 
@@ -114,7 +150,7 @@ class View(Swarm[E_co]):
         return item in self._swarm_items
 
     def __repr__(self) -> str:
-        return _subclasses.describe(self, self._swarm_items)
+        return describe(self, self._swarm_items)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return subscript(Swarm, element_type(self)), (self._swarm_items,)
@@ -127,13 +163,13 @@ class View(Swarm[E_co]):
 
 
 def _view_constructor(alias: Alias) -> Callable[..., Any]:
-    cls, allocate = subscript(View, alias._swarm_element)._swarm_class, object.__new__
+    cls, allocate = typed_class(View, declared_by(alias)), object.__new__
 
     def make(items: Any = _NO_ITEMS, /, of: Any = None) -> Any:
         if of is not None:
             raise typed_twice(alias)
-        if _fastapi.ENCODERS in sys.modules:  # It may be imported at any time.
-            _fastapi.refuse(sys.modules[_fastapi.ENCODERS], View)
+        if fastapi.ENCODERS in sys.modules:  # It may be imported at any time.
+            fastapi.refuse(sys.modules[fastapi.ENCODERS], View)
         view = allocate(cls)
         view._swarm_items = items if type(items) in _VIEWABLE else _checked(items, cls.__name__)
         return view
@@ -142,7 +178,6 @@ def _view_constructor(alias: Alias) -> Callable[..., Any]:
 
 
 View.__name__ = "Swarm"
-constructors[Swarm] = _view_constructor
 _VIEWABLE = frozenset({list, tuple, set, frozenset})
 
 

@@ -13,11 +13,10 @@ from typing_extensions import TypeVar
 
 from . import _lookup
 from ._collections import SwarmList
+from ._compat.django import RELATED_MANAGER_NAMES
 from ._definition import Definition, check_family
-from ._element import ElementTypeError
-from ._forwarder import skipped
-from ._integrations.django import RELATED_MANAGER_NAMES
-from ._reference import Reference
+from ._element_type import ElementTypeError
+from ._forwarder import Reference, skipped
 from ._swarm import Swarm
 
 __all__ = ["SwarmManager", "SwarmQuerySet"]

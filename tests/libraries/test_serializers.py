@@ -1,5 +1,6 @@
 """cattrs, msgspec, PyYAML and orjson. The hooks that the manual gives run with its examples."""
 
+import re
 from dataclasses import make_dataclass
 
 import cattrs
@@ -68,7 +69,7 @@ def test_yaml_loads_what_it_dumps(school):
     loaded = yaml.unsafe_load(text)
     assert_same(loaded["one"], school)
     assert loaded["one"] is loaded["same"]
-    assert "swarm_types._" not in text
+    assert set(re.findall(r"swarm_types\.(_\w+)", text)) <= {"__restore__"}
 
 
 @pytest.mark.without("view")

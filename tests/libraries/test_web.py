@@ -8,7 +8,7 @@ from django.template import Context, Engine
 from fastapi import Body, FastAPI
 from fastapi.encoders import jsonable_encoder
 from fastapi.testclient import TestClient
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter
 
 from swarm_types import Swarm, SwarmList, SwarmTuple
 
@@ -29,12 +29,6 @@ def field(side, pond):
 @pytest.mark.without("wrapper class")
 def test_pydantic_dumps_a_value_of_no_declared_type(school):
     assert TypeAdapter(Any).dump_python(school, mode="json") == DATA
-
-
-def test_pydantic_can_fail_fast(field):
-    with pytest.raises(ValidationError) as caught:
-        TypeAdapter(Annotated[field, Field(fail_fast=True)]).validate_json("[1, 2]")
-    assert [error["loc"] for error in caught.value.errors()] == [(0,)]
 
 
 @pytest.mark.without("wrapper class", "view")

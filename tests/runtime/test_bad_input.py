@@ -15,6 +15,8 @@ from swarm_types import (
     element_type,
     extend,
     group,
+    groupmethod,
+    groupproperty,
 )
 
 E = TypeVar("E")
@@ -42,8 +44,9 @@ class Shoal(deque[E], Swarm[E]): ...
 class School(SwarmList[Herring]): ...
 
 
-class Cramped(deque[E], Swarm[E]):
-    __slots__ = ()
+class Bag(SwarmList[E]):
+    def __init__(self, kind=None, of=None):
+        super().__init__(of=kind or of)
 
 
 class Hollow(Swarm[Fish]): ...
@@ -110,10 +113,14 @@ def test_element_type_that_is_no_class_may_annotate_but_not_construct(carrier, d
             "pass one that is, or leave of= out",
         ),
         (
-            lambda: Cramped[Fish](),
-            'Cramped has no room for its element type: add "__orig_class__" to its __slots__, '
-            "pass slots=False to its decorator, or fix the type in its bases, "
-            "as in class Cramped(Swarm[<element class>])",
+            lambda: Bag[Fish](of=Fish),
+            f"the element type is given twice, in {__name__}.Bag[{__name__}.Fish] and in of=: "
+            "remove one",
+        ),
+        (
+            lambda: Bag[Fish](Cod),
+            f"the element type is given twice, in {__name__}.Bag[{__name__}.Fish] and in of=: "
+            "remove one",
         ),
         (
             lambda: element_type([]),
@@ -132,7 +139,6 @@ def test_missing_or_conflicting_element_type(action, message):
         (SwarmList, "SwarmList"),
         (SwarmSet, "SwarmSet"),
         (Shoal, "Shoal"),
-        (lambda: type(Shoal[Fish]())(), "Shoal"),
     ],
 )
 def test_carrier_without_its_type_fails_at_the_first_group_call(make, name):
@@ -206,7 +212,13 @@ def nothing(): ...
 def __len__(cls, school): ...
 
 
-WRITE = "write @group, then @classmethod, above def method(cls, items, ...)"
+WRITE = "write @groupmethod alone above def method(cls, items, ...)"
+NO_ARGUMENTS = (
+    "takes no arguments: write it without parentheses, or for another name "
+    'write @group(name="total"), then @classmethod'
+)
+LEAVE_ONE = "leave only @groupmethod or @groupproperty"
+TWICE = "method is marked twice: remove one decorator"
 DUNDER = (
     "a group method cannot be named '__len__', as Python gives names that start with two "
     'underscores its own meaning: pass @group one like name="total"'
@@ -221,16 +233,40 @@ DUNDER = (
         (lambda: group(Fish), f"@group marks a classmethod, not Fish: {WRITE}"),
         (
             lambda: group(property(method)),
-            f"@group marks a classmethod, not a property object: {WRITE}, "
-            "and for a property @group(property=True)",
+            "@group marks a classmethod, not a property object: "
+            "write @groupproperty alone above def method(cls, items, ...)",
         ),
         (
             lambda: group(classmethod(property(method))),
             "@group marks a method, not a property object: "
-            "for a property, write @group(property=True), then @classmethod",
+            "for a property, write @groupproperty alone",
         ),
         (lambda: group("css"), "@group takes its name by keyword: write @group(name='css')"),
-        (lambda: group(group(classmethod(method))), "method has @group twice: remove one"),
+        (lambda: group(group(classmethod(method))), TWICE),
+        (lambda: group(groupmethod(method)), TWICE),
+        (lambda: groupproperty(groupmethod(method)), TWICE),
+        (lambda: groupmethod(), f"@groupmethod {NO_ARGUMENTS}"),
+        (lambda: groupmethod("css"), f"@groupmethod {NO_ARGUMENTS}"),
+        (lambda: groupproperty(name="css"), f"@groupproperty {NO_ARGUMENTS}"),
+        (
+            lambda: groupmethod(classmethod(method)),
+            f"@groupmethod cannot stand above @classmethod: {LEAVE_ONE}",
+        ),
+        (
+            lambda: groupproperty(property(method)),
+            f"@groupproperty cannot stand above @property: {LEAVE_ONE}",
+        ),
+        (
+            lambda: groupmethod({}),
+            "@groupmethod marks a function, not a dict object: "
+            "write it above def method(cls, items, ...)",
+        ),
+        (lambda: groupmethod(__len__), DUNDER),
+        (
+            lambda: groupmethod(lonely),
+            "group method lonely has no parameter for its collection: "
+            "write def lonely(cls, items, ...)",
+        ),
         (
             lambda: group(classmethod(lonely)),
             "group method lonely has no parameter for its collection: "
@@ -250,7 +286,7 @@ DUNDER = (
         (
             lambda: extend(Fish)(Cod),
             f"@extend marks a plain function, not {Cod!r}: "
-            "write it above a def, or use @group in the class",
+            "write it above a def, or use @groupmethod in the class",
         ),
         (
             lambda: extend(Fish)(nothing),
@@ -285,3 +321,11 @@ def test_class_that_breaks_a_family_is_refused(attribute, options, message):
     with pytest.raises((TypeError, RuntimeError)) as caught:
         type("Eel", (Fish,), {attribute: group(**options)(classmethod(method))})
     assert str(caught.value.__cause__ or caught.value) == message
+
+
+@pytest.mark.parametrize("wrapper", [classmethod, staticmethod, property])
+def test_group_method_under_a_builtin_decorator_is_refused_at_its_first_use(wrapper):
+    eel = type("Eel", (), {"coil": wrapper(groupmethod(method))})
+    assert error_of(SwarmList[eel], TypeError) == (
+        f"group method Eel.coil is under @{wrapper.__name__}: {LEAVE_ONE}"
+    )

@@ -169,25 +169,45 @@ def test_two_overrides_on_one_class_clash():
 
 
 WITHOUT_WRAPS = {
-    "a closure": "def logged(function):\n def inner(coins): return function(coins)\n return inner",
-    "an object": "from functools import partial as logged",
-    "a lambda": "logged = lambda function: lambda coins: function(coins)",
+    "a closure": (
+        "def logged(function):\n def inner(coins): return function(coins)\n return inner",
+        "logged.<locals>.inner",
+    ),
+    "an object": ("from functools import partial as logged", "a partial object"),
+    "a lambda": (
+        "logged = lambda function: lambda coins: function(coins)",
+        "<lambda>.<locals>.<lambda>",
+    ),
 }
 
 
 @pytest.mark.parametrize("decorator", WITHOUT_WRAPS)
-def test_extension_keeps_the_name_after_def_under_a_decorator_without_wraps(decorator):
+def test_extension_under_a_decorator_without_wraps_is_refused(decorator):
+    class Coin: ...
+
+    names = {"__name__": "bank", "extend": extend, "Coin": Coin}
+    exec(WITHOUT_WRAPS[decorator][0], names)
+    with pytest.raises(TypeError) as caught:
+        exec("@extend(Coin)\n@logged\ndef worth(coins): return 100", names)
+    assert str(caught.value) == (
+        f"@extend cannot tell the name of this extension, as it got {WITHOUT_WRAPS[decorator][1]}: "
+        'use functools.wraps in the decorator below it, or pass the name, as in name="total"'
+    )
+
+
+@pytest.mark.parametrize("decorator", WITHOUT_WRAPS)
+def test_extension_under_a_decorator_without_wraps_may_be_given_its_name(decorator):
     class Coin: ...
 
     class Cent(Coin): ...
 
     names = {"__name__": "bank", "extend": extend, "Coin": Coin, "Cent": Cent}
-    exec(WITHOUT_WRAPS[decorator], names)
+    exec(WITHOUT_WRAPS[decorator][0], names)
     source = """
-        @extend(Coin)
+        @extend(Coin, name="worth")
         @logged
         def worth(coins): return 100
-        @extend(Coin)
+        @extend(Coin, name="weight")
         @(lambda function: logged(function))
         def weight(coins): return 7
         @extend(Cent, overrides=worth)

@@ -196,7 +196,9 @@ def test_bound_method_describes_itself(swarm_of):
     school = swarm_of(Fish)
     method = school.css
     assert (method.__self__ is school, method == school.css) == (True, True)
-    assert (method.__name__, method.__doc__, method.__module__) == ("css", "Select.", __name__)
+    # Only a forwarder has the name that collections call.
+    name = "css_all" if hasattr(school, "__element_type__") else "css"
+    assert (method.__name__, method.__doc__, method.__module__) == (name, "Select.", __name__)
     assert str(inspect.signature(method)) == "(query: str) -> str"
     assert inspect.iscoroutinefunction(school.later) and asyncio.run(school.later()) == "done"
     assert inspect.isgeneratorfunction(school.walk) and list(school.walk()) == ["step"]

@@ -200,8 +200,8 @@ def test_pickles_name_only_public_classes(pond, protocol):
 
 
 def test_restricted_unpickler_needs_only_the_documented_names(pond):
-    containers = "deque", "Counter", "tuple", "frozen dataclass"
-    swarms = [pond.sample(kind) for kind in KINDS if kind not in containers]
+    builtin = SwarmList | SwarmSet | SwarmTuple
+    swarms = [pond.sample("view"), *(x for x in map(pond.sample, KINDS) if isinstance(x, builtin))]
     named = names_in(swarms, pickle.DEFAULT_PROTOCOL)
     others = {name for name in named - PUBLIC if not name.startswith("pickled_pond.")}
     builtins = {f"builtins.{name}" for name in ("getattr", "list", "set", "tuple")}
@@ -220,6 +220,15 @@ def test_pickle_of_an_earlier_release_loads(pond, kind, data):
     loaded = pickle.loads(bytes.fromhex(data))
     assert facts(loaded) == facts(pond.sample(kind))
     assert loaded.roll_call() == CALLED
+
+
+def test_pickle_loads_after_the_slot_for_its_element_type_is_removed(pond, monkeypatch):
+    class Creel(pond.Wrapper[pond.E]):
+        __slots__ = ()
+
+    monkeypatch.setattr(pond, "Creel", Creel)
+    frozen = json.loads((PICKLES / "0.6.0.json").read_text(encoding="utf-8"))["slots"]
+    assert [pickle.loads(bytes.fromhex(x)).roll_call() for x in frozen.values()] == [CALLED] * 3
 
 
 def test_every_kind_of_swarm_has_a_frozen_pickle():

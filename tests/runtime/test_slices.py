@@ -172,7 +172,7 @@ def test_a_class_without_a_constructor_keeps_its_class_but_no_attribute(remake):
     assert (school.hunger(), school.hungriest) == (10, 9)
     del school[1]
     new = remake(school)
-    assert (type(new), new.hunger(), new.hungriest, new.who()) == (School, 1, 1, "Herring")
+    assert (type(new), new.hunger(), new.hungriest, new.who()) == (type(school), 1, 1, "Herring")
 
 
 def test_a_slice_keeps_an_element_type_that_an_attribute_gave():

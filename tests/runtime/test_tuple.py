@@ -71,7 +71,7 @@ def test_a_sum_after_an_upcast_has_the_shared_class_with_the_group_methods():
     cods = SwarmTuple[Cod]([Cod()])
     row = Row[Herring]([Herring()])
     both = row + cods
-    assert (type(both), len(both), both.who()) == (Row, 2, "Fish")
+    assert (type(both), len(both), both.who()) == (type(Row[Fish]()), 2, "Fish")
     assert (row.who(), (cods + row).who()) == ("Herring", "Fish")
     assert type(Herrings() + cods) is type(SwarmTuple[Fish]())
     assert element_type(cods + SwarmTuple[int]()) is object

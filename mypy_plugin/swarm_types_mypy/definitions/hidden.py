@@ -10,7 +10,7 @@ from mypy import nodes, types
 from mypy.subtypes import is_subtype
 from mypy.typevars import fill_typevars_with_any
 
-from swarm_types._integrations.django import RELATED_MANAGER_NAMES
+from swarm_types._compat.django import RELATED_MANAGER_NAMES
 
 from .. import codes, fullnames
 from ..internals.checker import Checker

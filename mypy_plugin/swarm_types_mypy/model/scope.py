@@ -1,6 +1,6 @@
 """Which modules' extensions a piece of code may call, from what its imports leave in variables.
 
-`swarm_types._scope` is the same rule over the variables themselves. An import *holds* a module if
+`swarm_types._rivals` is the same rule over the variables themselves. An import *holds* a module if
 it binds that module, or a function or class that the module defines.
 """
 

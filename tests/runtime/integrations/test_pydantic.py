@@ -10,11 +10,11 @@ from typing import Annotated, Generic, Self, TypeVar
 
 import pytest
 from pydantic import (
-    AfterValidator,
     BaseModel,
     Field,
     RootModel,
     TypeAdapter,
+    ValidateAs,
     ValidationError,
     validate_call,
 )
@@ -177,8 +177,9 @@ def test_constraints_apply(carrier):
 
 
 @pytest.mark.parametrize("carrier", [Swarm, SwarmList, SwarmSet, SwarmTuple, Tank])
-def test_fail_fast_stops_at_the_first_bad_element(carrier):
-    quick = TypeAdapter(Annotated[carrier[int], Field(fail_fast=True), Field(min_length=1)])
+def test_fail_fast_on_the_list_behind_a_field_stops_at_the_first_bad_element(carrier):
+    as_list = ValidateAs(Annotated[list[int], Field(fail_fast=True, min_length=1)], carrier[int])
+    quick = TypeAdapter(Annotated[carrier[int], as_list])
     for adapter, places in (quick, [(1,)]), (TypeAdapter(carrier[int]), [(1,), (2,)]):
         from_python = errors_of(lambda: adapter.validate_python([1, "a", "b"]))  # noqa: B023
         from_json = errors_of(lambda: adapter.validate_json('[1, "a", "b"]'))  # noqa: B023
@@ -187,10 +188,9 @@ def test_fail_fast_stops_at_the_first_bad_element(carrier):
     assert quick.json_schema()["minItems"] == 1
 
 
-def test_fail_fast_is_still_refused_on_other_functions():
-    TypeAdapter(SwarmList[int])
+def test_fail_fast_on_the_swarm_itself_is_refused():
     with pytest.raises(RuntimeError, match="Unable to apply constraint 'fail_fast'"):
-        TypeAdapter(Annotated[list[int], AfterValidator(sorted), Field(fail_fast=True)])
+        TypeAdapter(Annotated[SwarmList[int], Field(fail_fast=True)])
 
 
 def test_strict_model_takes_json_and_swarms_but_no_tuple():

@@ -9,11 +9,12 @@ import pickle
 from collections import Counter, deque
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from swarm_types import Swarm, SwarmList, SwarmSet, SwarmTuple, __version__, group
 
 E = TypeVar("E")
+K = TypeVar("K")
 
 
 @dataclass(unsafe_hash=True)
@@ -90,6 +91,56 @@ class Crew(SwarmTuple[E]):
         return crew
 
 
+class Wrapper(Swarm[E]):
+    __slots__ = ("catch",)
+
+    def __init__(self, catch):
+        self.catch = catch
+
+    def __iter__(self):
+        return iter(self.catch)
+
+    def __len__(self):
+        return len(self.catch)
+
+
+class Creel(Wrapper[E]):
+    """Up to 0.6, its slot held the element type."""
+
+    __slots__ = ("__orig_class__",)
+
+    def __getstate__(self):  # Protocols 0 and 1 refuse slots without this.
+        return object.__getstate__(self)
+
+
+class Keep(Wrapper[E]):
+    """Like `array`, it has its own `__reduce_ex__`. Up to 0.6, only its state had the alias."""
+
+    def __reduce_ex__(self, protocol):
+        return type(self), (self.catch,), vars(self)
+
+
+class Crate(Wrapper[E]):
+    """It is loaded through a classmethod, which is bound to the class of the instance."""
+
+    @classmethod
+    def packed(cls, catch):
+        return cls(catch)
+
+    def __reduce__(self):
+        return self.packed, (self.catch,)
+
+
+class Pool(Swarm[Herring]):
+    __init__, __iter__, __len__ = Wrapper.__init__, Wrapper.__iter__, Wrapper.__len__
+
+
+class Catch(SwarmList[Fish]): ...
+
+
+class Keyed(deque[E], Swarm[E], Generic[K, E]): ...
+
+
 def _with(swarm, **attributes):
     vars(swarm).update(attributes)
     return swarm
@@ -114,6 +165,12 @@ CARRIERS = {
     "SwarmTuple with an attribute": lambda fishes: _with(SwarmTuple(fishes, of=Herring), sea="Red"),
     "tuple subclass with __new__": lambda fishes: Crew[Herring]("Petrel", fishes),
     "tuple subclass with of=": lambda fishes: Crew("Petrel", fishes, of=Herring),
+    "slots": Creel[Herring],
+    "own __reduce_ex__": Keep[Herring],
+    "own __reduce__": Crate[Herring],
+    "fixed wrapper": Pool,
+    "two type parameters": Keyed[str, Herring],
+    "fixed subclass with of=": lambda fishes: Catch(fishes, of=Herring),
 }
 
 

@@ -1,14 +1,17 @@
-"""Find the class at which the lookup starts, from a type as users write it or from elements."""
+"""The class at which the lookup starts: from an annotation, the elements, or a swarm's class."""
 
 import sys
 from collections.abc import Collection, Iterable
 from contextlib import suppress
-from types import NoneType, SimpleNamespace, UnionType
+from inspect import getattr_static
+from types import FunctionType, GenericAlias, NoneType, SimpleNamespace, UnionType
 from typing import (
     Annotated,
     Any,
     ForwardRef,
+    Generic,
     Never,
+    Protocol,
     TypeVar,
     TypeVarTuple,
     Union,
@@ -44,6 +47,14 @@ def lineage(cls: type) -> tuple[type, ...]:
     return (*mro[:-1], *promoted, object) if promoted else mro
 
 
+def container_of(cls: type) -> Any:
+    """Return `Shoal` for the typed class `Shoal[Fish]`. Any other class is returned as it is."""
+    return cls.__dict__.get("__swarm_container__", cls)
+
+
+# From an annotation
+
+
 def element_class(declared: object) -> type:
     """Return the class that a declared element type stands for: `Box` for `Box[int]`."""
     origin = get_origin(declared)
@@ -53,7 +64,7 @@ def element_class(declared: object) -> type:
         return _union_class(declared)
     erased: Any = origin or (NoneType if declared is None else declared)
     if isinstance(erased, type) and erased is not Any:
-        return erased
+        return container_of(erased)  # type: ignore[no-any-return]
     # The class is known by its name, as typing and typing_extensions each have their own.
     if type(erased).__name__ == "TypeAliasType":
         return element_class(_aliased(erased, get_args(declared)))
@@ -73,17 +84,17 @@ def _aliased(alias: Any, arguments: tuple[Any, ...]) -> Any:
     with suppress(NameError):  # An undefined name matters only if it is the element class itself.
         holder = SimpleNamespace(__annotations__={"value": value})
         value = get_type_hints(holder, module, {one.__name__: one for one in parameters})["value"]
-    return substituted(value, parameters, arguments)
+    return _substituted(value, parameters, arguments)
 
 
-def substituted(generic: Any, parameters: tuple[Any, ...], arguments: tuple[Any, ...]) -> Any:
+def _substituted(generic: Any, parameters: tuple[Any, ...], arguments: tuple[Any, ...]) -> Any:
     """Return the type `generic` with `arguments`, or else the defaults, for `parameters`."""
     for index, parameter in enumerate(parameters):
         if isinstance(parameter, TypeVarTuple):  # It takes the arguments that the others leave.
             end = len(arguments) - len(parameters[index + 1 :])
             arguments = (*arguments[:index], Any, *arguments[end:])
     given = dict(zip(parameters, arguments, strict=False))
-    for omitted in filter(has_default, parameters[len(arguments) :]):
+    for omitted in filter(_has_default, parameters[len(arguments) :]):
         given[omitted] = given.get(omitted.__default__, omitted.__default__)
     if isinstance(generic, TypeVar):
         return given.get(generic, generic)
@@ -91,7 +102,7 @@ def substituted(generic: Any, parameters: tuple[Any, ...], arguments: tuple[Any,
     return generic[tuple(given.get(one, one) for one in free)] if free and given else generic
 
 
-def has_default(parameter: Any) -> bool:
+def _has_default(parameter: Any) -> bool:
     return hasattr(parameter, "has_default") and bool(parameter.has_default())
 
 
@@ -106,12 +117,15 @@ def _union_class(union: object) -> type:
     return shared[0]
 
 
+# From several classes, or the elements
+
+
 def shared_classes(classes: Collection[type]) -> list[type]:
     """Return the most specific classes of which mypy takes all `classes` to be subtypes.
 
     Promotion counts, so the result for `int` and `float` is `float`.
     """
-    shared = most_specific_bases(classes)
+    shared = _most_specific_bases(classes)
     if len(shared) > 1:
         shared = [base for base in shared if not _is_virtual(base)] or [object]
     if shared == [object]:
@@ -127,7 +141,7 @@ def _is_virtual(cls: type) -> bool:
     return cls.__module__ in modules or bool(vars(cls).get("_is_protocol"))
 
 
-def most_specific_bases(classes: Collection[type], bound: type = object) -> list[type]:
+def _most_specific_bases(classes: Collection[type], bound: type = object) -> list[type]:
     """Return the most specific subclasses of `bound` that all `classes` inherit."""
     first, *others = classes
     shared = set(first.__mro__).intersection(*(other.__mro__ for other in others))
@@ -146,7 +160,7 @@ def common_class(items: Iterable[E], /, *, bound: type[E] | type[Never]) -> type
     Where several classes are equally specific, return the most specific class above them all.
     """
     top = element_class(bound)
-    classes: Collection[type] = {item.__class__ for item in items}
+    classes: Collection[type] = set(map(container_of, {item.__class__ for item in items}))
     for cls in classes:
         if top not in lineage(cls) and not issubclass(cls, top):
             raise TypeError(
@@ -154,5 +168,104 @@ def common_class(items: Iterable[E], /, *, bound: type[E] | type[Never]) -> type
                 "pass a bound that all the items share"
             )
     while len(classes) > 1:
-        classes = most_specific_bases(classes, top)
+        classes = _most_specific_bases(classes, top)
     return next((cls for cls in classes if top in lineage(cls)), top)
+
+
+# From a swarm's class
+
+
+def declare(cls: Any) -> None:
+    """Note the element type that the bases of a new class of swarms declare.
+
+    `__declared__` has it as it was written, in terms of the class's own `__parameters__`.
+    `__swarm_element__` has it as a class, or is `None` if the bases name no class.
+    """
+    bases = vars(cls).get("__orig_bases__", cls.__bases__)
+    explicit = [base for base in bases if get_origin(base) in (Generic, Protocol)]
+    cls.__parameters__ = GenericAlias(cls, tuple(explicit or bases)).__parameters__
+    swarms = [_with_defaults(base) for base in bases if hasattr(base, "__declared__")]
+    declared = [found for found in map(declared_by, swarms) if found is not None]
+    cls.__declared__ = _most_specific(cls, declared) if declared else None
+    cls.__swarm_element__ = None
+    with suppress(ElementTypeError):  # It may be a type variable, or a name in quotes.
+        cls.__swarm_element__ = element_class(cls.__declared__) if declared else None
+
+
+def _with_defaults(base: Any) -> Any:
+    """Return a base class as mypy reads it: a bare one takes its type parameters' defaults."""
+    is_bare = get_origin(base) is None and any(map(_has_default, base.__parameters__))
+    return GenericAlias(base, ()) if is_bare else base
+
+
+def _most_specific(cls: type, declared: list[Any]) -> Any:
+    if all(other == declared[0] for other in declared):
+        return declared[0]
+    classes = [element_class(one) for one in declared if not isinstance(one, TypeVar)]
+    for candidate in classes:
+        if set(classes) <= set(candidate.__mro__):
+            return candidate
+    raise ElementTypeError(
+        f"the element type of {cls.__name__} is ambiguous, as its bases declare "
+        f"{' and '.join(map(repr, declared))}: give them the same one"
+    )
+
+
+def declared_by(source: Any) -> Any:
+    """Return the element type of a swarm class or its alias as it was written, or `None`."""
+    origin = get_origin(source)
+    if origin is None:
+        return None if isinstance(source.__declared__, TypeVar) else source.__declared__
+    declared, parameters, arguments = origin.__declared__, origin.__parameters__, get_args(source)
+    is_variadic = any(isinstance(parameter, TypeVarTuple) for parameter in parameters)
+    if len(arguments) > len(parameters) and not is_variadic:
+        raise ElementTypeError(
+            f"{source!r} has more type arguments than {origin.__name__} takes: "
+            "for elements of several classes, name a base that they share"
+        )
+    return _substituted(declared, parameters, arguments)
+
+
+def element_or_none(swarm: Any) -> type[Any] | None:
+    """Return the element type of `swarm`: that of its class, or else its `__element_type__`."""
+    known: type[Any] | None = swarm.__swarm_element__
+    if known is not None:
+        return known
+    try:
+        declared = written_element(swarm, type(swarm))
+    except ElementTypeError:
+        return None
+    return None if declared is None else element_class(declared)
+
+
+def element_or_error(swarm: object) -> type[Any]:
+    element = element_or_none(swarm)
+    if element is None:
+        written_element(swarm, type(swarm))  # `__element_type__` may raise a better reason.
+        name = type(swarm).__name__
+        raise ElementTypeError(
+            f"this {name} was made without an element type, so it has no group methods: "
+            f"write {name}[{PLACEHOLDER}](...) where it is made, "
+            f"or view it with Swarm[{PLACEHOLDER}](items)"
+        )
+    return element
+
+
+def written_element(owner: Any, source: Any) -> Any:
+    """Return the element type in `source`, a class or alias, or else ask `owner` for it."""
+    declared = declared_by(source)
+    return owner.__element_type__() if is_left_to_class(source, declared) else declared
+
+
+def is_left_to_class(cls: Any, declared: object) -> bool:
+    """Tell if `cls` leaves its element type to `__element_type__`, as `declared` names none.
+
+    A class needs that method if it is defined before its element class.
+    """
+    is_unnamed = declared is None or declared is Any or isinstance(declared, str)
+    return is_unnamed and hasattr(get_origin(cls) or cls, "__element_type__")
+
+
+def is_left_to_instance(cls: type) -> bool:
+    """Tell if the `__element_type__` of `cls` is an instance method."""
+    return isinstance(getattr_static(cls, "__element_type__", None), FunctionType)

@@ -1,7 +1,7 @@
 """A method in a class that mypyc has compiled.
 
-mypyc applies `@classmethod` last, wherever it is written. So `@group` gets a bare function there,
-and what it returns ends up inside a plain classmethod.
+mypyc applies `@classmethod` last, wherever it is written. So our decorators get a bare function
+there, and what they return ends up inside a plain classmethod.
 """
 
 from collections.abc import Callable
@@ -11,8 +11,8 @@ from types import BuiltinMethodType, ClassMethodDescriptorType
 from typing import Any
 
 
-def as_classmethod(method: Any) -> "classmethod[Any, ..., Any] | None":
-    """Return the classmethod that the source has, if `method` comes from mypyc."""
+def function_of(method: Any) -> Callable[..., Any] | None:
+    """Return a Python function for what a decorator was given, if that comes from mypyc."""
     compiled = unwrap(method) if callable(method) else None
     owner = compiled.__self__ if isinstance(compiled, BuiltinMethodType) else None
     if hasattr(owner, "__mypyc_attrs__"):  # An old mypyc has already bound it to its class.
@@ -20,13 +20,13 @@ def as_classmethod(method: Any) -> "classmethod[Any, ..., Any] | None":
         if compiled is not method:
             raise TypeError(
                 f"this mypyc binds {method.__qualname__} before its decorators run: "
-                "upgrade mypy, or leave only @group and @classmethod on it"
+                "upgrade mypy, or leave only @groupmethod on it"
             )
-        return classmethod(_function(vars(owner)[name], name))
+        return _function(vars(owner)[name], name)
     if isinstance(compiled, ClassMethodDescriptorType):
-        return classmethod(_function(method, compiled.__name__))
+        return _function(method, compiled.__name__)
     if hasattr(compiled, "__internal_mypyc_setup"):  # Its class is named like attack_Fish_obj.
-        return classmethod(_function(method, type(compiled).__name__.rsplit("_", 2)[0]))
+        return _function(method, type(compiled).__name__.rsplit("_", 2)[0])
     return None
 
 
@@ -46,3 +46,9 @@ class CallsItsFunction:
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
         return self.__func__(*args, **kwargs)
+
+
+def unwrapped(attribute: Any) -> Any:
+    """Return the attribute of a class without the classmethod that mypyc has put around ours."""
+    is_wrapped = type(attribute) is classmethod and isinstance(attribute.__func__, CallsItsFunction)
+    return attribute.__func__ if is_wrapped else attribute

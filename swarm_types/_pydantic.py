@@ -4,23 +4,23 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from copy import copy
-from functools import partial
 from typing import Any, Self, TypeVar, get_args
 
-from .._alias import subscript
-from .._builtin import BuiltinSwarm, has_constructor, rebuilt
-from .._collections import SwarmList
-from .._declared import (
+from ._builtin import BuiltinSwarm, has_constructor, rebuilt
+from ._classes import subscript
+from ._collections import SwarmList
+from ._dispatch import Fallback
+from ._element_type import (
+    PLACEHOLDER,
+    ElementTypeError,
     declared_by,
+    element_class,
     element_or_none,
     is_left_to_class,
     is_left_to_instance,
     written_element,
 )
-from .._dispatch import Fallback
-from .._element import PLACEHOLDER, ElementTypeError, element_class
-from .._swarm import Swarm, View
-from .pydantic_fail_fast import SwarmSchema
+from ._swarm import Swarm, View
 
 
 def core_schema(cls: Any, source: Any, handler: Any) -> Any:
@@ -36,17 +36,12 @@ def core_schema(cls: Any, source: Any, handler: Any) -> Any:
     array = handler.generate_schema(list[field.declared])  # type: ignore[name-defined]
     if field.builtin is set:
         array["metadata"] = {"pydantic_js_updates": {"uniqueItems": True}}
-    return SwarmSchema(partial(_around, field, items, array))
-
-
-def _around(field: "_Field", items: Any, array: Any, constraints: Any) -> dict[str, Any]:
-    """Return the schema of `field`, given those of its items in Python and in JSON."""
     # JSON skips the wrapper, which would turn it into Python objects that strict mode refuses.
     # It is read as a list even for a set, or pydantic would call a length limit "minLength".
     either = {
         "type": "json-or-python",
-        "json_schema": array | constraints,
-        "python_schema": _validator("function-wrap", field.keep, items | constraints),
+        "json_schema": array,
+        "python_schema": _validator("function-wrap", field.keep, items),
     }
     dump = {"type": "function-wrap", "function": field.dump, "schema": items}
     return _validator("function-after", field.build, either) | {"serialization": dump}

@@ -1,9 +1,7 @@
-"""Group methods in Django's templates and managers. `swarm_types.django` has the classes."""
+"""What the runtime and the plugin know of Django. `swarm_types.django` has the classes."""
 
-from .. import _marks
-
-# Django passes `alters_data` on to an override only if that is a plain method.
-_marks.inherited.update(("alters_data", "queryset_only"))
+INHERITED_MARKS = frozenset({"alters_data", "queryset_only"})
+"""What an override takes from the method that it overrides. Django does so for plain methods."""
 
 RELATED_MANAGER_NAMES = frozenset(
     """
