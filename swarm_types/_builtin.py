@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from . import _lookup, _pickling
 from ._classes import (
     Alias,
+    class_of,
     defines_any,
     is_ours,
     retype,
@@ -58,8 +59,9 @@ class BuiltinSwarm(Swarm[E_co]):
 
     @classmethod
     def _swarm_constructor(cls, alias: Alias) -> Callable[..., Any]:
-        construct = super()._swarm_constructor(alias)
-        return _constructor(alias) if is_ours(cls) else partial(_without_of, alias, construct)
+        if is_ours(cls):
+            return _constructor(alias)
+        return partial(_without_of, alias, super()._swarm_constructor(alias))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _pickling.reduce_builtin(self)
@@ -95,7 +97,7 @@ def _filled(cls: type[B], items: Iterable[Any]) -> B:
 
 
 def _constructor(alias: Alias) -> Callable[..., Any]:
-    cls = alias._swarm_class
+    cls = class_of(alias)
 
     def construct(items: Iterable[Any] = (), /, *, of: object = None) -> Any:
         if of is not None:

@@ -9,7 +9,7 @@ import copyreg
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from functools import cache, cached_property, partial
+from functools import cache, partial
 from inspect import signature
 from operator import getitem
 from types import GenericAlias, ModuleType, new_class
@@ -194,15 +194,8 @@ class Alias(GenericAlias):
         self.__call__ = self._swarm_first_call
         self.__module__, self.__doc__ = origin.__module__, origin.__doc__
 
-    @cached_property
-    def _swarm_class(self) -> Any:
-        """The class that a call makes. It is found on first use, as a hint may name any type."""
-        declared = declared_by(self)
-        if is_left_to_class(self, declared):
-            return self.__origin__
-        return typed_class(self.__origin__, declared)
-
     def _swarm_first_call(self, /, *args: Any, **kwargs: Any) -> Any:
+        # Only now must the element type be a class, as an annotation may name any type.
         self.__call__ = self.__origin__._swarm_constructor(self)
         return self(*args, **kwargs)
 
@@ -213,7 +206,7 @@ class Alias(GenericAlias):
         if name.startswith("__") or getattr(found, "__self__", None) is not self.__origin__:
             return found
         try:  # In a classmethod, `cls(items)` must keep the element type.
-            return getattr(self._swarm_class, name)
+            return getattr(class_of(self), name)
         except ElementTypeError:
             return found
 
@@ -238,9 +231,14 @@ def subscript(origin: Any, item: Any, /) -> Any:
     return _aliases.get(container, item) if isinstance(item, type) else Alias(container, item)
 
 
-def construct(alias: Alias, /, *args: Any, **kwargs: Any) -> Any:
-    """Run `alias(...)` for a user's container."""
-    cls = alias._swarm_class
+def class_of(alias: Any) -> Any:
+    """Return the class of the swarms that `alias` makes."""
+    declared, container = declared_by(alias), alias.__origin__
+    return container if is_left_to_class(alias, declared) else typed_class(container, declared)
+
+
+def construct(alias: Alias, cls: Any, /, *args: Any, **kwargs: Any) -> Any:
+    """Run `alias(...)` for a user's container. `cls` is `class_of(alias)`."""
     swarm = cls(*args, **kwargs)
     if isinstance(swarm, cls) or not isinstance(swarm, alias.__origin__):
         return swarm

@@ -69,10 +69,11 @@ def connect(cls: Any) -> None:
         body: dict[str, object] = {"__slots__": ()}
         if element is not None:
             body |= {name: _Name(name) for name in _lookup.definitions(element)}
-            _with_element.add(cls)
         elif ismethod(getattr(cls, "__element_type__", None)):
             body["__getattr__"] = _look_again
         cls.__bases__ = (*declared, type("GroupMethods", inherited, body))
+        if element is not None:
+            _with_element.add(cls)
     _let_group_calls_through(cls)
 
 

@@ -57,7 +57,9 @@ class Swarm(Base[E_co]):
     @classmethod
     def _swarm_constructor(cls, alias: Alias) -> Callable[..., Any]:
         """Return the function that runs when `alias`, a subscript of this class, is called."""
-        return _view_constructor(alias) if cls is Swarm else partial(_classes.construct, alias)
+        if cls is Swarm:
+            return _view_constructor(alias)
+        return partial(_classes.construct, alias, _classes.class_of(alias))
 
     @classmethod
     def __restore__(cls, alias: Any, make: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:

@@ -26,12 +26,12 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     is_strict = getattr(given, "swarm", False)
     is_lenient = getattr(given, "swarm_lenient", False)
     # That module is loaded only if this process already compiles its imports.
-    startup = sys.modules.get(f"{__package__}.startup")
-    if given.help or given.version or not (is_strict or is_lenient or startup):
+    compiling = sys.modules.get(f"{__package__}.gate")
+    if given.help or given.version or not (is_strict or is_lenient or compiling):
         return
     from .compiler import testing
 
-    roots = startup.gate.editables if startup else ()
+    roots = compiling.gate.editables if compiling else ()
     is_in_editable = any(map(early_config.rootpath.resolve().is_relative_to, roots))
     if is_strict or is_lenient or (is_in_editable and testing.IS_SUPPORTED):
         testing.compile_imports(early_config, is_lenient=is_lenient or not is_strict)

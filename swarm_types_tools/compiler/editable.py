@@ -7,7 +7,7 @@ import os
 
 from ..extras import lacking
 from ..folders import entries, is_installed, real_file
-from ..startup import Editable, gate
+from ..gate import Editable, gate
 from .importer import finder
 from .plan import Request
 from .planner import Planner

@@ -7,7 +7,7 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
-from ..startup import gate
+from ..gate import gate
 from .plan import FilePlan
 from .planner import Planner
 

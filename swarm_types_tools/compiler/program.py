@@ -6,8 +6,8 @@ A child learns of the program from an environment variable, which our `.pth` fil
 import os
 import sys
 
-from .. import startup
 from ..extras import lacking
+from ..gate import VARIABLE
 
 # Two of these modules are needed only later. They are imported now because by then a file of the
 # program may shadow a module that they import.
@@ -20,7 +20,7 @@ from .planner import ProgramPlanner
 
 def begin(planner: ProgramPlanner) -> None:
     fields = [planner.home, planner.cache.key(planner.request), *planner.folders]
-    os.environ[startup.VARIABLE] = "\n".join(fields)
+    os.environ[VARIABLE] = "\n".join(fields)
     _compile_with(planner)
 
 
@@ -28,7 +28,7 @@ def join() -> None:
     """Compile as the program named in the environment does. Our `.pth` file calls this."""
     if finder.program or lacking("mypy"):
         return
-    home, key, *folders = os.environ[startup.VARIABLE].split("\n")
+    home, key, *folders = os.environ[VARIABLE].split("\n")
     saved = Cache(home).saved(key)
     asked = Request(*saved.request) if saved else Request(search_path=folders, is_lenient=True)
     _compile_with(ProgramPlanner(asked, home, folders=folders))

@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 from ..extras import require
-from ..startup import front_end_environment, stand_down
+from ..gate import front_end_environment, stand_down
 from ..trouble import Rejected, Trouble
 from .cache import Cache
 from .frontend.__main__ import ANSWER_MARK, serve

@@ -15,7 +15,7 @@ from types import CodeType, TracebackType
 from typing import Any
 
 from ..folders import entries
-from ..startup import gate
+from ..gate import gate
 from .importer import Loader, finder, imported_files
 
 

@@ -14,7 +14,7 @@ from _pytest.assertion.rewrite import AssertionRewritingHook, rewrite_asserts
 
 from ..extras import require
 from ..folders import real_file, source_folders
-from ..startup import VARIABLE
+from ..gate import VARIABLE
 from ..trouble import Rejected, Trouble
 from . import program
 from .importer import finder, imported_files

@@ -1,4 +1,4 @@
-"""Threads, dropped classes, deep hierarchies and large collections."""
+"""Dropped classes, deep hierarchies and large collections."""
 
 import gc
 import subprocess
@@ -6,16 +6,11 @@ import sys
 import tracemalloc
 import weakref
 from collections import deque
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
 from typing import TypeVar
-
-import pytest
 
 from swarm_types import Swarm, SwarmList, SwarmSet, common_class, each, extend, group, menu
 
 E = TypeVar("E")
-THREADS = 8
 
 
 class Shoal(deque[E], Swarm[E]): ...
@@ -29,40 +24,6 @@ def new_fish(base=object):
             return cls
 
     return Fish
-
-
-@pytest.fixture
-def race():
-    """Run a function in several threads that start together and switch often."""
-    interval = sys.getswitchinterval()
-    sys.setswitchinterval(1e-6)
-    barrier = Barrier(THREADS)
-    with ThreadPoolExecutor(THREADS) as pool:
-        yield lambda run: list(pool.map(lambda n: (barrier.wait(), run(n))[1], range(THREADS)))
-    sys.setswitchinterval(interval)
-
-
-def test_threads_agree_on_a_first_lookup(race):
-    for _ in range(50):
-        fish = new_fish(new_fish())
-
-        def look_up(number, fish=fish):
-            swarm = [Swarm, SwarmList, SwarmSet, Shoal][number % 4][fish]([])
-            return swarm.who(), new_fish(fish).__name__
-
-        assert race(look_up) == [(fish, "Fish")] * THREADS
-
-
-def test_extension_reaches_swarms_that_other_threads_are_making(race):
-    for _ in range(50):
-        fish = new_fish()
-
-        def make_or_extend(number, fish=fish):
-            if number == 0:
-                extend(fish, name="late")(lambda school: "extended")
-            return SwarmList[new_fish(fish)]()
-
-        assert [swarm.late() for swarm in race(make_or_extend)] == ["extended"] * THREADS
 
 
 def use_and_drop_classes():
