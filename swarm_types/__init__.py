@@ -40,4 +40,4 @@ del _public
 
 # PyYAML writes a method as its module and its name, without its class.
 __restore__ = Swarm.__restore__
-vars(Swarm)["__restore__"].__func__.__func__.__module__ = __name__
+__restore__.__func__.__module__ = __name__  # type: ignore[attr-defined]

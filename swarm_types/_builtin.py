@@ -70,7 +70,8 @@ class BuiltinSwarm(Swarm[E_co]):
         """Do what `copy.copy` does for any object. It cannot read our own `__reduce__` value."""
         if type(self).__reduce__ is BuiltinSwarm.__reduce__:
             new = _filled(type(self), self)
-            _pickling.copy_reduced(lambda: new, (), self.__getstate__())
+            if (state := self.__getstate__()) is not None:
+                _pickling.copy_reduced(lambda: new, (), state)
         else:
             new = _pickling.copy_reduced(*self.__reduce_ex__(4))
         sqlalchemy.detach(new)

@@ -22,7 +22,7 @@ from ._element_type import (
     element_or_none,
     lineage,
 )
-from ._forwarder import Binder, binder, forwarder, skipped
+from ._forwarder import binder, forwarder, skipped
 
 known_names: set[str] = set()
 """Every name that some class has a group method for."""
@@ -165,15 +165,18 @@ def _let_group_calls_through(cls: type) -> None:
             setattr(cls, attribute, _Inherited(cls, attribute))
 
 
-def _group_call(swarm: object, cls: type, name: str) -> Binder | None:
-    """Return the binder for `swarm.name`, if the element type has such a group method.
+def _group_call(swarm: object, cls: type, name: str) -> Any:
+    """Return the descriptor that serves `swarm.name`, if the element type has such a group method.
 
     A read through `super()` gets `None`, and so finds the ordinary classmethod.
     """
-    element = element_or_none(swarm) if type(swarm) is cls else None
-    if element is None or name not in _lookup.definitions(element):
+    if type(swarm) is not cls:
         return None
-    return binder(element, name, swarm)
+    if listed := cls.__bases__[-1].__dict__.get(name):
+        return listed
+    element = element_or_none(swarm)
+    is_defined = element is not None and name in _lookup.definitions(element)
+    return _Name(name) if is_defined else None
 
 
 def _giving_way(cls: type, attribute: str, method: Any) -> object:
