@@ -38,6 +38,4 @@ for _public in (Chainable, ElementTypeError, Swarm, SwarmList, SwarmSet, SwarmTu
     _public.__module__ = __name__
 del _public
 
-# PyYAML writes a method as its module and its name, without its class.
-__restore__ = Swarm.__restore__
-__restore__.__func__.__module__ = __name__  # type: ignore[attr-defined]
+__restore__ = Swarm.__restore__  # YAML can name only a global of a module.

@@ -109,25 +109,29 @@ _set_class = vars(object)["__class__"].__set__
 
 
 def _new_typed_class(container: Any, element: type) -> Any:
-    subscripted = f"[{element.__name__}]"
+    name, subscripted = container.__name__, f"{container.__name__}[{element.__name__}]"
     body = {
         "__slots__": (),
-        "__module__": container.__module__,
-        "__qualname__": container.__qualname__ + subscripted,
         "__doc__": container.__doc__,
         "__swarm_container__": container,
         "__swarm_element__": element,
         "__declared__": element,
     }
     if is_ours(container):
-        name = container.__name__ + subscripted
-        return type(name, (container,), body | {"__module__": "swarm_types", "__qualname__": name})
-    # Users' code often prints or stores the name of its class, so the name stays.
+        return type(subscripted, (container,), body | {"__module__": "swarm_types"})
+    # Users' code and libraries print or store the name of a class, so the name stays.
+    body |= {"__module__": container.__module__, "__qualname__": container.__qualname__}
     metaclass: Any = type(container)
-    options = {"metaclass": _picklable(metaclass)}
+    options = {"metaclass": _typed_metaclass(metaclass)}
     has_hooks = defines_any(container, "__init_subclass__")
-    with _without_subclass_hooks(container) if has_hooks else nullcontext():
-        cls = new_class(container.__name__, (container,), options, lambda new: new.update(body))
+    try:
+        with _without_subclass_hooks(container) if has_hooks else nullcontext():
+            cls = new_class(name, (container,), options, lambda namespace: namespace.update(body))
+    except TypeError as error:
+        raise ElementTypeError(
+            f"{subscripted} needs a subclass of {name}, which its metaclass refuses "
+            f"({error}): write that subclass, as in class Typed({subscripted})"
+        ) from error
     delattr(cls, "__slots__")  # So that `self.__slots__` still lists those of the container.
     return cls
 
@@ -163,11 +167,16 @@ def _without_subclass_hooks(container: Any) -> Iterator[None]:
 
 
 @cache
-def _picklable(metaclass: type) -> type:
-    """Return a metaclass whose typed classes can be pickled, though no module has them by name."""
-    made = type(metaclass.__name__, (metaclass,), {})
+def _typed_metaclass(metaclass: type) -> type:
+    """Return a metaclass that pickles and prints a typed class, whose name is not its own."""
+    made = type(metaclass.__name__, (metaclass,), {"__repr__": _describe_class})
     copyreg.pickle(made, _reduce_class)
     return made
+
+
+def _describe_class(cls: Any) -> str:
+    subscripted = f"[{cls.__swarm_element__.__name__}]" if is_typed(cls) else ""
+    return f"<class '{cls.__module__}.{cls.__qualname__}{subscripted}'>"
 
 
 def _reduce_class(cls: Any) -> Any:

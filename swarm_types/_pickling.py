@@ -50,12 +50,15 @@ def _reduce_typed(swarm: Any, protocol: int, /) -> Any:
         return reduced
     make, arguments, *rest = reduced
     make, *arguments = (container_of(cls) if one is cls else one for one in (make, *arguments))
-    alias = subscript(cls.__restore__.__self__, cls.__swarm_element__)
+    alias = subscript(cls.__restore__.owner, cls.__swarm_element__)
     return cls.__restore__, (alias, make, tuple(arguments)), *rest
 
 
 def restore(alias: Any, make: Any, arguments: tuple[Any, ...]) -> Any:
-    """Return `make(*arguments)`, with the element type of `alias` unless that is `None`."""
+    """Return `make(*arguments)`, with the element type of `alias` unless that is `None`.
+
+    Pickles call this as `Swarm.__restore__`.
+    """
     if alias is not None and isinstance(make, type) and hasattr(make, "__declared__"):
         make = typed_class(make, declared_by(alias))  # So that `__init__` sees the element type.
     swarm = make(*arguments)
@@ -73,7 +76,8 @@ def reduce_builtin(swarm: Any) -> tuple[Any, ...]:
     if is_ours(cls):
         make, arguments = cls, cast(Any, items)
     else:
-        make, arguments = cls.__restore__, (None, _New(cls._swarm_builtin), (cls, *items))
+        new = Named(cls._swarm_builtin, "__new__", cls._swarm_builtin.__new__)
+        make, arguments = cls.__restore__, (None, new, (cls, *items))
     if isinstance(swarm, tuple):
         return make, arguments, state
     # The elements go into a swarm that exists already, as they may refer to it.
@@ -138,14 +142,18 @@ class _Call:
         return self._reduced
 
 
-class _New:
-    """Stands for the `__new__` of a builtin, which has no module by which to name it."""
+class Named:
+    """A function that is pickled as the attribute `name` of the class `owner`.
 
-    def __init__(self, builtin: Any) -> None:
-        self._builtin = builtin
+    Not every library can store a classmethod, or a builtin's `__new__`, by its name.
+    """
+
+    def __init__(self, owner: type, name: str, function: Callable[..., Any]) -> None:
+        self.owner, self._function = owner, function
+        self.__module__, self.__name__ = "swarm_types", name
 
     def __call__(self, *arguments: object) -> Any:
-        return self._builtin.__new__(*arguments)
+        return self._function(*arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return getattr, (self._builtin, "__new__")
+        return getattr, (self.owner, self.__name__)

@@ -39,6 +39,7 @@ class Swarm(Base[E_co]):
     __parameters__: ClassVar[Any] = (E_co,)  # type: ignore[misc]
     __declared__: ClassVar[Any] = __parameters__[0]
     __swarm_element__: ClassVar[type[Any] | None] = None
+    __restore__: ClassVar[_pickling.Named]
 
     def __init_subclass__(cls, /, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -60,11 +61,6 @@ class Swarm(Base[E_co]):
         if cls is Swarm:
             return _view_constructor(alias)
         return partial(_classes.construct, alias, _classes.class_of(alias))
-
-    @classmethod
-    def __restore__(cls, alias: Any, make: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-        """Pickles of swarms call this by name, so it must stay."""
-        return _pickling.restore(alias, make, arguments)
 
     @classmethod
     def __restore_class__(cls, element: type) -> Any:
@@ -118,8 +114,7 @@ _dispatch.Fallback._sa_instrumented = sqlalchemy.RefusesSharedClass()
 _dispatch.Fallback.__orig_class__ = property(fset=_classes.take_alias)
 
 Swarm.__class_getitem__ = classmethod(subscript)  # type: ignore[attr-defined]
-# It stays bound to `Swarm`, so that a pickle needs no subclass to find it, and stores it once.
-Swarm.__restore__ = staticmethod(Swarm.__restore__)  # type: ignore[method-assign]
+Swarm.__restore__ = _pickling.Named(Swarm, "__restore__", _pickling.restore)
 Collection.register(Swarm)
 
 

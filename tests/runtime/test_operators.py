@@ -82,7 +82,7 @@ class Pair(SwarmTuple[Fish]):
 
 def check(value: Any, expected: Any, source: str) -> None:
     cls = get_origin(expected) or expected
-    public = next(base for base in type(value).__mro__ if "[" not in base.__qualname__)
+    public = next(base for base in type(value).__mro__ if "[" not in repr(base))
     element = (get_args(expected) or [Fish])[0]
     if public is not cls or (isinstance(value, Swarm) and element_type(value) is not element):
         print(source, "gave", repr(value))

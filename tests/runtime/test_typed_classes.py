@@ -144,7 +144,7 @@ def test_class_lasts_while_no_swarm_has_it():
 
 def test_class_reads_like_its_container():
     pile = Pile[Herring]()
-    assert (type(pile).__name__, type(pile).__module__) == ("Pile", __name__)
+    assert (type(pile).__qualname__, type(pile).__module__) == ("Pile", __name__)
     assert (pile.__slots__, hasattr(pile, "__dict__")) == (("rows",), False)
     assert repr(type(pile)) == f"<class '{__name__}.Pile[Herring]'>"
     assert repr(Shoal[Herring]()) == "Shoal([])"
@@ -228,3 +228,23 @@ def test_element_that_is_a_swarm_counts_as_its_container():
 def test_container_without_a_subscript_has_no_element_type():
     with pytest.raises(ElementTypeError, match="this Pile was made without an element type"):
         Pile.single(Fish()).who()
+
+
+def test_metaclass_that_refuses_the_subclass_gets_an_error_with_the_fix():
+    class Tagged(type):
+        def __new__(cls, name, bases, body, tag=None):
+            if tag is None:
+                raise TypeError("no tag")
+            return super().__new__(cls, name, bases, body)
+
+    class Heap(Pile[E], metaclass=Tagged, tag="any"): ...
+
+    class Typed(Heap[Fish], tag="fish"): ...
+
+    with pytest.raises(ElementTypeError) as caught:
+        Heap[Fish]()
+    assert str(caught.value) == (
+        "Heap[Fish] needs a subclass of Heap, which its metaclass refuses (no tag): "
+        "write that subclass, as in class Typed(Heap[Fish])"
+    )
+    assert Typed().who() is Fish
