@@ -67,10 +67,11 @@ class Session:
         self._build.after_analysis(*steps)
 
     def _await_end(self, tree: nodes.MypyFile) -> None:
-        if tree.is_stub or self._build.is_silent(tree):
+        is_for_mypyc = self._build.is_for_mypyc(tree)
+        if tree.is_stub or (self._build.is_silent(tree) and not is_for_mypyc):
             return
         source = self._build.read(tree.path)
-        is_due = self._listener.hears_every_module or self._build.is_for_mypyc(tree)
+        is_due = self._listener.hears_every_module or is_for_mypyc
         is_due = is_due or hidden.has_models(self.registry, tree)
         if is_due or unvisited.mentions(source, self.registry.names):
             self.registry.plant([ending.NAME])
@@ -85,6 +86,7 @@ class Session:
                 hidden.check_models(self.registry, chk)
             if chk.options.mypyc:
                 mypyc.keep_subscripts(chk)
+                mypyc.keep_marks(chk)
                 mypyc.hide_added_methods(chk)
         return types.NoneType()
 

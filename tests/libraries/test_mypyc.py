@@ -30,17 +30,36 @@ def test_compiled_module_defines_and_calls_the_methods(side, project):
 
 
 LIBRARY = """
-    from typing import Self
+    from typing import Self, overload
     from mypy_extensions import mypyc_attr
-    from swarm_types import Group, group
+    import swarm_types
+    from swarm_types import Group, group, groupmethod, groupproperty as read
 
     class Fish:
-        @group
-        @classmethod
+        @groupmethod
         def who(cls, school: Group[Self]) -> str:
             return cls.__name__
 
+        @read
+        def kind(cls, school: Group[Self]) -> str:
+            return cls.__name__.lower()
+
+        @overload
+        @groupmethod
+        def echo(cls, school: Group[Self], sound: int) -> int: ...
+        @overload
+        @groupmethod
+        def echo(cls, school: Group[Self], sound: str) -> str: ...
+        @swarm_types.groupmethod
+        def echo(cls, school: Group[Self], sound: int | str) -> int | str:
+            return sound
+
     class Herring(Fish): ...
+
+    class Sprat(Fish):
+        @groupmethod
+        def who(cls, school: Group[Self]) -> str:
+            return "a sprat"
 
     class Cod(Fish):
         @group
@@ -54,13 +73,21 @@ LIBRARY = """
         @classmethod
         def pinch_all(cls, cast: Group[Self]) -> str:
             return cls.__name__
+
+        @groupmethod
+        def claws(cls, cast: Group[Self], each: int) -> int:
+            return each * len(cast)
+
+        @swarm_types.groupproperty
+        def legs(cls, cast: Group[Self]) -> int:
+            return 8 * len(cast)
 """
 
 
 def test_subscript_overrides_and_extension_in_a_compiled_module(project):
     main = """
         from swarm_types import Group, Swarm, SwarmList, SwarmTuple, extend
-        from sea import Cod, Crab, Fish, Herring
+        from sea import Cod, Crab, Fish, Herring, Sprat
 
         @extend(Fish)
         def size(school: Group[Fish]) -> int:
@@ -71,6 +98,8 @@ def test_subscript_overrides_and_extension_in_a_compiled_module(project):
 
         print(ask(SwarmList[Herring]()), ask(Swarm[Fish]([Fish()])), ask(SwarmTuple[Cod]()))
         print(Crab.pinch_all([]), SwarmList[Crab]().pinch_all(), Herring.who([]))
+        print(SwarmList[Sprat]().who(), SwarmList[Sprat]().kind, SwarmList[Cod]().echo(3))
+        print(SwarmList[Crab]([Crab()]).claws(2), SwarmList[Crab]([Crab()]).legs)
     """
     project.write({"sea.py": LIBRARY, "main.py": main})
     done = compiled(project, "sea.py", "main.py")
@@ -78,7 +107,7 @@ def test_subscript_overrides_and_extension_in_a_compiled_module(project):
     project.write({"sea.py": None, "main.py": None})
     done = project.python("-c", "import main")
     assert (done.stdout, done.stderr) == (
-        "0 Herring 1 Fish 0 the override\nCrab Crab Herring\n",
+        "0 Herring 1 Fish 0 the override\nCrab Crab Herring\na sprat sprat 3\n2 8\n",
         "",
     )
 
@@ -104,6 +133,26 @@ def test_call_of_an_extension_that_has_a_rival_is_refused(project):
         'main.py:3: error: "commas.joined" has the rival "spaces.joined", and code that mypyc '
         "compiles cannot choose between rivals; call commas.joined(items)  [swarm-definition]"
     )
+
+
+def test_module_whose_errors_are_ignored(project):
+    main = """
+        # mypy: ignore-errors
+        from swarm_types import Group, SwarmList, groupmethod
+
+        class Fish:
+            @groupmethod
+            def who(cls, school: Group["Fish"]) -> str:
+                return cls.__name__
+
+        print(SwarmList[Fish]().who())
+    """
+    project.write({"main.py": main})
+    done = compiled(project, "main.py")
+    assert done.returncode == 0, done.stdout + done.stderr
+    project.write({"main.py": None})
+    done = project.python("-c", "import main")
+    assert (done.stdout, done.stderr) == ("Fish\n", "")
 
 
 def test_slice_of_a_class_with_a_constructor(project):

@@ -1,1 +1,1 @@
-"""Collecting and checking `@group`, `@extend` and subclasses of `Swarm`."""
+"""Collecting and checking group methods, extensions and subclasses of `Swarm`."""

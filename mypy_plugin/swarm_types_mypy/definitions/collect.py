@@ -3,7 +3,7 @@
 from mypy import nodes, types
 
 from .. import codes, fullnames
-from ..internals import imports
+from ..internals import aliases, imports
 from ..internals.build import Report
 from ..internals.symbols import settle_type
 from ..model import lookup, managers, records, syntax
@@ -118,12 +118,14 @@ class Collector:
         }
         if fullnames.EXTEND in used:
             self._extensions.append((function, scope))
-        elif fullnames.GROUP in used:
+        elif used.intersection(records.MARKS):
             try:
                 found = decorators.group_definition(self._tree.fullname, function, scope)
                 self._placed.append((found, _line_of(function)))
             except decorators.Malformed as problem:
                 report(str(problem), _line_of(function), codes.DEFINITION)
+            else:
+                self._put_marks_back(function)
         else:
             return
         # mypy infers the type of a decorated function only when it checks the `def`. In an import
@@ -132,6 +134,18 @@ class Collector:
             signature = function.func.type
             if isinstance(signature, types.CallableType):
                 settle_type(function, signature)
+
+    def _put_marks_back(self, function: syntax.Function) -> None:
+        """Have mypy apply `@groupmethod` and `@groupproperty`, so that it checks the signature."""
+        decorator = self._registry.find_class(fullnames.GROUP_CALL.removesuffix(".__call__"))
+        assert decorator
+        parts = syntax.parts(function)
+        # On an overload, the mark stands for `@classmethod` alone, unless there is only a stub.
+        if isinstance(function, nodes.OverloadedFuncDef) and function.impl:
+            parts = parts[-1:]
+        for part in parts:
+            for mark in syntax.uses(part, *records.CLASSMETHOD_MARKS):
+                aliases.put_back(part, mark, types.Instance(decorator, []))
 
     def _earlier(self, fullname: str) -> list[Definition]:
         module = fullname.rpartition(".")[0]

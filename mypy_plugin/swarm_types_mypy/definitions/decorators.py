@@ -1,4 +1,4 @@
-"""Reads an `@group` or `@extend` into a `Definition`, or says what is wrong with it."""
+"""Reads a group method or an extension into a `Definition`, or says what is wrong with it."""
 
 from collections.abc import Callable
 from keyword import iskeyword
@@ -7,7 +7,7 @@ from mypy import nodes, types
 
 from .. import fullnames
 from ..model import elements, lookup, syntax
-from ..model.records import Definition
+from ..model.records import CLASSMETHOD_MARKS, MARKS, Definition, short
 
 _TRANSPARENT = {
     *types.OVERLOAD_NAMES,
@@ -27,26 +27,67 @@ class Malformed(Exception):
 def group_definition(module: str, function: syntax.Function, scope: syntax.Scope) -> Definition:
     name = function.name
     if not isinstance(scope, nodes.ClassDef):
-        raise Malformed(f'@group marks a classmethod; for the function "{name}", use @extend')
+        spelling = _spelling(_last_use(function, *MARKS))
+        raise Malformed(f'{spelling} marks a method; for the function "{name}", use @extend')
     if scope.info.is_protocol or scope.info.typeddict_type:
         kind = "Protocol" if scope.info.is_protocol else "TypedDict"
         raise Malformed(
             f'Group method "{name}" cannot stand in a {kind}, as the values of a {kind} '
             "need not inherit it; move it to a base class"
         )
-    part = _running_part(function, fullnames.GROUP)
-    names = [syntax.decorator_name(decorator) for decorator in part.original_decorators]
-    opaque = [used for used in names if used not in _TRANSPARENT]
-    if opaque[:2] != [fullnames.GROUP, "builtins.classmethod"] or fullnames.GROUP in opaque[1:]:
-        raise Malformed(
-            f'Group method "{name}" needs @group, then @classmethod, above any other decorator'
-        )
+    part = _running_part(function, *MARKS)
+    for written in syntax.parts(function):
+        _check_marks(written)
+    (mark,) = syntax.uses(part, *MARKS)
+    _check_order(part, mark)
     if name.startswith("__") and not name.endswith("__"):
         raise Malformed(f'Python renames the private method "{name}"; start it with one underscore')
     for written in syntax.parts(function):
         _check_parameters(written.func, f"def {name}(cls, items, ...)", 2)
-    exposed, is_property = _options(syntax.uses(part, fullnames.GROUP)[0], name, False)
-    return Definition(exposed, name, is_property, scope.info.fullname, module)
+    decorator = syntax.decorator_name(mark)
+    exposed, is_property = _options(mark, name, decorator == fullnames.GROUP_PROPERTY)
+    return Definition(exposed, name, is_property, scope.info.fullname, module, decorator)
+
+
+def _check_marks(part: nodes.Decorator) -> None:
+    """Refuse a second mark, and what `@groupmethod` and `@groupproperty` cannot be used with."""
+    subject = f'Group method "{part.name}"'
+    marks = syntax.uses(part, *MARKS)
+    if len(marks) > 1:
+        first, second = map(_spelling, marks[:2])
+        has_options = any(isinstance(mark, nodes.CallExpr) for mark in marks)
+        fix = "for options write @group(...), then @classmethod" if has_options else "remove one"
+        raise Malformed(f"{subject} has two marks, {first} and {second}; {fix}")
+    for mark in syntax.uses(part, *CLASSMETHOD_MARKS):
+        spelling = _spelling(mark)
+        if isinstance(mark, nodes.CallExpr):
+            options = "name=..."
+            if syntax.decorator_name(mark) == fullnames.GROUP_PROPERTY:
+                options += ", property=True"
+            raise Malformed(
+                f"{spelling} takes no arguments; remove the parentheses, "
+                f"or write @group({options}), then @classmethod"
+            )
+        if syntax.uses(part, "builtins.property"):
+            raise Malformed(f"{subject} has {spelling} and @property; write only @groupproperty")
+        if kinds := syntax.uses(part, "builtins.classmethod", "builtins.staticmethod"):
+            extra = _spelling(kinds[0])
+            raise Malformed(f"{subject} is a classmethod through {spelling}; remove {extra}")
+
+
+def _check_order(part: nodes.Decorator, mark: nodes.Expression) -> None:
+    """Refuse a decorator that stands above `mark`, or between `@group` and `@classmethod`."""
+    decorator = syntax.decorator_name(mark)
+    if decorator in CLASSMETHOD_MARKS:
+        wanted, form = [decorator], _spelling(mark)
+    else:
+        wanted, form = [decorator, "builtins.classmethod"], "@group, then @classmethod,"
+        if not (isinstance(mark, nodes.CallExpr) or part.func.is_class):
+            form = f"@groupmethod, or else {form}"
+    names = map(syntax.decorator_name, part.original_decorators)
+    opaque = [name for name in names if name not in _TRANSPARENT]
+    if opaque[: len(wanted)] != wanted:
+        raise Malformed(f'Group method "{part.name}" needs {form} above any other decorator')
 
 
 def extension_definitions(
@@ -56,7 +97,7 @@ def extension_definitions(
     if not isinstance(scope, nodes.MypyFile):
         raise Malformed(
             f'Extension "{name}" must stand at the top level of a module, '
-            "so that an import defines it; in a class, use @group"
+            "so that an import defines it; in a class, use @groupmethod"
         )
     symbol = scope.names.get(name)
     if name == "_" or not (symbol and symbol.node is function):
@@ -91,7 +132,7 @@ def _extension(earlier: Earlier, module: str, name: str, call: nodes.Expression)
     overrides = syntax.keyword(call, "overrides")
     if overrides is None:
         exposed, is_property = _options(call, name, False)
-        return Definition(exposed, name, is_property, owner.fullname, module, True)
+        return Definition(exposed, name, is_property, owner.fullname, module, fullnames.EXTEND)
     target = overrides.fullname if isinstance(overrides, nodes.RefExpr) else ""
     others = [old for old in earlier(target) if old.owner != owner.fullname]
     above = next((old for old in others if lookup.passes_for(owner, old.owner)), None)
@@ -103,18 +144,27 @@ def _extension(earlier: Earlier, module: str, name: str, call: nodes.Expression)
     exposed, is_property = _options(call, above.name, above.is_property)
     if exposed != above.name:
         raise Malformed(f'"{module}.{name}" must keep name="{above.name}" from "{above.label}"')
-    return Definition(exposed, name, is_property, owner.fullname, module, True, target)
+    return Definition(exposed, name, is_property, owner.fullname, module, fullnames.EXTEND, target)
 
 
-def _running_part(function: syntax.Function, decorator: str) -> nodes.Decorator:
+def _running_part(function: syntax.Function, *decorators: str) -> nodes.Decorator:
     """Return the `def` whose decorator counts: the implementation, or in a stub an overload."""
-    marked = [part for part in syntax.parts(function) if syntax.uses(part, decorator)]
+    marked = [part for part in syntax.parts(function) if syntax.uses(part, *decorators)]
     if isinstance(function, nodes.OverloadedFuncDef) and function.impl not in (None, *marked):
+        spelling = _spelling(_last_use(function, *decorators))
         raise Malformed(
-            f'The implementation of "{function.name}" needs @{decorator.rpartition(".")[2]} '
+            f'The implementation of "{function.name}" needs {spelling} '
             "too, as Python drops the overloads"
         )
     return marked[-1]
+
+
+def _last_use(function: syntax.Function, *decorators: str) -> nodes.Expression:
+    return [use for part in syntax.parts(function) for use in syntax.uses(part, *decorators)][-1]
+
+
+def _spelling(decorator: nodes.Expression) -> str:
+    return f"@{short(syntax.decorator_name(decorator))}"
 
 
 def _check_parameters(function: nodes.FuncDef, form: str, count: int) -> None:
@@ -142,9 +192,11 @@ def _options(decorator: nodes.Expression, name: str, is_property: bool) -> tuple
             raise Malformed("property= takes True or False, written out")
         is_property = value == "builtins.True"
     if name.startswith("__"):
+        takes_options = syntax.decorator_name(decorator) not in CLASSMETHOD_MARKS
+        fix = 'pass one like name="total"' if takes_options else "rename it"
         raise Malformed(
             f'A group method cannot be named "{name}", as Python gives names that start with '
-            'two underscores its own meaning; pass one like name="total"'
+            f"two underscores its own meaning; {fix}"
         )
     return name, is_property
 

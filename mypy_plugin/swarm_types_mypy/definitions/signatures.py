@@ -19,7 +19,7 @@ Context = FunctionContext | MethodContext
 
 
 def check_group(registry: Registry, ctx: Context) -> types.Type:
-    """Check the signature that an `@group` is applied to."""
+    """Check the signature that the mark of a group method is applied to."""
     chk, signature = Checker(ctx.api), _decorated(ctx)
     owner = chk.class_body()
     if owner and signature and (found := registry.method(owner, _name(signature))):
@@ -106,8 +106,9 @@ def _check(
     if definition.is_property and any(
         kind.is_required() for kind in signature.arg_kinds[first + 1 :]
     ):
+        fix = "remove property=True" if definition.takes_options else "mark it @groupmethod"
         chk.fail(
-            f"{subject} is a property, so it cannot need arguments; remove property=True",
+            f"{subject} is a property, so it cannot need arguments; {fix}",
             context,
             code=codes.DEFINITION,
         )
@@ -123,9 +124,12 @@ def _check_name(
 ) -> None:
     name = definition.name
     if container := hidden.by_container(registry, name, parameter):
+        example = (
+            f'as with name="{name}_all"' if definition.takes_options else f'such as "{name}_all"'
+        )
         chk.fail(
             f'Group method "{name}" of "{owner.name}" is hidden by "{container.name}.{name}", '
-            f'which would run in its place; give it another name, as with name="{name}_all"',
+            f"which would run in its place; give it another name, {example}",
             context,
             code=codes.DEFINITION,
         )

@@ -60,8 +60,15 @@ def clash(registry: Registry, element: nodes.TypeInfo, found: list[Definition]) 
                 f'"{old.label}" and "{new.label}"; remove one'
             )
         if old.is_property != new.is_property:
-            return f'"{new.label}" must keep property={old.is_property} from "{old.label}"'
+            return _changes_kind(new, old)
     return None
+
+
+def _changes_kind(new: Definition, old: Definition) -> str:
+    if new.takes_options:
+        return f'"{new.label}" must keep property={old.is_property} from "{old.label}"'
+    kind = "property" if old.is_property else "method"
+    return f'"{new.label}" overrides the group {kind} "{old.label}"; mark it @group{kind}'
 
 
 def family(registry: Registry, definition: Definition) -> str:
@@ -80,7 +87,7 @@ def overridden(registry: Registry, definition: Definition) -> list[Definition]:
 
 
 def by_attribute(registry: Registry, cls: nodes.TypeInfo, attribute: str) -> list[Definition]:
-    """Return the `@group` definitions along the MRO of `cls` that are written `def attribute`."""
+    """Return the group methods along the MRO of `cls` that are written `def attribute`."""
     return [found for base in cls.mro if (found := registry.method(base, attribute)) is not None]
 
 

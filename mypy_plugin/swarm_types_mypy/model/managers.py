@@ -50,7 +50,7 @@ def excuse_as_manager(cls: nodes.ClassDef) -> None:
 def why_withheld(registry: Registry, cls: nodes.TypeInfo, found: list[Definition]) -> str | None:
     """Say why a manager of `cls` lacks the group method whose definitions are `found`."""
     places = [(one.module, one.fullname) for one in found]
-    if not found[0].is_extension:  # An override need not have @group.
+    if not found[0].is_extension:  # An override need not have a mark.
         places = [(base.module_name, f"{base.fullname}.{found[0].attribute}") for base in cls.mro]
     marks = (registry.record(module).queryset_only.get(function) for module, function in places)
     queryset_only = next((mark for mark in marks if mark is not None), None)

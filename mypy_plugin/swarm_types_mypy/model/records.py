@@ -5,15 +5,21 @@ from typing import NamedTuple
 
 from mypy import nodes, types
 
+from .. import fullnames
 from ..internals.symbols import add_hidden_variable
 
 # A module's record is stored as JSON, in the `Literal` type of a hidden variable with this name.
 # mypy's metadata would not do, as the daemon does not notice when that changes.
 SYMBOL = "swarm-types"
 
+CLASSMETHOD_MARKS = fullnames.GROUP_METHOD, fullnames.GROUP_PROPERTY
+"""The marks that make a classmethod themselves. They take no options."""
+MARKS = *CLASSMETHOD_MARKS, fullnames.GROUP
+"""The decorators that mark a method as a group method."""
+
 
 class Definition(NamedTuple):
-    """One `@group` or `@extend`."""
+    """One group method or extension."""
 
     name: str
     """The name by which it is called on a collection."""
@@ -24,9 +30,19 @@ class Definition(NamedTuple):
     """The full name of the class that has the group method."""
     module: str
     """The module that holds the definition."""
-    is_extension: bool = False
+    decorator: str
+    """The full name of its mark, or of `extend`."""
     overrides: str | None = None
     """The full name of the extension that this one overrides."""
+
+    @property
+    def is_extension(self) -> bool:
+        return self.decorator == fullnames.EXTEND
+
+    @property
+    def takes_options(self) -> bool:
+        """Whether its decorator takes `name=` and `property=`, so that a message may name them."""
+        return self.decorator not in CLASSMETHOD_MARKS
 
     @property
     def fullname(self) -> str:
@@ -38,7 +54,7 @@ class Definition(NamedTuple):
 
 
 def short(fullname: str) -> str:
-    """Return a class's name as users write it: mypy adds a line number to a local class's."""
+    """Return a name as users write it: mypy adds a line number to that of a local class."""
     return fullname.rpartition(".")[2].partition("@")[0]
 
 

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from mypy import nodes, types
 
+from ..internals.aliases import as_written
+
 Function = nodes.Decorator | nodes.OverloadedFuncDef
 Scope = nodes.MypyFile | nodes.ClassDef | nodes.FuncDef
 
@@ -68,13 +70,16 @@ def parts(function: Function) -> list[nodes.Decorator]:
 
 def decorator_name(decorator: nodes.Expression) -> str:
     """Return the full name of what `decorator` names or calls."""
-    callee = decorator.callee if isinstance(decorator, nodes.CallExpr) else decorator
+    callee = decorator.callee if isinstance(decorator, nodes.CallExpr) else as_written(decorator)
     return callee.fullname if isinstance(callee, nodes.RefExpr) else ""
 
 
-def uses(part: nodes.Decorator, fullname: str) -> list[nodes.Expression]:
+def uses(part: nodes.Decorator, *fullnames: str) -> list[nodes.Expression]:
+    """Return the decorators of `part` that have one of these full names, the outermost first."""
     return [
-        decorator for decorator in part.original_decorators if decorator_name(decorator) == fullname
+        decorator
+        for decorator in part.original_decorators
+        if decorator_name(decorator) in fullnames
     ]
 
 

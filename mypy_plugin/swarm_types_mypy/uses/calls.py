@@ -189,10 +189,11 @@ class Resolver:
                 if definition.is_extension
                 else f"{cls.name}.{definition.attribute}"
             )
+            name = "name=" if definition.takes_options else "name"
             return (
                 f'{subject(call)} is hidden by "{hider.name}.{definition.name}" if this '
                 f"{self._format(receiver)} is a {hider.name}; "
-                f"call {direct}(items), or give it another name=",
+                f"call {direct}(items), or give it another {name}",
                 codes.CONTAINER,
             )
         rivals = Rivals(self._registry, self._chk, self._scope, cls, found)

@@ -9,6 +9,7 @@ from mypy.options import Options
 
 from ..internals.checker import Checker
 from ..model.places import place_of
+from ..model.records import CLASSMETHOD_MARKS
 from .unvisited import FUNCTIONS, Part, attributes, defined_by
 
 _DECIDED = {"TYPE_CHECKING", "MYPY", "PY2", "PY3", "no_type_check"}
@@ -36,6 +37,8 @@ def function_for(chk: Checker, part: Part, change: Change) -> ast.stmt:
     statement = deepcopy(part.statement)
     function = statement if part.is_method else _wrapped(statement, part.cls)
     _undecide(function, chk.options)
+    if isinstance(function, FUNCTIONS):
+        _spell_classmethod(function.decorator_list, chk.tree)
     paths = [[*path, node] for node, path in attributes(function) if place_of(node) in part.places]
     on_paths = {node for path in paths for node in path}
     names = part.cls.names if part.cls else chk.tree.names
@@ -61,6 +64,28 @@ def _wrapped(statement: ast.stmt, cls: nodes.TypeInfo | None) -> ast.stmt:
     assert isinstance(function, ast.FunctionDef)
     function.body.append(statement)
     return ast.copy_location(function, statement)
+
+
+def _spell_classmethod(decorators: list[ast.expr], tree: nodes.MypyFile) -> None:
+    """Replace `@groupmethod` and `@groupproperty`, under any name, with `@classmethod`.
+
+    The decorators of the copy are not analysed, so only that name gives `cls` its meaning.
+    """
+    for index, decorator in enumerate(decorators):
+        named = _named_by(decorator, tree)
+        if named and named.fullname in CLASSMETHOD_MARKS:
+            decorators[index] = ast.Name("classmethod", ast.Load())
+
+
+def _named_by(expression: ast.expr, tree: nodes.MypyFile) -> nodes.SymbolNode | None:
+    """Return what a name, or an attribute of a module, stands for at the top level of `tree`."""
+    symbol = None
+    if isinstance(expression, ast.Name):
+        symbol = tree.names.get(expression.id)
+    elif isinstance(expression, ast.Attribute):
+        module = _named_by(expression.value, tree)
+        symbol = module.names.get(expression.attr) if isinstance(module, nodes.MypyFile) else None
+    return symbol.node if symbol else None
 
 
 def _undecide(function: ast.AST, options: Options) -> None:

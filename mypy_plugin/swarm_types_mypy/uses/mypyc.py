@@ -4,6 +4,7 @@ from mypy import nodes
 
 from .. import fullnames
 from ..definitions.slices import REBUILDING
+from ..internals.aliases import as_written
 from ..internals.checker import Checker
 from ..internals.symbols import add_class_variable
 from ..model import elements, syntax
@@ -19,6 +20,17 @@ def keep_subscripts(chk: Checker) -> None:
             made = elements.instance_of(typ)
             if made and elements.is_swarm(made):
                 node.callee.analyzed = None
+
+
+def keep_marks(chk: Checker) -> None:
+    """Have mypyc call `@groupmethod` and `@groupproperty`, by the names that the module uses.
+
+    It cannot compile the cast that `internals.aliases` has put around them.
+    """
+    for statement, _ in syntax.statements(chk.tree):
+        if isinstance(statement, syntax.Function):
+            for part in syntax.parts(statement):
+                part.decorators = [as_written(decorator) for decorator in part.decorators]
 
 
 def hide_added_methods(chk: Checker) -> None:

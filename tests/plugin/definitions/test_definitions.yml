@@ -11,13 +11,13 @@
         return method
 
     @group
-    def outside(school: list[int]) -> None: ...  # E: @group marks a classmethod; for the function "outside", use @extend  [swarm-definition]
+    def outside(school: list[int]) -> None: ...  # E: @group marks a method; for the function "outside", use @extend  [swarm-definition]
 
     class Shark: ...
 
     class Fish:
         @group
-        def no_classmethod(self, school: Group[Self]) -> None: ...  # E: Group method "no_classmethod" needs @group, then @classmethod, above any other decorator  [swarm-definition]
+        def no_classmethod(self, school: Group[Self]) -> None: ...  # E: Group method "no_classmethod" needs @groupmethod, or else @group, then @classmethod, above any other decorator  [swarm-definition]
         @classmethod
         @group
         def upside_down(cls, school: Group[Self]) -> None: ...  # E: Group method "upside_down" needs @group, then @classmethod, above any other decorator  [swarm-definition]
@@ -241,7 +241,7 @@
 
     def local() -> None:
         @extend(Fish)
-        def inner(school: list[Fish]) -> None: ...  # E: Extension "inner" must stand at the top level of a module, so that an import defines it; in a class, use @group  [swarm-definition]
+        def inner(school: list[Fish]) -> None: ...  # E: Extension "inner" must stand at the top level of a module, so that an import defines it; in a class, use @groupmethod  [swarm-definition]
 
     assert total([], 2) == 2
 

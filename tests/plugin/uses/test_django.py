@@ -111,7 +111,7 @@ HIDING = """
     from typing import Self
     from django.db import models
     from shop.models import Customer, Named, Order
-    from swarm_types import Group, SwarmTuple, extend, group
+    from swarm_types import Group, SwarmTuple, extend, group, groupmethod
     from swarm_types.django import SwarmManager, SwarmQuerySet
 
     class Soft:
@@ -132,8 +132,7 @@ HIDING = """
     class Letter(models.Model):
         rows = Rows.as_manager()
 
-        @group
-        @classmethod
+        @groupmethod
         def remove(cls, rows: SwarmQuerySet[Self]) -> None: ...  # remove of Letter
 
     class Card(Named):
