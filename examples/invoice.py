@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Self
 
-from swarm_types import Group, SwarmList, SwarmTuple, each, extend, group
+from swarm_types import Group, SwarmList, SwarmTuple, each, extend, group, groupmethod
 
 
 @extend(Decimal)
@@ -36,8 +36,7 @@ class Line:
     def tax_all(cls, lines: Group[Self]) -> Decimal:
         return SwarmList[Decimal](each(lines).tax()).total()
 
-    @group
-    @classmethod
+    @groupmethod
     def taxed_at(cls, lines: Group[Self], rate: Decimal) -> SwarmTuple[Self]:
         return SwarmTuple((line for line in lines if line.tax_rate == rate), of=cls)
 

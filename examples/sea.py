@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from swarm_types import Group, group
+from swarm_types import Group, groupmethod
 
 
 class Creature:
@@ -26,23 +26,20 @@ class Fish(Creature):
         """Attack alone, in vain."""
         target.damage(0)
 
-    @group
-    @classmethod
+    @groupmethod
     def swarm_attack(cls, school: Group[Self], target: Creature) -> None:
         """Attack together, for the square of the school's size."""
         target.damage(len(school) ** 2)
 
 
 class Herring(Fish):
-    @group
-    @classmethod
+    @groupmethod
     def swarm_attack(cls, school: Group[Self], target: Creature) -> None:
         """Attack together, then gloat."""
         super().swarm_attack(school, target)
         cls.taunt_victim(school)
 
-    @group
-    @classmethod
+    @groupmethod
     def taunt_victim(cls, school: Group[Self]) -> None:
         """Gloat."""
         print(f"{len(school)} herrings taunt their victim.")

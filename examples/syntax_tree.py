@@ -7,7 +7,7 @@ import math
 from abc import ABC, abstractmethod
 from typing import Self
 
-from swarm_types import Group, Swarm, group
+from swarm_types import Group, Swarm, groupmethod
 
 
 class Node(ABC):
@@ -20,20 +20,17 @@ class Node(ABC):
     @abstractmethod
     def apply(self, operands: list[int]) -> int: ...
 
-    @group
-    @classmethod
+    @groupmethod
     def count_nodes(cls, nodes: Group[Self]) -> int:
         return sum(1 + node.children.count_nodes() for node in nodes)
 
-    @group
-    @classmethod
+    @groupmethod
     def print(cls, nodes: Group[Self], indent: str = "") -> None:
         for node in nodes:
             print(indent + node.label())
             node.children.print(indent + "  ")
 
-    @group
-    @classmethod
+    @groupmethod
     def evaluate(cls, nodes: Group[Self]) -> list[int]:
         return [node.apply(node.children.evaluate()) for node in nodes]
 

@@ -17,7 +17,7 @@ from porting import Checkout, replace
 VERSION = "6.5.2"
 
 IMPORTS = """
-from swarm_types import group
+from swarm_types import groupmethod
 from swarm_types.django import SwarmManager
 """
 
@@ -73,7 +73,7 @@ def _group_method(method: cst.FunctionDef) -> cst.FunctionDef:
     """Turn `def get_unique(self)` into `def get_unique(cls, versions)`."""
     parameters = [cst.Param(cst.Name("cls")), *method.params.params]
     node = method.with_changes(
-        decorators=[cst.Decorator(cst.Name(name)) for name in ("group", "classmethod")],
+        decorators=[cst.Decorator(cst.Name("groupmethod"))],
         params=method.params.with_changes(params=parameters),
     )
     return replace(node, m.Name("self"), "versions")

@@ -30,10 +30,9 @@ native_parser = false  # It needs bcryptprimitives.dll, which Wine 8 lacks.
     "fishery/__init__.py": "",
     "fishery/sea.py": """\
 from typing import Self
-from swarm_types import Group, group
+from swarm_types import Group, groupmethod
 class Fish:
-    @group
-    @classmethod
+    @groupmethod
     def who(cls, school: Group[Self]) -> str:
         return cls.__name__
 class Herring(Fish): ...

@@ -20,7 +20,7 @@ def test_ported_reversion_passes_its_own_tests_and_needs_no_migration(checkout):
         "tests before: Ran 165 tests, OK",
         "group methods: get_for_model get_for_object_reference get_for_object get_deleted "
         "get_unique",
-        "lines that are not blank: 334 before, 345 after",
+        "lines that are not blank: 334 before, 340 after",
         "tests after: Ran 165 tests, OK",
         "makemigrations: No changes detected in app 'reversion'",
         "Version reads from default",

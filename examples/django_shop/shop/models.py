@@ -5,7 +5,7 @@ from typing import Self
 from django.db import models
 from django.db.models import Sum
 
-from swarm_types import Group, group
+from swarm_types import Group, group, groupmethod
 from swarm_types.django import SwarmManager, SwarmQuerySet
 
 
@@ -20,8 +20,7 @@ class Order(models.Model):
 
     objects = SwarmManager()
 
-    @group
-    @classmethod
+    @groupmethod
     def paid(cls, orders: SwarmQuerySet[Self]) -> SwarmQuerySet[Self]:
         return orders.filter(is_paid=True)
 
@@ -30,8 +29,7 @@ class Order(models.Model):
     def total_cents(cls, orders: SwarmQuerySet[Self]) -> int:
         return orders.aggregate(total=Sum("cents"))["total"] or 0
 
-    @group
-    @classmethod
+    @groupmethod
     def summary(cls, orders: Group[Self]) -> str:
         return f"{len(orders)} orders"
 
@@ -40,7 +38,6 @@ class RushOrder(Order):
     class Meta:
         proxy = True
 
-    @group
-    @classmethod
+    @groupmethod
     def summary(cls, orders: Group[Self]) -> str:
         return f"{super().summary(orders)}, to go today"

@@ -58,7 +58,7 @@ def test_typing_cases_get_the_same_messages_in_both_spellings(project):
 
 SEA = """
     from typing import Self, overload
-    from swarm_types import Group
+    import log
     from marks import mark
     from takes import Many
 
@@ -74,9 +74,10 @@ SEA = """
         @mark
         def pick(cls, school: Many, key: int) -> Self: ...
         @mark
-        def pick(cls, school: Many, key: int = 0) -> Self: return cls()
+        def pick(cls, school: Many, key: int = 0) -> Self: log.write(); return cls()
 
     def make() -> None:
+        log.write()
         class Eel:
             @mark
             def local(cls, school: Many) -> Self: return cls()
@@ -85,7 +86,7 @@ MAIN = "from swarm_types import Swarm\nfrom sea import Fish\nfish: Fish = Swarm[
 NO_COLLECTION = [
     f'sea.py:{line}: error: Group method "{name}" of "{cls}" must take a collection of "{cls}" '
     'first, not "Many"; annotate it as "Group[Self]"  [swarm-definition]'
-    for line, name, cls in [(8, "plain", "Fish"), (18, "pick", "Fish"), (23, "local", "Eel")]
+    for line, name, cls in [(8, "plain", "Fish"), (18, "pick", "Fish"), (24, "local", "Eel")]
 ]
 UNFIT = (
     'main.py:3: error: Group method "plain" of "Fish" needs a "Many", not "Swarm[Fish]"  '
@@ -104,10 +105,13 @@ def marks(name):
 
 def test_cache_and_daemon_follow_edits_to_other_modules(project):
     fits, unfit = takes("def __len__(self) -> int: ..."), takes("def __neg__(self) -> int: ...")
+    first = {"sea.py": SEA, "main.py": MAIN, "log.py": "def write() -> None: ..."}
     edits = [
-        ({"sea.py": SEA, "main.py": MAIN} | marks("groupmethod") | fits, []),
+        (first | marks("groupmethod") | fits, []),
         (unfit, [UNFIT, *NO_COLLECTION]),
-        (fits, []),
+        # The daemon now analyses the two callers of `write` again, but not their module.
+        ({"log.py": "def write(text: str = '') -> None: ..."}, [UNFIT, *NO_COLLECTION]),
+        (fits | marks("groupproperty"), [CALLED]),
     ]
     daemon = "-P", "-m", "mypy.dmypy"
     start = time.time()

@@ -29,7 +29,7 @@ from typing import (
     overload,
 )
 
-from swarm_types import Group, Swarm, SwarmList, each, group
+from swarm_types import Group, Swarm, SwarmList, each, group, groupmethod, groupproperty
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -48,8 +48,7 @@ class Tide(Enum):
 class Spot(NamedTuple):
     x: int
 
-    @group
-    @classmethod
+    @groupmethod
     def leftmost(cls, spots: Group[Self]) -> Self:
         return min(spots)
 
@@ -62,8 +61,7 @@ class Fish:
     def swim(self, metres: int) -> int:
         return metres
 
-    @group
-    @classmethod
+    @groupmethod
     def attack(cls, school: Group[Self], force: int = 1) -> int:
         """Attack "together", as in C:\\new."""
         return force * len(school)
@@ -73,8 +71,7 @@ class Fish:
     def swim_all(cls, school: Group[Self], metres: int, /, *, fast: bool = False) -> str:
         return "swum"
 
-    @group(property=True)
-    @classmethod
+    @groupproperty
     def total(cls, school: Group[Self]) -> int:
         """Weigh the school."""
         return len(school)
@@ -84,59 +81,49 @@ class Fish:
     def first(cls, school: Iterable[Self]) -> Self:
         return next(iter(school))
 
-    @group
-    @classmethod
+    @groupmethod
     def heavy(cls, school: Group[Self]) -> SwarmList[Self]:
         return SwarmList((fish for fish in school), of=cls)
 
-    @group
-    @classmethod
+    @groupmethod
     def spawn(cls, school: "Group[Fish]") -> Self:
         return cls()
 
-    @group
-    @classmethod
+    @groupmethod
     def leader(cls, school: Sequence[Self]) -> Self:
         return school[0]
 
-    @group
-    @classmethod
+    @groupmethod
     def admit(cls, school: list[Self] | deque[Self], *others: Self) -> None:
         school.extend(others)
 
-    @group
-    @classmethod
+    @groupmethod
     def viewed(cls, school: Swarm[Self]) -> Swarm[Self]:
         return Swarm(school, of=cls)
 
-    @group
-    @classmethod
+    @groupmethod
     def size(cls, school: Sized) -> int:
         return len(school)
 
-    @group
-    @classmethod
+    @groupmethod
     def logged(cls, school: T) -> T:
         return school
 
     @overload
-    @classmethod
+    @groupmethod
     def pick(cls, school: Group[Self], key: int) -> Self: ...
     @overload
-    @classmethod
+    @groupmethod
     def pick(cls, school: Group[Self], key: str) -> list[Self]: ...
-    @group
-    @classmethod
+    @groupmethod
     def pick(cls, school: Group[Self], key: int | str) -> Self | list[Self]:
         return list(school)
 
-    @group
-    @classmethod
+    @groupmethod
     def mapped(cls, school: Group[Self], change: Callable[[Self], T]) -> list[T]:
         return [change(fish) for fish in school]
 
-    @group
-    @classmethod
+    @groupmethod
     def send(
         cls,
         school: Group[Self],
@@ -146,53 +133,44 @@ class Fish:
     ) -> list[T]:
         return [to(fish, *args, **kwargs) for fish in school]
 
-    @group
-    @classmethod
+    @groupmethod
     def tagged(cls, school: Group[Self], *tags: *Ts) -> tuple[int, *Ts]:
         return len(school), *tags
 
-    @group
-    @classmethod
+    @groupmethod
     def echo(cls, school: Group[Self], text: Text) -> Text:
         return text
 
-    @group
-    @classmethod
+    @groupmethod
     def only(cls, school: Group[Self], test: Callable[[object], TypeGuard[T]]) -> list[T]:
         return [fish for fish in school if test(fish)]
 
-    @group
-    @classmethod
+    @groupmethod
     def paint(cls, school: Group[Self], **style: Unpack[Style]) -> Style:
         return style
 
-    @group
-    @classmethod
+    @groupmethod
     def drift(
         cls, school: Group[Self], when: Literal[Tide.LOW, "it's", b"\xff'", -1], tree: Tree = 0
     ) -> tuple[Spot, Metres, type[Self], tuple[()]]:
         return Spot(0), Metres(0), cls, ()
 
-    @group
-    @classmethod
+    @groupmethod
     async def feed(cls, school: Group[Self], grams: int) -> float:
         return grams
 
-    @group
-    @classmethod
+    @groupmethod
     async def stream(cls, school: Group[Self]) -> AsyncIterator[Self]:
         for fish in school:
             yield fish
 
-    @group
-    @classmethod
+    @groupmethod
     @contextmanager
     def netted(cls, school: Group[Self], mesh: int = 1) -> Generator[int, None, None]:
         yield mesh
 
-    @group
-    @classmethod
-    @cache
+    @groupmethod
+    @cache  # noqa: B019
     def remembered(cls, school: Collection[Self]) -> int:
         return 0
 
@@ -201,14 +179,12 @@ class Fish:
     def listed(cls, school: Group[Self]) -> list[str]:
         return []
 
-    @group
-    @classmethod
+    @groupmethod
     def label(cls, school: Group[Self], prefix: str) -> str:
         return prefix
 
     class Scale:
-        @group
-        @classmethod
+        @groupmethod
         def shine(cls, scales: Group[Self]) -> bool:
             return True
 
@@ -232,8 +208,7 @@ class Herring(Fish):
     def total(cls, school: Group[Self]) -> bool:
         return True
 
-    @group
-    @classmethod
+    @groupmethod
     def taunt(cls, school: Group[Self]) -> None: ...
 
 
@@ -253,13 +228,11 @@ class Shape(ABC):
     @abstractmethod
     def area(self) -> float: ...
 
-    @group
-    @classmethod
+    @groupmethod
     def covered(cls, shapes: Group[Self]) -> float:
         return sum(each(shapes).area())
 
-    @group
-    @classmethod
+    @groupmethod
     def count(cls, shapes: Group[Self], above: float) -> int:  # type: ignore[swarm-definition]
         return 0
 
@@ -268,13 +241,11 @@ class Box(Generic[T]):
     def __init__(self, content: T) -> None:
         self.content = content
 
-    @group
-    @classmethod
+    @groupmethod
     def contents(cls, boxes: Group[Self]) -> list[T]:
         return [box.content for box in boxes]
 
-    @group
-    @classmethod
+    @groupmethod
     def holding(cls, boxes: Group[Self], content: T, note: U) -> tuple[Self, U]:
         return next(iter(boxes)), note
 
