@@ -60,5 +60,31 @@ def test_stubgen_drops_a_decorator_with_arguments_as_the_manual_says(side, proje
     assert re.findall(r"@(?:group|extend).*", stub) == ["@group"]
 
 
+ONE_DECORATOR = """
+    from swarm_types import Group, groupmethod, groupproperty
+
+    class Fish:
+        @groupmethod
+        def total(cls, school: Group["Fish"], times: int = 1) -> int:
+            return times
+
+        @groupproperty
+        def size(cls, school: Group["Fish"]) -> int:
+            return len(school)
+"""
+
+
+def test_stubgen_keeps_a_group_property_and_stubtest_accepts_it(project):
+    main = "import pond, swarm_types\nschool = swarm_types.Swarm[pond.Fish]([])\n"
+    project.write({"library/pond.py": ONE_DECORATOR, "main.py": main + "school.total(school.size)"})
+    project.write({"pyproject.toml": CONFIG + 'mypy_path = "stubs"'})
+    done = project.run(project.command.with_name("stubgen"), "library/pond.py", "-o", "stubs")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert project.mypy("main.py") == []
+    command = "-m", "mypy.stubtest", "--mypy-config-file", "pyproject.toml", "--concise", "pond"
+    done = project.python(*command, env=project.env | {"PYTHONPATH": "library"})
+    assert (done.returncode, done.stdout) == (0, "")
+
+
 def _here(project):
     return project.env | {"PYTHONPATH": "."}

@@ -56,17 +56,20 @@ def test_typing_cases_get_the_same_messages_in_both_spellings(project):
     assert [new for new in REWORDED.values() if new not in "".join(with_one)] == []
 
 
-SEA = """
+HEAD = """
     from typing import Self, overload
     import log
     from marks import mark
     from takes import Many
-
+"""
+SEA = f"""{HEAD}
     class Fish:
         @mark
         def plain(cls, school: Many) -> Self: return cls()
         alias = plain
-
+"""
+RIVER = f"""{HEAD}
+    class Pike:
         @overload
         @mark
         def pick(cls, school: Many) -> Self: ...
@@ -82,11 +85,15 @@ SEA = """
             @mark
             def local(cls, school: Many) -> Self: return cls()
 """
-MAIN = "from swarm_types import Swarm\nfrom sea import Fish\nfish: Fish = Swarm[Fish]([]).plain()"
+MAIN = "from swarm_types import Swarm\nimport river, sea\nSwarm[sea.Fish]([]).plain()"
 NO_COLLECTION = [
-    f'sea.py:{line}: error: Group method "{name}" of "{cls}" must take a collection of "{cls}" '
+    f'{place}: error: Group method "{name}" of "{cls}" must take a collection of "{cls}" '
     'first, not "Many"; annotate it as "Group[Self]"  [swarm-definition]'
-    for line, name, cls in [(8, "plain", "Fish"), (18, "pick", "Fish"), (24, "local", "Eel")]
+    for place, name, cls in [
+        ("sea.py:8", "plain", "Fish"),
+        ("river.py:14", "pick", "Pike"),
+        ("river.py:20", "local", "Eel"),
+    ]
 ]
 UNFIT = (
     'main.py:3: error: Group method "plain" of "Fish" needs a "Many", not "Swarm[Fish]"  '
@@ -105,7 +112,12 @@ def marks(name):
 
 def test_cache_and_daemon_follow_edits_to_other_modules(project):
     fits, unfit = takes("def __len__(self) -> int: ..."), takes("def __neg__(self) -> int: ...")
-    first = {"sea.py": SEA, "main.py": MAIN, "log.py": "def write() -> None: ..."}
+    first = {
+        "sea.py": SEA,
+        "river.py": RIVER,
+        "main.py": MAIN,
+        "log.py": "def write() -> None: ...",
+    }
     edits = [
         (first | marks("groupmethod") | fits, []),
         (unfit, [UNFIT, *NO_COLLECTION]),
