@@ -13,7 +13,7 @@ CARRIED = {"classmethod", "final", "overload", "property", "staticmethod"}
 """The decorators that mean the same on a group method."""
 _HARMLESS = CARRIED | {"asynccontextmanager", "atomic", "cache", "cached_property"}
 _HARMLESS |= {"contextmanager", "deprecated", "lru_cache"}
-"""Any other decorator may register its function. `@group` and `@extend` do."""
+"""Any other decorator may register its function. `@groupmethod` and `@extend` do."""
 
 
 class Constraints:

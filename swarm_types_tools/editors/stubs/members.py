@@ -69,7 +69,7 @@ def _targets(
     targets = []
     for definition in found:
         # A method is looked up on `cls`, not on the definition's class, as an override may leave
-        # @group off.
+        # the mark off.
         scope = registry.modules[definition.module].names if definition.is_extension else cls
         symbol = scope.get(definition.attribute)
         if symbol and symbol.node and definition.owner == found[0].owner:
