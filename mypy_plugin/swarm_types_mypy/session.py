@@ -117,9 +117,16 @@ class Session:
             return partial(construction.check_construction, self.registry)
         if fullname in factories.CALLERS:
             return factories.check_factory
-        return self.method_hook(fullname)
+        return self._definition_check(fullname)
 
-    def method_hook(
+    def method_hook(self, fullname: str) -> Callable[[MethodContext], types.Type] | None:
+        owner, _, name = fullname.rpartition(".")
+        cls = self.registry.find_class(owner) if owner in self.registry.swarms else None
+        if cls and factories.needs_subscript(cls) and factories.is_constructor(cls, name):
+            return partial(construction.check_classmethod, self.registry)
+        return self._definition_check(fullname)
+
+    def _definition_check(
         self, fullname: str
     ) -> Callable[[FunctionContext | MethodContext], types.Type] | None:
         check = _DEFINITION_CHECKS.get(fullname)

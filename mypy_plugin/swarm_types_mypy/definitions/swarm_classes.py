@@ -9,13 +9,6 @@ from ..internals.symbols import expressions_in
 from ..model import syntax
 from ..model.quotes import Quotes
 from ..model.records import Record
-from ..model.registry import Registry
-
-_ROOM = "__orig_class__", "__dict__"
-_SLOTTED_BY_DEFAULT = {
-    f"{module}.{name}" for module in ("attr", "attrs") for name in ("define", "frozen", "mutable")
-}
-_MODULES_WITH_SLOTS = "abc", "builtins", "collections", "typing", fullnames.PACKAGE
 
 
 def note_class(node: nodes.ClassDef, record: Record, quotes: Quotes) -> None:
@@ -24,19 +17,6 @@ def note_class(node: nodes.ClassDef, record: Record, quotes: Quotes) -> None:
     record.swarms.append(node.info.fullname)
     if any(map(quotes.has_string_element, node.base_type_exprs)):
         record.quoted.append(node.info.fullname)
-    for decorator in node.decorators:
-        asked = syntax.keyword(decorator, "slots")
-        by_default = syntax.decorator_name(decorator) in _SLOTTED_BY_DEFAULT
-        if syntax.decorator_name(asked) == "builtins.True" if asked else by_default:
-            record.slotted.append(node.info.fullname)
-    for statement in node.defs.body:
-        if isinstance(statement, nodes.AssignmentStmt):
-            target, value = statement.lvalues[0], statement.rvalue
-            name = target.name if isinstance(target, nodes.NameExpr) else ""
-            items = value.items if isinstance(value, nodes.TupleExpr | nodes.ListExpr) else [value]
-            slots = [item.value for item in items if isinstance(item, nodes.StrExpr)]
-            if name == "__orig_class__" or (name == "__slots__" and set(slots) & set(_ROOM)):
-                record.with_element_slot.append(node.info.fullname)
 
 
 def drops_of(node: nodes.ClassDef) -> bool:
@@ -53,19 +33,6 @@ def drops_of(node: nodes.ClassDef) -> bool:
                 return False
             takes_it = True
     return takes_it
-
-
-def has_room(registry: Registry, cls: nodes.TypeInfo) -> bool:
-    """Tell if an instance of `cls` has a `__dict__` or a slot in which to keep its element type."""
-    for base in cls.mro:
-        record = registry.record(base.module_name)
-        is_slotted = "__slots__" in base.names or base.slots is not None
-        is_slotted |= base.module_name.partition(".")[0] in _MODULES_WITH_SLOTS
-        if base.fullname in record.with_element_slot or not (
-            is_slotted or base.fullname in record.slotted
-        ):
-            return True
-    return False
 
 
 def note_alias(

@@ -62,10 +62,6 @@ class Record(NamedTuple):
     definitions: list[Definition]
     swarms: list[str]
     """The module's subclasses of `Swarm`."""
-    slotted: list[str]
-    """The swarm classes that get `__slots__` from a decorator."""
-    with_element_slot: list[str]
-    """The swarm classes whose `__slots__` have room for an element type."""
     dropping_of: list[str]
     """The swarm classes whose constructor takes `of=` and does not pass it on."""
     quoted: list[str]
@@ -79,7 +75,7 @@ class Record(NamedTuple):
 
 
 def empty() -> Record:
-    return Record([], [], [], [], [], [], [], [], {})
+    return Record([], [], [], [], [], [], {})
 
 
 def read(tree: nodes.MypyFile) -> Record | None:

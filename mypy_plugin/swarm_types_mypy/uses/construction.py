@@ -4,7 +4,7 @@ from mypy import nodes, types
 from mypy.erasetype import erase_typevars
 from mypy.errorcodes import ARG_TYPE, ErrorCode
 from mypy.maptype import map_instance_to_supertype
-from mypy.plugin import FunctionContext
+from mypy.plugin import FunctionContext, MethodContext
 from mypy.subtypes import is_subtype
 from mypy.typevars import fill_typevars_with_any
 
@@ -16,6 +16,8 @@ from ..model import binding, elements, lookup, syntax
 from ..model.quotes import Quotes
 from ..model.registry import Registry
 from . import calls, factories
+
+Context = FunctionContext | MethodContext
 
 
 class _Unservable(Exception):
@@ -31,15 +33,11 @@ def check_construction(registry: Registry, ctx: FunctionContext) -> types.Type:
         return default
     if not elements.is_swarm(made):
         return default
-    chk = Checker(ctx.api)
     try:
         checked = _Construction(registry, ctx, call, made).check()
         return checked if made is default else default
     except _Unservable as problem:
-        # A constructor may be overloaded, as that of `deque` is, and mypy would hide an error that
-        # is reported while it tries an overload.
-        with chk.unwatched():
-            chk.fail(str(problem), call, code=problem.code)
+        _report(ctx, problem)
         unsolved = [
             isinstance(argument, types.UninhabitedType)
             for argument in types.get_proper_types(made.args)
@@ -47,10 +45,38 @@ def check_construction(registry: Registry, ctx: FunctionContext) -> types.Type:
         return fill_typevars_with_any(made.type) if any(unsolved) else default
 
 
+def check_classmethod(registry: Registry, ctx: MethodContext) -> types.Type:
+    """Check a call such as `Shoal[Fish].from_rows(rows)`, where `cls` needs the element type."""
+    call, cls = ctx.context, types.get_proper_type(ctx.type)
+    if isinstance(call, nodes.CallExpr) and isinstance(cls, types.FunctionLike):
+        made = elements.instance_of(cls.items[0].ret_type)
+        if made and isinstance(call.callee, nodes.MemberExpr):
+            try:
+                _Construction(registry, ctx, call, made, call.callee).check()
+            except _Unservable as problem:
+                _report(ctx, problem)
+    return ctx.default_return_type
+
+
+def _report(ctx: Context, problem: _Unservable) -> None:
+    chk = Checker(ctx.api)
+    # A constructor may be overloaded, as that of `deque` is, and mypy would hide an error that is
+    # reported while it tries an overload.
+    with chk.unwatched():
+        chk.fail(str(problem), ctx.context, code=problem.code)
+
+
 class _Construction:
     def __init__(
-        self, registry: Registry, ctx: FunctionContext, call: nodes.CallExpr, made: types.Instance
+        self,
+        registry: Registry,
+        ctx: Context,
+        call: nodes.CallExpr,
+        made: types.Instance,
+        method: nodes.MemberExpr | None = None,
     ) -> None:
+        """`method` is the callee, if `call` is of a classmethod and not of the class."""
+        self._method = method
         self._registry = registry
         self._ctx = ctx
         self._chk = Checker(ctx.api)
@@ -60,7 +86,7 @@ class _Construction:
         self._name = made.type.name
 
     def check(self) -> types.Type:
-        callee = self._call.callee
+        callee = self._method.expr if self._method else self._call.callee
         named = callee.base if isinstance(callee, nodes.IndexExpr) else callee
         node = named.node if isinstance(named, nodes.RefExpr) else None
         is_named = isinstance(node, nodes.TypeInfo | nodes.TypeAlias)
@@ -85,22 +111,14 @@ class _Construction:
         if (is_missing or is_quoted) and self._cls.get(fullnames.LATE_ELEMENT_TYPE):
             return self._check_late()
         if is_missing:
+            method = f".{self._method.name}" if self._method else ""
             raise _Unservable(
                 f'"{self._name}" needs its element type at run time; '
-                f"write {self._name}[{self._suggestion()}](...)"
+                f"write {self._name}[{self._suggestion()}]{method}(...)"
                 + (", or pass of=" if self._takes_items() else "")
             )
         if is_quoted:
             raise _Unservable("The element type is a string at run time; remove the quotes")
-        if (
-            is_subscripted
-            and not self._takes_of()
-            and not swarm_classes.has_room(self._registry, self._cls)
-        ):
-            raise _Unservable(
-                f'"{self._name}" has no room for its element type; add "__orig_class__" to its '
-                "__slots__, pass slots=False to its decorator, or fix the type in its bases"
-            )
         self._check_element(self._element_of(self._made))
         return self._made
 

@@ -1,6 +1,7 @@
 """Finds a generic swarm class that is called indirectly, and so without its subscript.
 
-Examples are `field(default_factory=SwarmList)`, and a call of a variable that holds the class.
+Examples are `field(default_factory=SwarmList)`, a call of a variable that holds the class, and a
+classmethod that calls `cls`.
 """
 
 from mypy import nodes, types
@@ -24,8 +25,6 @@ CALLERS = {
 }
 """Functions that take a class in order to call it, as first argument or by one of `_KEYWORDS`."""
 _KEYWORDS = "default_factory", "factory", "converter"
-
-_TYPE = "builtins.type"
 
 PLACEHOLDER = "<element class>"
 
@@ -54,17 +53,40 @@ def needs_subscript(cls: nodes.TypeInfo) -> bool:
 def is_bare_class(chk: Checker, callee: nodes.Expression, made: types.Instance) -> bool:
     """Tell if `callee` certainly evaluates to the class of `made` without a subscript.
 
-    `callee` is not the name of a class, but an expression such as a variable or `type(shoal)`.
+    `callee` is not the name of a class, but an expression such as a variable.
     """
     if not needs_subscript(made.type):
         return False
     held = types.get_proper_type(chk.trial_type(callee))
-    if isinstance(held, types.FunctionLike) and held.is_type_obj() and held.items[0].variables:
+    return (
+        isinstance(held, types.FunctionLike)
+        and held.is_type_obj()
+        and bool(held.items[0].variables)
+    )
+
+
+def is_constructor(cls: nodes.TypeInfo, name: str) -> bool:
+    """Tell if `name` is a classmethod whose result has the element type of the class it is given.
+
+    One that takes a class is left out, as it may pass that on as `of=`.
+    """
+    symbol = cls.get(name)
+    if not (symbol and isinstance(symbol.node, syntax.Function)):
+        return False
+    functions = [part.func for part in syntax.parts(symbol.node) if part.func.is_class]
+    return any(map(_returns_own_swarm, functions))
+
+
+def _returns_own_swarm(function: nodes.FuncDef) -> bool:
+    signature = function.type
+    if not isinstance(signature, types.CallableType):
+        return False
+    parameters = types.get_proper_types(signature.arg_types[1:])
+    if any(isinstance(parameter, types.TypeType) for parameter in parameters):
+        return False
+    variables = get_all_type_vars(signature.ret_type)
+    if any(variable.id.is_self() for variable in variables):
         return True
-    # `type(swarm)` keeps the element type of our own swarms, as each element type has its own
-    # class. It loses that of a user's generic container. But where the type is still a variable,
-    # the instance may be of a subclass that fixes it, so we allow the call.
-    is_users = not fullnames.is_ours(made.type.module_name)
-    is_class_of = isinstance(callee, nodes.CallExpr) and syntax.decorator_name(callee) == _TYPE
-    is_class_of |= isinstance(callee, nodes.MemberExpr) and callee.name == "__class__"
-    return is_users and is_class_of and not get_all_type_vars(made)
+    result = types.get_proper_type(signature.ret_type)
+    is_own_class = isinstance(result, types.Instance) and result.type is function.info
+    return is_own_class and any(one.id.namespace == function.info.fullname for one in variables)

@@ -129,7 +129,7 @@
         __slots__ = ("__orig_class__",)
 
     Base[int]()  # E: "Base" inherits "Swarm" but has no storage; define __iter__ and __len__, or inherit "SwarmList" or "SwarmSet"  [swarm-definition]
-    Cramped[int]()  # E: "Cramped" has no room for its element type; add "__orig_class__" to its __slots__, pass slots=False to its decorator, or fix the type in its bases  [swarm-element]
+    Cramped[int]()
     Roomy[int]()
 
 - case: container_names_its_element_type_late
@@ -235,7 +235,7 @@
 
     Pair((Fish(), Fish()))  # E: "Pair" needs its element type at run time; write Pair[Fish](...)  [swarm-element]
     Queue(of=Fish)  # E: "Queue" needs its element type at run time; write Queue[Fish](...)  [swarm-element]
-    Net[Fish]([])  # E: "Net" has no room for its element type; add "__orig_class__" to its __slots__, pass slots=False to its decorator, or fix the type in its bases  [swarm-element]
+    Net[Fish]([])
     Keyed["int", Fish]()
     Keyed[int, "Fish"]()  # E: The element type is a string at run time; remove the quotes  [swarm-element]
     SwarmList[Annotated["Fish", 1]]()  # E: The element type is a string at run time; remove the quotes  [swarm-element]

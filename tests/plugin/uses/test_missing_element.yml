@@ -124,11 +124,68 @@
         make = SwarmList
         make(fishes)  # E: "SwarmList" needs its element type at run time; write SwarmList[Fish](...), or pass of=  [swarm-element]
         make(fishes, of=Fish)
-        type(shoal)(fishes)  # E: "Shoal" needs its element type at run time; write Shoal[Fish](...)  [swarm-element]
-        shoal.__class__(fishes)  # E: "Shoal" needs its element type at run time; write Shoal[Fish](...)  [swarm-element]
+        assert type(shoal)(fishes).who() is shoal.__class__(fishes).who() is Fish
 
     held(Shoal[Fish](), [Fish()])
     assert Pond().b.who() is Pond().c.who() is Fish
+  files: [*sea]
+
+- case: classmethod_that_makes_a_swarm_needs_the_subscript
+  main: |
+    from collections.abc import Iterable
+    from typing import Self, TypeVar, overload
+    from swarm_types import SwarmList
+    from sea import Fish, Herring
+
+    T = TypeVar("T")
+
+    class Shoal(SwarmList[T]):
+        @classmethod
+        def single(cls, item: T) -> Self:
+            return cls([item])
+        @classmethod
+        def pairs(cls, item: T) -> list[Self]:
+            return [cls.single(item) * 2]
+        @classmethod
+        def written_out(cls, item: T) -> "Shoal[T]":
+            return cls([item])
+        @overload
+        @classmethod
+        def some(cls, items: None) -> None: ...
+        @overload
+        @classmethod
+        def some(cls, items: Iterable[T]) -> Self: ...
+        @classmethod
+        def some(cls, items: Iterable[T] | None) -> Self | None:
+            return None if items is None else cls(items)
+        @classmethod
+        def empty(cls, kind: type[T]) -> Self:
+            return cls(of=kind)
+        @classmethod
+        def herrings(cls) -> "Shoal[Herring]":
+            return Shoal[Herring]()
+        @classmethod
+        def same(cls, item: T) -> T:
+            return item
+
+    class Deeper(Shoal[T]): ...
+    class School(Shoal[Fish]): ...
+    Herrings = Shoal[Herring]
+
+    def generic(item: T) -> None:
+        Shoal[T].single(item)  # E: The element type "T" is a type variable, which has no value at run time; pass its class, as in of=cls  [swarm-element]
+
+    fish = Herring()
+    Shoal.single(fish)  # E: "Shoal" needs its element type at run time; write Shoal[<element class>].single(...)  [swarm-element]
+    Deeper.pairs(fish)  # E: "Deeper" needs its element type at run time; write Deeper[<element class>].pairs(...)  [swarm-element]
+    Shoal.written_out(fish)  # E: "Shoal" needs its element type at run time; write Shoal[<element class>].written_out(...)  [swarm-element]
+    Shoal.some([fish])  # E: "Shoal" needs its element type at run time; write Shoal[<element class>].some(...)  [swarm-element]
+    Shoal["Herring"].single(fish)  # E: The element type is a string at run time; remove the quotes  [swarm-element]
+    generic(fish)
+    assert Shoal[Herring].single(fish).who() is Deeper[Herring].pairs(fish)[0].who() is Herring
+    assert Herrings.written_out(fish).who() is Herrings().some([fish]).who() is Herring
+    assert Shoal.empty(Herring).who() is Shoal.herrings().who() is Herring
+    assert (School.single(fish).who(), Shoal.same(fish)) == (Fish, fish)
   files: [*sea]
 
 - case: constructor_that_drops_of
@@ -177,8 +234,7 @@
     @attrs.frozen
     class Fixed(Stored[Fish]): ...
 
-    Bag[Fish]()  # E: "Bag" has no room for its element type; add "__orig_class__" to its __slots__, pass slots=False to its decorator, or fix the type in its bases  [swarm-element]
-    Sack[Fish]()  # E: "Sack" has no room for its element type; add "__orig_class__" to its __slots__, pass slots=False to its decorator, or fix the type in its bases  [swarm-element]
+    assert Bag[Fish]().who() is Sack[Fish]().who() is Fish
     assert Roomy[Fish]().who() is Fixed().who() is Fish
     assert (list(Fixed()), len(Fixed())) == ([], 0)
   files: [*sea]

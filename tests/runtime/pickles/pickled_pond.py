@@ -105,7 +105,7 @@ class Wrapper(Swarm[E]):
 
 
 class Creel(Wrapper[E]):
-    """Up to 0.6, its slot held the element type."""
+    """In format 1, its slot held the element type."""
 
     __slots__ = ("__orig_class__",)
 
@@ -114,7 +114,7 @@ class Creel(Wrapper[E]):
 
 
 class Keep(Wrapper[E]):
-    """Like `array`, it has its own `__reduce_ex__`. Up to 0.6, only its state had the alias."""
+    """Like `array`, it has its own `__reduce_ex__`. In format 1, only its state had the alias."""
 
     def __reduce_ex__(self, protocol):
         return type(self), (self.catch,), vars(self)
