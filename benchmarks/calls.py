@@ -29,6 +29,15 @@ class School(SwarmList[Fish]): ...
 class Shoal(deque[E], Swarm[E]): ...
 
 
+class Pod(Fish, SwarmList[Fish]): ...
+
+
+class Early(SwarmList["Fish"]):
+    @classmethod
+    def __element_type__(cls) -> type[Fish]:
+        return Fish
+
+
 def _compiled_trivial(fishes: list[Fish], count: int) -> None:
     for _ in repeat(None, count):
         fishes.trivial()
@@ -69,10 +78,19 @@ def rows() -> Iterator[Row]:
         ("swarm_list", swarm_list, 3),
         ("view", view, 3),
         ("school", School(fishes), 3.5),
-        ("generic_container", Shoal[Fish](fishes), 7),
+        ("generic_container", Shoal[Fish](fishes), 4),
     ]:
         for call, code in _CALLS.items():
             yield against_subclass(f"{name}.{call}", swarm, code, target)
+
+    others: list[tuple[str, object, float | None]] = [
+        ("a School with of=", School(of=Herring), 4),
+        ("a swarm that is an element too", Pod(), 4),
+        ("__element_type__, but of= given", Early(of=Herring), 4),
+        ("__element_type__", Early(), None),
+    ]
+    for what, other, limit in others:
+        yield against_subclass(f"m() with {what}", other, "xs.trivial()", limit)
 
     helper = _on(fishes, "Fish.static_trivial(xs)")
     viewed = _on(fishes, "Swarm[Fish](xs).trivial()")

@@ -33,11 +33,10 @@ def with_rich(folder: Path, *, has_groups: bool) -> Path:
     copy = shutil.copytree(Path(str(files("rich"))), folder / "rich")
     imports = "".join(f"    import rich.{path.stem}\n" for path in sorted(copy.glob("[!_]*.py")))
     methods = "".join(
-        f"        @group\n        @classmethod\n"
-        f"        def {name}(cls, school: Group['Fish']) -> None: ...\n"
+        f"        @groupmethod\n        def {name}(cls, school: Group['Fish']) -> None: ...\n"
         for name in _COMMON_NAMES
     )
-    groups = f"    from swarm_types import Group, group\n    class Fish:\n{methods}"
+    groups = f"    from swarm_types import Group, groupmethod\n    class Fish:\n{methods}"
     text = f"MYPY = False\nif MYPY:\n{groups if has_groups else ''}{imports}"
     (folder / "main.py").write_text(text)
     return folder

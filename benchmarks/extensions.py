@@ -33,7 +33,7 @@ def rows() -> Iterator[Row]:
     swarms: dict[str, tuple[Swarm[Eel] | Swarm[Cod], int | None]] = {
         "an extension": (SwarmList[Eel](), None),
         "an extension that has a rival": (SwarmList[Cod](), 20),
-        "the same on a generic container": (Shoal[Cod](), None),
+        "the same on a generic container": (Shoal[Cod](), 20),
     }
     for what, (swarm, target) in swarms.items():
         figure = ratio(function(partial(_call, swarm)), subclass)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-_HEAD = "from typing import Self\nfrom swarm_types import Group, Swarm, group\n"
+_HEAD = "from typing import Self\nfrom swarm_types import Group, Swarm, groupmethod\n"
 _METHODS_PER_CLASS = 10
 _CLASSES_PER_MODULE = 10
 
@@ -23,9 +23,9 @@ def write(folder: Path, methods: int, calls: int, *, is_grouped: bool) -> None:
 
 
 def _class(index: int, is_grouped: bool) -> str:
-    mark = "    @group\n" if is_grouped else ""
+    mark = "@groupmethod" if is_grouped else "@classmethod"
     return f"class Fish{index}:\n" + "".join(
-        f"{mark}    @classmethod\n"
+        f"    {mark}\n"
         f"    def m{index}_{method}(cls, school: Group[Self], bonus: int) -> int:\n"
         "        return len(school) + bonus\n"
         for method in range(_METHODS_PER_CLASS)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Self
 
-from swarm_types import Group, group
+from swarm_types import Group, groupmethod
 
 
 class Fish:
@@ -12,20 +12,16 @@ class Fish:
 
     def swim(self) -> None: ...
 
-    @group
-    @classmethod
+    @groupmethod
     def trivial(cls, school: Group[Self]) -> None: ...
 
-    @group
-    @classmethod
+    @groupmethod
     def aimed(cls, school: Group[Self], target: int) -> None: ...
 
-    @group
-    @classmethod
+    @groupmethod
     def timed(cls, school: Group[Self], target: int, delay: int) -> None: ...
 
-    @group
-    @classmethod
+    @groupmethod
     def total(cls, school: Group[Self]) -> int:
         return sum(fish.weight for fish in school)
 

@@ -28,12 +28,11 @@ plugins = ["swarm_types.mypy"]
 """
 _MODULE = """\
 from typing import Self
-from swarm_types import Group, group
+from swarm_types import Group, groupmethod
 class Fish:
     def __init__(self, weight: int) -> None:
         self.weight = weight
-    @group
-    @classmethod
+    @groupmethod
     def total(cls, school: Group[Self]) -> int:
         return sum(fish.weight for fish in school)
 def weigh(school: list[Fish]) -> int:

@@ -14,7 +14,7 @@ from typing import Any, Never, Protocol, Self, TypeVar, overload
 from ._builtin import BuiltinSwarm, rebuilt
 from ._classes import subscript
 from ._collections import SwarmTuple
-from ._define import group
+from ._define import groupmethod
 from ._element_type import container_of, element_class, element_or_none
 from ._swarm import Swarm
 
@@ -72,8 +72,7 @@ class Chainable:
     def where(
         cls, items: Iterable[Self], /, keep: Callable[[Self], object]
     ) -> SwarmTuple[Self]: ...
-    @group
-    @classmethod
+    @groupmethod
     def where(cls, items: Iterable[Self], /, keep: Callable[[Self], object]) -> Any:
         """Return the elements for which `keep` is true."""
         return _maker(cls, items)([item for item in items if keep(item)])
@@ -88,8 +87,7 @@ class Chainable:
     def sorted_by(
         cls, items: Iterable[Self], /, key: Callable[[Self], Sortable], reverse: bool = False
     ) -> SwarmTuple[Self]: ...
-    @group
-    @classmethod
+    @groupmethod
     def sorted_by(
         cls, items: Iterable[Self], /, key: Callable[[Self], Sortable], reverse: bool = False
     ) -> Any:
@@ -104,8 +102,7 @@ class Chainable:
     def shuffled(
         cls, items: Iterable[Self], /, random: Shuffler | None = None
     ) -> SwarmTuple[Self]: ...
-    @group
-    @classmethod
+    @groupmethod
     def shuffled(cls, items: Iterable[Self], /, random: Shuffler | None = None) -> Any:
         """Return the elements shuffled by `random`, which defaults to the `random` module."""
         mixed = list(items)
@@ -122,8 +119,7 @@ class Chainable:
     def partition(
         cls, items: Iterable[Self], /, keep: Callable[[Self], object]
     ) -> tuple[SwarmTuple[Self], SwarmTuple[Self]]: ...
-    @group
-    @classmethod
+    @groupmethod
     def partition(cls, items: Iterable[Self], /, keep: Callable[[Self], object]) -> Any:
         """Return the elements for which `keep` is true, and then the others."""
         kept, others = [], []
@@ -143,8 +139,7 @@ class Chainable:
     def group_by(
         cls, items: Iterable[Self], /, key: Callable[[Self], K]
     ) -> dict[K, SwarmTuple[Self]]: ...
-    @group
-    @classmethod
+    @groupmethod
     def group_by(cls, items: Iterable[Self], /, key: Callable[[Self], K]) -> Any:
         """Return the elements that have each value of `key`, in the order that values occur."""
         groups = defaultdict(list)
@@ -154,15 +149,13 @@ class Chainable:
         return {value: make(members) for value, members in groups.items()}
 
     # mypy refuses an abstract class for a plain `type[E]` parameter, but not for a union.
-    @group
-    @classmethod
+    @groupmethod
     def of_class(cls, items: Iterable[Self], /, kind: type[E] | type[Never]) -> SwarmTuple[E]:
         """Return the instances of `kind`, in a swarm that has it as its element type."""
         make: Callable[[list[Any]], SwarmTuple[E]] = subscript(SwarmTuple, element_class(kind))
         return make([item for item in items if isinstance(item, kind)])
 
-    @group
-    @classmethod
+    @groupmethod
     def by_class(cls, items: Iterable[Self], /) -> dict[type[Self], SwarmTuple[Self]]:
         """Split the elements by exact class, into swarms that each run that class's overrides."""
         held = items if isinstance(items, BuiltinSwarm) else list(items)

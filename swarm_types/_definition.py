@@ -47,7 +47,12 @@ def check_family(element: type, old: Definition, new: Definition) -> None:
             f"{old.label} and {new.label}: {fix}"
         )
     if old.is_property != new.is_property:
-        raise TypeError(f"{new.label} must keep property={old.is_property} from {old.label}")
+        has_options = old.function or old.name != old.attribute
+        fix = f": mark it @group{'property' if old.is_property else 'method'}"
+        raise TypeError(
+            f"{new.label} must keep property={old.is_property} from {old.label}"
+            + ("" if has_options else fix)
+        )
 
 
 def renamed(override: str, name: str, overridden: str) -> TypeError:

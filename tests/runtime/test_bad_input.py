@@ -307,7 +307,11 @@ def test_decorator_on_the_wrong_thing(action, message):
     ("attribute", "options", "message"),
     [
         ("size", {"name": "length"}, "Eel.size must keep name='size' from Fish.size"),
-        ("size", {"property": True}, "Eel.size must keep property=False from Fish.size"),
+        (
+            "size",
+            {"property": True},
+            "Eel.size must keep property=False from Fish.size: mark it @groupmethod",
+        ),
         (
             "length",
             {"name": "size"},

@@ -77,7 +77,7 @@ def test_a_property_cannot_override_a_method():
     # Python 3.11 wraps an error from __set_name__.
     with pytest.raises((TypeError, RuntimeError)) as caught:
         type("Eel", (Fish,), {"who": groupproperty(lambda cls, eels: None)})
-    message = "Eel.who must keep property=False from Fish.who"
+    message = "Eel.who must keep property=False from Fish.who: mark it @groupmethod"
     assert str(caught.value.__cause__ or caught.value) == message
 
 
