@@ -9,7 +9,7 @@ import copyreg
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from functools import cache, partial
+from functools import cache
 from inspect import signature
 from operator import getitem
 from types import GenericAlias, ModuleType, new_class
@@ -70,14 +70,14 @@ class _ByElement(Generic[V]):
 
     def _keep(self, classes: tuple[type, type], value: V) -> None:
         """Keep `value` until the module of one of `classes` is freed, or redefines that class."""
-        modules = [module for module in map(_holder_of, classes) if module]
-        if len(modules) == len(classes):
+        one, other = map(_holder_of, classes)
+        if one and other:
             place = tuple(f"{cls.__module__}.{cls.__qualname__}" for cls in classes)
             for release in self._releases.get(place, ()):
                 release()
             self.lasting[classes] = value
-            drop = partial(self.lasting.pop, classes, None)
-            self._releases[place] = [finalize(module, drop) for module in modules]
+            release = finalize(one, self.lasting.pop, classes, None)
+            self._releases[place] = [release, finalize(other, release)]
 
 
 def _holder_of(cls: type) -> ModuleType | None:
@@ -101,8 +101,9 @@ def typed_class(cls: type, declared: Any) -> Any:
 
 def retype(swarm: object, declared: object) -> None:
     """Give a swarm that has just been made another element type."""
-    # This works on a frozen class too.
-    _set_class(swarm, typed_class(type(swarm), declared))
+    cls = typed_class(type(swarm), declared)
+    if type(swarm) is not cls:
+        _set_class(swarm, cls)  # Unlike an assignment, this works on a frozen class too.
 
 
 _set_class = vars(object)["__class__"].__set__

@@ -6,7 +6,10 @@ import sys
 import tracemalloc
 import weakref
 from collections import deque
+from types import ModuleType
 from typing import TypeVar
+
+import pytest
 
 from swarm_types import Swarm, SwarmList, SwarmSet, common_class, each, extend, group, menu
 
@@ -94,3 +97,17 @@ def test_runtime_imports_only_the_standard_library_and_typing_extensions():
     )
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert printed == "['swarm_types', 'typing_extensions']\n"
+
+
+@pytest.mark.parametrize("container", [SwarmList, Shoal])
+def test_classes_of_a_module_go_when_it_is_freed_or_runs_again(container):
+    module = sys.modules["short_lived"] = ModuleType("short_lived")
+    references = []
+    for _ in range(2):
+        exec("class Fish: ...", vars(module))
+        references.append(weakref.ref(type(container[module.Fish]())))
+    gc.collect()
+    assert [reference() is None for reference in references] == [True, False]
+    del module, sys.modules["short_lived"]
+    gc.collect()
+    assert references[1]() is None
