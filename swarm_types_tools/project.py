@@ -1,5 +1,7 @@
 """The one way in which commands run mypy: as the project's configuration says, on every body."""
 
+import atexit
+import gc
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -19,6 +21,9 @@ from .progress import progress
 from .trouble import Rejected, Trouble
 
 _OUR_PLUGIN = "swarm_types.mypy"
+
+# At exit, Python would free mypy's objects one by one, which takes as long as the check itself.
+atexit.register(gc.freeze)
 
 
 class Project:
