@@ -1,6 +1,5 @@
 """What a list subclass, a patched list and a static helper each lack, a group method has."""
 
-import builtins
 from collections import deque
 
 import pytest
@@ -38,7 +37,7 @@ def test_it_works_on_any_container(container):
 def test_it_works_only_on_collections_of_fish():
     assert hasattr(SwarmList[Fish](), "swarm_attack")
     assert not hasattr(SwarmList[Shark](), "swarm_attack")
-    assert not hasattr(builtins.list, "swarm_attack")
+    assert not hasattr(SwarmList[Fish | Shark]([Fish()]), "swarm_attack")
 
 
 def test_herring_can_override_it():
