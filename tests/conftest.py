@@ -11,6 +11,7 @@ import venv
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 CONFIG = '[tool.mypy]\nplugins = ["swarm_types.mypy"]\n'
 
@@ -98,6 +99,26 @@ class Environment:
 def environment(tmp_path):
     """Makes an `Environment`, by default with all that ours has."""
     return lambda name="venv", borrows=bool: Environment(tmp_path / name, borrows)
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory):
+    """Returns the folder of a name. The first worker to ask for it calls `fill` with the folder."""
+    base = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        base = base.parent
+
+    def folder_of(name, fill):
+        folder, done = base / name, base / f"{name}.done"
+        with FileLock(base / f"{name}.lock"):
+            if not done.exists():
+                shutil.rmtree(folder, ignore_errors=True)  # An earlier `fill` may have failed.
+                folder.mkdir()
+                fill(folder)
+                done.touch()
+        return folder
+
+    return folder_of
 
 
 @pytest.fixture(scope="session")

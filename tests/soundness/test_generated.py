@@ -1,8 +1,11 @@
 """On generated programs, mypy, the runtime, the compiler and a model of the lookup agree."""
 
+import pickle
 import re
 import shutil
+from functools import partial
 from importlib.util import find_spec
+from itertools import pairwise
 
 import pytest
 
@@ -17,13 +20,20 @@ PROGRAMS = 28
 
 
 @pytest.fixture(scope="module")
-def batch(tmp_path_factory):
-    return Batch(tmp_path_factory.mktemp("generated"), [generate(n) for n in range(PROGRAMS)])
+def batch(made_once):
+    programs = [generate(seed) for seed in range(PROGRAMS)]
+
+    def fill(folder):
+        answers = Batch(folder, programs).answers()
+        (folder / "answers.pickle").write_bytes(pickle.dumps(answers))
+        Batch(folder, programs=[]).check(cache=folder / "library-cache")
+
+    return Batch(made_once("generated", fill), programs)
 
 
 @pytest.fixture(scope="module")
 def answers(batch):
-    return batch.answers()
+    return pickle.loads((batch.root / "answers.pickle").read_bytes())
 
 
 def judge(batch, answers):
@@ -114,10 +124,14 @@ def test_a_seed_always_gives_the_same_program():
     assert first == again != other
 
 
+def copy_package(folder, package):
+    shutil.copytree(find_spec(package).submodule_search_locations[0], folder / package)
+
+
 def broken_copy(folder, module, right, wrong):
     """Copy the package of `module` into `folder`, with the code `right` replaced."""
     package, _, name = module.partition(".")
-    shutil.copytree(find_spec(package).submodule_search_locations[0], folder / package)
+    copy_package(folder, package)
     path = folder / package / f"{name.replace('.', '/')}.py"
     text = path.read_text(encoding="utf-8")
     assert text.count(right) == 1, f"{module} has changed: write this fault anew"
@@ -125,20 +139,60 @@ def broken_copy(folder, module, right, wrong):
     return folder
 
 
+def found_wrong(batch, answers_for, awaited):
+    """Return who is found wrong. It stops at the first programs that show all of `awaited`."""
+    found = set()
+    for start, end in pairwise([0, 1, 3, 7, 12, 19, PROGRAMS]):
+        part = Batch(batch.root, batch.programs[start:end])
+        found |= {each.party for each in judge(part, answers_for(part)).disagreements}
+        if found >= awaited:
+            break
+    return found
+
+
+@pytest.fixture
+def with_runtime(answers):
+    """Returns the answers for a part of the batch, when it runs on the runtime in `product`."""
+
+    def answers_for(product, part):
+        return answers._replace(plain=part.run(SOURCE, product), compiled=part.run(BUILT, product))
+
+    return answers_for
+
+
+@pytest.fixture
+def with_plugin(batch, answers, tmp_path):
+    """Returns the answers for a part of the batch, when the plugin in `product` checks it."""
+    cache = shutil.copytree(batch.root / "library-cache", tmp_path / "cache")
+
+    def answers_for(product, part):
+        return answers._replace(messages=part.check(product, cache))
+
+    return answers_for
+
+
 @pytest.mark.parametrize("fault", RUNTIME_FAULTS)
-def test_the_check_fails_if_the_runtime(batch, answers, tmp_path, fault):
+def test_the_check_fails_if_the_runtime(batch, with_runtime, tmp_path, fault):
     (module, right, wrong), parties = RUNTIME_FAULTS[fault]
     product = broken_copy(tmp_path, f"swarm_types.{module}", right, wrong)
-    broken = answers._replace(plain=batch.run(SOURCE, product), compiled=batch.run(BUILT, product))
-    assert {each.party for each in judge(batch, broken).disagreements} >= parties
+    assert found_wrong(batch, partial(with_runtime, product), parties) >= parties
 
 
 @pytest.mark.parametrize("fault", PLUGIN_FAULTS)
-def test_the_check_fails_if_the_plugin(batch, answers, tmp_path, fault):
+def test_the_check_fails_if_the_plugin(batch, with_plugin, tmp_path, fault):
     (module, right, wrong), parties = PLUGIN_FAULTS[fault]
     product = broken_copy(tmp_path, f"swarm_types_mypy.{module}", right, wrong)
-    broken = answers._replace(messages=batch.check(product))
-    assert {each.party for each in judge(batch, broken).disagreements} >= parties
+    assert found_wrong(batch, partial(with_plugin, product), parties) >= parties
+
+
+def test_the_search_for_a_fault_finds_none_in_sound_copies(
+    batch, with_runtime, with_plugin, tmp_path
+):
+    """Otherwise the parts, the copies or the cache could pass for any fault."""
+    copy_package(tmp_path / "runtime", "swarm_types")
+    copy_package(tmp_path / "plugin", "swarm_types_mypy")
+    assert found_wrong(batch, partial(with_runtime, tmp_path / "runtime"), {"python"}) == set()
+    assert found_wrong(batch, partial(with_plugin, tmp_path / "plugin"), {"mypy"}) == set()
 
 
 def test_the_command_prints_the_counts(project, checkout):

@@ -29,6 +29,7 @@ class Batch:
 
     def __init__(self, root, programs):
         self.root = root
+        self.programs = programs
         self.modules = {
             f"{program.name}.{module.name}": (module, Source(program, module))
             for program in programs
@@ -43,9 +44,10 @@ class Batch:
         self._python("ignored", "-m", "swarm_types_tools", "build", "--out", "../built", ".")
         return Answers(messages, self.run(SOURCE), self.run(BUILT))
 
-    def check(self, product=None):
+    def check(self, product=None, cache=os.devnull):
         """Return mypy's messages."""
-        command = "-m", "mypy", "-O", "json", "--cache-dir", os.devnull, "."
+        packages = [program.name for program in self.programs]
+        command = "-m", "mypy", "-O", "json", "--cache-dir", cache, "prelude.py", *packages
         output = self._python(SOURCE, *command, product=product, statuses=(0, 1))
         messages = defaultdict(list)
         for message in map(json.loads, filter(None, output.splitlines())):
