@@ -21,6 +21,7 @@ from .progress import progress
 from .trouble import Rejected, Trouble
 
 _OUR_PLUGIN = "swarm_types.mypy"
+_EVERY_MODULE = "*.*"
 
 # At exit, Python would free mypy's objects one by one, which takes as long as the check itself.
 atexit.register(gc.freeze)
@@ -74,6 +75,15 @@ class Project:
                 other.module = free_name(taken.__contains__, name, joint="_")
                 taken.add(other.module)
                 self.twins.append((first, other))
+
+    def keep_bodies(self) -> None:
+        """Have mypy keep the function bodies of the sources, with the type of each expression."""
+        self.options.preserve_asts = self.options.export_types = True
+        # In a module that has this option, mypy checks every body, even in an installed library.
+        sections = self.options.per_module_options
+        sections.setdefault(_EVERY_MODULE, {})["preserve_asts"] = False
+        for source in self.sources:
+            sections.setdefault(source.module, {})["preserve_asts"] = True
 
     def check(
         self,

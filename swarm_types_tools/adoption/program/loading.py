@@ -54,7 +54,7 @@ def load(paths: Sequence[str], listener: Listener, scratch: str | None) -> Progr
                 texts[source] = ANYTHING if scratch else _decoded(path)
     if not (texts or scratch):
         raise Trouble("these paths hold only stubs; name the project's source")
-    project.options.preserve_asts = project.options.export_types = True
+    project.keep_bodies()
     plugin = SwarmPlugin(project.options, listener)
     result = project.check(plugin, cache=CACHE, texts=texts)
     sources, everything = [], list(files.values())

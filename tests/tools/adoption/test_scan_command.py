@@ -237,3 +237,33 @@ def test_a_terminal_sees_progress_which_is_then_erased(project):
         assert process.stdout.read().startswith(b"sea.py:3: Function")
     assert shown.startswith(b"\rType-checking\x1b[K")
     assert shown.endswith(b"\rScanning sea.py\x1b[K\r\x1b[K")
+
+
+SPY = """
+    import sys
+    from mypy.plugin import Plugin
+
+    class Spy(Plugin):
+        def get_function_hook(self, fullname):
+            if fullname.startswith("supplier."):
+                print(fullname, file=sys.stderr)
+
+    def plugin(version):
+        return Spy
+"""
+
+
+def test_the_bodies_of_an_installed_library_are_not_checked(project):
+    library = "def ours() -> None: ...\ndef own() -> None: ...\ndef run() -> None:\n    own()\n"
+    project.write(
+        {
+            "../site-packages/supplier/__init__.py": library,
+            "../site-packages/supplier/py.typed": "",
+            "pyproject.toml": 'tool.mypy.plugins = ["spy.py"]',
+            "spy.py": SPY,
+            "sea.py": "import supplier\ndef run() -> None:\n    supplier.ours()\n",
+        }
+    )
+    project.env["PYTHONPATH"] = str(project.root.parent / "site-packages")
+    status, _, calls = scan(project, "sea.py")
+    assert (status, set(calls.split())) == (0, {"supplier.ours"})
