@@ -1,5 +1,6 @@
 """A user's project in a temporary folder, and the commands that a user runs in it."""
 
+import hashlib
 import os
 import shutil
 import signal
@@ -14,26 +15,31 @@ import pytest
 from filelock import FileLock
 
 CONFIG = '[tool.mypy]\nplugins = ["swarm_types.mypy"]\n'
+LIBRARIES = "asyncio, dataclasses, decimal, multiprocessing, unittest.mock, swarm_types"
 
 
 def pytest_configure():
-    """Let Ctrl-C reach the commands under test: a shell's background job would ignore it."""
+    # Let Ctrl-C reach the commands under test: a shell's background job would ignore it.
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    # Python compiles a module once, when it is first imported. pip would compile them all.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PIP_COMPILE"] = "no"
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A test that runs commands in a project is slow, as is one that downloads."""
+    """The README's command leaves out the slow tests, and so needs no network."""
     for item in items:
-        if "library_cache" in getattr(item, "fixturenames", ()) or "downloads" in item.keywords:
+        if item.get_closest_marker("downloads"):
             item.add_marker("slow")
 
 
 class Project:
     command = Path(sys.executable).with_name("swarm-types")
 
-    def __init__(self, root):
+    def __init__(self, root, library_cache=None):
         self.root = root
+        self._library_cache = library_cache
         self.env = {
             name: value
             for name, value in os.environ.items()
@@ -51,6 +57,16 @@ class Project:
                 path.write_bytes(content)
             else:
                 path.write_text(textwrap.dedent(content).lstrip("\n"), encoding="utf-8")
+
+    def configure(self, files, *commands, imports="swarm_types"):
+        """Write `files`, the settings, and start with a cache of the libraries that fits them.
+
+        mypy checks the libraries anew, which takes seconds, whenever its options change. The cache
+        is what `commands`, such as "run" or "mypy --strict", leave of a file with these `imports`.
+        """
+        self.write(files)
+        shutil.rmtree(self.root / ".mypy_cache", ignore_errors=True)
+        shutil.copytree(self._library_cache(files, commands, imports), self.root / ".mypy_cache")
 
     def run(self, *command, **options):
         options = {"cwd": self.root, "env": self.env, "timeout": 600} | options
@@ -86,7 +102,9 @@ class Environment:
 
     def install(self, *requirement):
         pip = sys.executable, "-m", "pip", "--python", self.python
-        command = [*pip, "install", "--no-index", "--no-build-isolation", *requirement]
+        # To warn of conflicts, pip would read the requirements of every borrowed package.
+        options = "--no-index", "--no-build-isolation", "--no-warn-conflicts"
+        command = [*pip, "install", *options, *requirement]
         # The scripts of our own environment serve too, as uv's backend needs one.
         path = os.pathsep.join([os.environ["PATH"], str(Project.command.parent)])
         done = subprocess.run(
@@ -122,22 +140,32 @@ def made_once(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def library_cache(tmp_path_factory):
-    """mypy's caches of the standard library and the runtime, which save each test seconds."""
-    seed = Project(tmp_path_factory.mktemp("seed"))
-    seed.write({"pyproject.toml": CONFIG, "seed.py": "import dataclasses, decimal, swarm_types"})
-    assert seed.mypy("seed.py") == []
-    assert seed.swarm_types("run", "seed.py").returncode == 0
-    return seed.root / ".mypy_cache"
+def library_cache(made_once):
+    """Returns the cache for `Project.configure`. Tests that ask for the same one share it."""
+
+    def cache_for(files, commands, imports):
+        def fill(folder):
+            seed = Project(folder)
+            seed.write(files | {"seed.py": f"import {imports}"})
+            for words in map(str.split, commands):
+                start = ["-P", "-m"] if words[0] == "mypy" else [seed.command]
+                done = seed.python(*start, *words, "seed.py")
+                assert done.returncode == 0, done.stdout + done.stderr
+
+        key = hashlib.sha256(repr((files, commands, imports)).encode()).hexdigest()
+        return made_once(f"seed-{key[:16]}", fill) / ".mypy_cache"
+
+    return cache_for
 
 
 @pytest.fixture
 def project(tmp_path, library_cache):
     """A project whose mypy configuration lists the plugin and nothing else."""
-    made = Project(tmp_path / "project")
-    made.write({"pyproject.toml": CONFIG})
-    shutil.copytree(library_cache, made.root / ".mypy_cache")
-    return made
+    made = Project(tmp_path / "project", library_cache)
+    made.configure({"pyproject.toml": CONFIG}, "mypy", "run", "scan", imports=LIBRARIES)
+    yield made
+    # The copies of all tests would add up to gigabytes.
+    shutil.rmtree(made.root / ".mypy_cache", ignore_errors=True)
 
 
 @pytest.fixture(scope="session")

@@ -14,13 +14,22 @@ PAGES = {
     for path in [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
 }
 EXAMPLE = re.compile(r"^```python\n(.*?)^```\n(?:\s*^```text\n(.*?)^```\n)?", re.M | re.S)
-STRICT = '[tool.mypy]\nplugins = ["swarm_types.mypy"]\nstrict = true\n'
+STRICT = """
+    [tool.mypy]
+    plugins = ["swarm_types.mypy"]
+    strict = true
+
+    [[tool.mypy.overrides]]
+    module = "rich.*"  # pydantic imports it if it is installed, and it imports IPython in turn.
+    follow_imports = "skip"
+"""
 
 
 @pytest.mark.parametrize("page", [page for page, text in PAGES.items() if EXAMPLE.search(text)])
 def test_examples_of_a_page_run_as_one_program(page, project):
     code, output = map("".join, zip(*EXAMPLE.findall(PAGES[page]), strict=True))
-    project.write({"pyproject.toml": STRICT, "main.py": code})
+    project.configure({"pyproject.toml": STRICT}, "run")
+    project.write({"main.py": code})
     done = project.swarm_types("run", "main.py")
     assert (done.returncode, done.stderr, done.stdout) == (0, "", output)
 

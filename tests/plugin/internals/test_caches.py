@@ -1,6 +1,7 @@
 """After each edit, a warm run, the daemon and parallel checking print what a cold run prints."""
 
 import os
+import shutil
 import time
 
 import pytest
@@ -231,12 +232,27 @@ def dmypy(project):
     project.python("-P", "-m", "mypy.dmypy", "kill")
 
 
+@pytest.fixture
+def cold(project, tmp_path):
+    """Runs mypy with no cache of the project. Its cache of the libraries has never met one."""
+    project.configure({"pyproject.toml": CONFIG}, "mypy")
+    libraries = (project.root / ".mypy_cache").rename(tmp_path / "libraries")
+
+    def run():
+        copy = shutil.copytree(libraries, tmp_path / "copy")
+        lines = project.mypy("--cache-dir", copy)
+        shutil.rmtree(copy)
+        return lines
+
+    return run
+
+
 @pytest.mark.parametrize(
     "edits",
     [EDITS, OVERRIDE_EDITS, RIVAL_EDITS, DISTANT_EDITS, UNVISITED_EDITS],
     ids=["methods", "overrides", "rivals", "distant", "unvisited"],
 )
-def test_every_way_to_run_mypy_agrees_after_every_edit(project, dmypy, edits):
+def test_every_way_to_run_mypy_agrees_after_every_edit(project, cold, dmypy, edits):
     runs = {"warm": project.mypy, "daemon": dmypy}
     if not mypy_version.startswith("1."):
         runs["parallel"] = lambda: project.mypy("-n", "2", "--cache-dir", ".parallel")
@@ -245,10 +261,13 @@ def test_every_way_to_run_mypy_agrees_after_every_edit(project, dmypy, edits):
         project.write(files)
         for name in filter(files.get, files):
             os.utime(project.root / name, (start + 2 * step,) * 2)  # mypy compares whole seconds.
-        cold = by_file(project.mypy("--cache-dir", os.devnull))
-        assert effect in "\n".join(cold), edit
+        expected = by_file(cold())
+        assert effect in "\n".join(expected), edit
         for how, run in runs.items():
-            assert by_file(run(), how) == by_file(cold, how), f"{how}, after: {edit}"
+            assert by_file(run(), how) == by_file(expected, how), f"{how}, after: {edit}"
+        if step in (0, len(edits) - 1):
+            uncached = project.mypy("--cache-dir", os.devnull)
+            assert by_file(uncached) == expected, f"without any cache, after: {edit}"
 
 
 @pytest.mark.skipif(

@@ -1,5 +1,6 @@
 """The probe refuses a mypy that lacks a private part, and it lists every part that is used."""
 
+import os
 import re
 from importlib.util import find_spec
 from pathlib import Path
@@ -86,11 +87,16 @@ def private_uses(tree, types_of):
             yield fullname
 
 
-@pytest.mark.slow
-def test_every_private_use_is_in_internals_and_is_probed(tmp_path):
+def test_every_private_use_is_in_internals_and_is_probed():
     options = Options()
     options.export_types = options.preserve_asts = True
-    options.cache_dir = str(tmp_path)
+    options.cache_dir = os.devnull
+    options.per_module_options = {
+        "mypy.*": {"preserve_asts": False},  # Or mypy would check its own function bodies.
+        "libcst.*": {"follow_imports": "skip"},
+        "pytest.*": {"follow_imports": "skip"},
+        "_pytest.*": {"follow_imports": "skip"},
+    }
     packages = "swarm_types_mypy", "swarm_types_tools"
     folders = [str(Path(find_spec(name).origin).parent) for name in packages]
     sources = create_source_list(folders, options)

@@ -10,17 +10,25 @@ GROUPS = "from swarm_types import group\nclass Fish:\n" + "".join(
     f"    @group\n    @classmethod\n    def {name}(cls, school: frozenset['Fish']) -> None: ...\n"
     for name in NAMES
 )
+SETTINGS = """
+[[tool.mypy.overrides]]
+module = "{skipped}.*"
+follow_imports = "skip"
+[tool.django-stubs]
+django_settings_module = "conf"
+"""
 
 
-def with_and_without(project, *arguments, others=()):
-    """Return mypy's output with our plugin first, with it last, and without it."""
+def with_and_without(project, *arguments, others=(), skipped="IPython"):
+    """Return mypy's output with our plugin first, with it last, and without it.
+
+    `skipped` is a large package that a library imports only if it happens to be installed.
+    """
     outputs = []
     orders = [["swarm_types.mypy", *others], [*others, "swarm_types.mypy"]][: 1 + bool(others)]
     for plugins in [*orders, list(others)]:
         config = f"[tool.mypy]\nplugins = {plugins}\n"
-        project.write(
-            {"pyproject.toml": config + '[tool.django-stubs]\ndjango_settings_module = "conf"'}
-        )
+        project.write({"pyproject.toml": config + SETTINGS.format(skipped=skipped)})
         outputs.append(project.mypy(*arguments))
     return outputs
 
@@ -184,7 +192,7 @@ def test_beside_the_plugins_of_pydantic_and_django_in_either_order(project):
     )
     project.env["PYTHONPATH"] = str(project.root)
     others = "pydantic.mypy", "mypy_django_plugin.main"
-    first, last, without = with_and_without(project, "main.py", others=others)
+    first, last, without = with_and_without(project, "main.py", others=others, skipped="rich")
     assert first == last
     assert first[:-2] == without[:-2]
     assert [line.split(":")[1] for line in first if ": error: " in line] == [

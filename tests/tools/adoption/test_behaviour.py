@@ -14,8 +14,8 @@ from swarm_types_tools.adoption.program import mentions
 from .generated import parts, programs
 from .generated.batch import Batch, migrated_numbers
 
-pytestmark = pytest.mark.slow
 NUMBERS = range(100)
+PART = 10
 
 FAULTS = {
     "the element gains the name": (names.Names, "attribute", lambda self, element, name: name),
@@ -43,9 +43,14 @@ def test_programs_behave_the_same_after_a_migration(tmp_path):
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_programs_show_a_planted_fault(tmp_path, monkeypatch, warm_cache, fault):
-    batch = Batch(tmp_path, NUMBERS)
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(verify, "sift", lambda moves, *_: moves)
     monkeypatch.setattr(*FAULTS[fault])
-    migrate.main(Namespace(paths=["src"], diff=False))
-    assert batch.changes() != []
+
+    def changes(numbers):
+        batch = Batch(tmp_path / f"from-{numbers[0]}", numbers)
+        monkeypatch.chdir(batch.root)
+        migrate.main(Namespace(paths=["src"], diff=False))
+        return batch.changes()
+
+    # The search ends with the first part that shows the fault.
+    assert any(changes(NUMBERS[start : start + PART]) for start in range(0, len(NUMBERS), PART))

@@ -206,6 +206,7 @@ def test_output_is_the_same_cold_warm_and_without_a_cache_and_follows_edits(proj
     """
     user = f"from sea import Fish\n{TOTAL}[Fish()].total()\n"
     project.write({"sea.py": sea, "a/conftest.py": user, "b/conftest.py": user})
+    shutil.rmtree(project.root / ".mypy_cache")
     cold = scan(project, "a", "b")
     assert [line.partition(" ")[0] for line in cold[1].splitlines()] == [
         *("a/conftest.py:2:", "a/conftest.py:4:", "b/conftest.py:2:", "b/conftest.py:4:", "4")

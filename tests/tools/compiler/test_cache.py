@@ -22,8 +22,8 @@ MAIN = "import shop\nprint(shop.stock().who())\n"
 @pytest.fixture
 def run(sea):
     """Return what the program prints, and how often mypy has run for that."""
-    sea.write({"pyproject.toml": CONFIG, "counter.py": COUNTER, "main.py": MAIN})
-    sea.write({"shop.py": SHOP.format("Herring")})
+    sea.configure({"pyproject.toml": CONFIG, "counter.py": COUNTER}, "run")
+    sea.write({"main.py": MAIN, "shop.py": SHOP.format("Herring")})
 
     def run(**variables):
         sea.write({"checks.log": ""})

@@ -136,6 +136,12 @@ NO_CALL = (
 )
 
 
+@pytest.fixture
+def sea(sea):
+    sea.configure({"pyproject.toml": SETTINGS}, "mypy", "run")
+    return sea
+
+
 def test_the_places_cover_the_grammar():
     def has_call(value):
         nodes = value if isinstance(value, list) else [value]
@@ -171,7 +177,7 @@ def test_the_places_cover_the_grammar():
 
 
 def test_mypy_has_a_note_for_each(sea):
-    sea.write({"pyproject.toml": SETTINGS, "main.py": MAIN})
+    sea.write({"main.py": MAIN})
     said = sea.mypy("--check-untyped-defs", "main.py")
     noted = [int(line.split(":")[1]) for line in said if "needs compiling" in line]
     assert sorted(noted) == [n for n, line in enumerate(MAIN.splitlines(), 1) if "xs.who" in line]
@@ -179,7 +185,7 @@ def test_mypy_has_a_note_for_each(sea):
 
 @pytest.mark.parametrize("command", ["run", "build"])
 def test_each_runs(sea, command):
-    sea.write({"pyproject.toml": SETTINGS, "main.py": MAIN})
+    sea.write({"main.py": MAIN})
     if command == "build":
         assert (
             sea.swarm_types("build", "--lenient", "main.py", "sea.py", "--out", "out").stderr == ""
@@ -221,7 +227,7 @@ def test_a_call_runs_where_mypy_misses_that_a_value_has_changed(sea, body):
                 {body}
         Pond().visit([], sea.Herring())
     """
-    sea.write({"pyproject.toml": SETTINGS, "main.py": main})
+    sea.write({"main.py": main})
     assert "needs compiling" in "".join(sea.mypy("main.py"))
     done = sea.swarm_types("run", "main.py")
     assert (done.stderr, done.stdout) == ("", "Herring\n")

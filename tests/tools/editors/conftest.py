@@ -75,6 +75,18 @@ class Workspace:
         self.write({"pyproject.toml": CONFIG.partition("[tool.pyright]")[0] + settings})
         return output
 
+    def borrow_typeshed(self, lender):
+        """Take the copy of typeshed, which is alike for all code, and the settings for it."""
+        shutil.copy(lender / "pyproject.toml", self.root)
+        (self.root / ".swarm-types").symlink_to(lender / ".swarm-types")
+
+    def write_plain_stubs_beside(self, lender):
+        """Do what `write_plain_stubs` does, without writing thousands of files of typeshed."""
+        self.borrow_typeshed(lender)
+        shutil.copytree(lender / "typings", self.root / "typings")  # A stub keeps its plain mode.
+        output = self.run("swarm-types", "stubs", ".")
+        assert re.match(r"Wrote |\S+ is up to date", output), output
+
     def marked(self, comment):
         """Return the places of the lines that end in `comment`."""
         return {
@@ -140,6 +152,18 @@ def installed(tmp_path_factory, checkout):
     for name in "django", "django-stubs", "django_stubs_ext", "yaml-stubs":
         (packages / name).symlink_to(django.with_name(name))
     return root
+
+
+@pytest.fixture(scope="session")
+def lender(made_once, installed):
+    """The folder of a project after `stubs --plain`. Others use its copy of typeshed."""
+
+    def fill(folder):
+        made = Workspace(folder, installed)
+        made.write({"main.py": ""})
+        made.write_plain_stubs()
+
+    return made_once("lender", fill)
 
 
 @pytest.fixture

@@ -86,10 +86,10 @@ def programs():
 
 
 @pytest.mark.parametrize("files", list(programs()))
-def test_checkers_differ_from_mypy_only_as_the_manual_says(files, workspace):
+def test_checkers_differ_from_mypy_only_as_the_manual_says(files, workspace, lender):
     files = files | {"control.py": CONTROL}
     workspace.write(files)
-    workspace.write_plain_stubs()
+    workspace.write_plain_stubs_beside(lender)
     lines = {Path(name).name: text.splitlines() for name, text in files.items()}
     excused = [*UNRELATED, *(part for parts in KNOWN.values() for part in parts)]
     for checker in CHECKERS:

@@ -22,10 +22,16 @@ def use(orders: SwarmQuerySet[RushOrder]) -> None:
 """
 
 
+@pytest.fixture(scope="module")
+def shop(new_workspace, checkout):
+    made = new_workspace()
+    shutil.copytree(checkout / "examples/django_shop/shop", made.root / "shop")
+    made.write({"uses.py": USES})
+    made.write_stubs()
+    return made
+
+
 @pytest.mark.parametrize("checker", ["pyright", "ty", "pyrefly"])
-def test_only_the_mistakes_are_errors(workspace, checkout, checker):
-    shutil.copytree(checkout / "examples/django_shop/shop", workspace.root / "shop")
-    workspace.write({"uses.py": USES})
-    workspace.write_stubs()
-    found = getattr(workspace, checker)()
-    assert set(found) == workspace.marked("# wrong"), found
+def test_only_the_mistakes_are_errors(shop, checker):
+    found = getattr(shop, checker)()
+    assert set(found) == shop.marked("# wrong"), found

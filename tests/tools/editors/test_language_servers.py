@@ -89,12 +89,12 @@ def connected(server, workspace, file, settings):
 
 
 @pytest.fixture(scope="module")
-def with_lists(new_workspace):
+def with_lists(new_workspace, lender):
     """The sample, with plain lists for some of its swarms."""
     made = new_workspace(with_sample=True)
     text = (made.root / "right.py").read_text()
     made.write({"lists.py": re.sub(r": (Swarm|SwarmList|Shoal)\[", ": list[", text)})
-    made.write_plain_stubs()
+    made.write_plain_stubs_beside(lender)
     return made
 
 

@@ -147,11 +147,12 @@ def test_types_are_exact_and_each_mistake_is_an_error(checker, plain):
 
 
 @pytest.mark.parametrize("checker", ["pyright", "ty", "pyrefly"])
-def test_copy_beside_a_stub_without_its_bases_leaves_collections_as_they_were(checker, workspace):
+def test_copy_beside_a_stub_without_its_bases_leaves_collections_as_they_were(
+    checker, workspace, lender
+):
     """As when a branch from before `--plain` is checked out."""
     calls = "numbers = [1, 2]\nnumbers.misspelt()  # wrong\nfirst: int = numbers[0]\n"
     workspace.write({"calls.py": calls})
-    workspace.write_plain_stubs()
-    (workspace.root / "typings/swarm_groups.pyi").unlink()
+    workspace.borrow_typeshed(lender)
     assert workspace.run("swarm-types", "stubs", ".").startswith("Wrote ")
     assert getattr(workspace, checker)().keys() == workspace.marked("# wrong")

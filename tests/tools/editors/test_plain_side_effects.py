@@ -29,7 +29,7 @@ def before_and_after(workspace):
     after = {checker: workspace.said_by(checker) for checker in CHECKERS}
     shutil.rmtree(workspace.root / COPY)
     original = Path(find_spec("pyright").origin).parent / PYRIGHTS_TYPESHED
-    shutil.copytree(original, workspace.root / COPY)
+    (workspace.root / COPY).symlink_to(original)
     return {checker: workspace.said_by(checker) for checker in CHECKERS}, after
 
 
