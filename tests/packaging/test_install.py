@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+CONFIG = '[tool.mypy]\nplugins = ["swarm_types.mypy"]\n'
 GAME = [
     "Shark alive with 100 hitpoints.",
     "Shark defeated with -9900 hitpoints.",
@@ -29,6 +30,7 @@ def test_installed_package_checks_and_runs_the_game(
     }[how]
     made = environment(borrows=is_another_package)
     made.install(*requirement)
+    project.configure({"pyproject.toml": CONFIG}, "mypy --strict", "run")
     shutil.copytree(checkout / "examples", project.root, dirs_exist_ok=True)
 
     located = project.run(made.python, "-c", "import swarm_types as s; print(s.__file__)")
