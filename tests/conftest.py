@@ -28,10 +28,11 @@ def pytest_configure():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The README's command leaves out the slow tests, and so needs no network."""
     for item in items:
-        if item.get_closest_marker("downloads"):
+        if item.get_closest_marker("downloads") or item.get_closest_marker("longest"):
             item.add_marker("slow")
+    # If such a test came last, the other workers would have nothing to do meanwhile.
+    items.sort(key=lambda item: not item.get_closest_marker("longest"))
 
 
 class Project:

@@ -92,6 +92,11 @@ def fishery(project):
     return write
 
 
-@pytest.fixture(params=BACKENDS)
+@pytest.fixture(
+    params=[
+        pytest.param(name, marks=() if name == "hatchling" else pytest.mark.slow)
+        for name in BACKENDS
+    ]
+)
 def backend(request):
     return request.param

@@ -86,6 +86,7 @@ def test_an_error_in_a_group_call_leaves_no_wheel(fishery, project):
     assert not list(project.root.glob("dist/*"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "name"),
     [

@@ -18,7 +18,10 @@ def is_another_package(name):
     return "swarm" not in name and not name.endswith(".pth")
 
 
-@pytest.mark.parametrize("how", ["wheel", "sdist", "git", "editable"])
+@pytest.mark.parametrize(
+    "how",
+    ["wheel", *(pytest.param(how, marks=pytest.mark.slow) for how in ("sdist", "git", "editable"))],
+)
 def test_installed_package_checks_and_runs_the_game(
     how, source, checkout, project, tmp_path, environment
 ):

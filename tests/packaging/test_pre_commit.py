@@ -89,6 +89,7 @@ def test_documented_hooks_pass_clean_code_and_stop_each_fault(gated, config):
     assert commit(gated, faulty) == (False, dict.fromkeys(hooks, "Failed"))
 
 
+@pytest.mark.slow
 def test_writing_hook_renews_the_stub_when_a_module_is_only_deleted(gated, config):
     only_hook = config.partition("-check\n")[0] + "\n"
     gated.swarm_types("stubs", ".")
@@ -98,6 +99,7 @@ def test_writing_hook_renews_the_stub_when_a_module_is_only_deleted(gated, confi
     assert "attack" not in (gated.root / STUB).read_text()
 
 
+@pytest.mark.slow
 def test_ci_recipe_passes_only_with_a_fresh_stub_and_no_plain_call(gated, checkout):
     def last_words():
         done = gated.run("sh", "-c", documented(checkout, "sh"))

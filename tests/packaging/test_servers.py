@@ -65,6 +65,7 @@ def answers(port):
         time.sleep(0.2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("server", SERVERS)
 @pytest.mark.parametrize("how", ["run", "editable"])
 def test_a_reloader_follows_a_type(server, how, fishery, project, environment):

@@ -171,6 +171,7 @@ def with_plugin(batch, answers, tmp_path):
     return answers_for
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", RUNTIME_FAULTS)
 def test_the_check_fails_if_the_runtime(batch, with_runtime, tmp_path, fault):
     (module, right, wrong), parties = RUNTIME_FAULTS[fault]
@@ -178,6 +179,7 @@ def test_the_check_fails_if_the_runtime(batch, with_runtime, tmp_path, fault):
     assert found_wrong(batch, partial(with_runtime, product), parties) >= parties
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", PLUGIN_FAULTS)
 def test_the_check_fails_if_the_plugin(batch, with_plugin, tmp_path, fault):
     (module, right, wrong), parties = PLUGIN_FAULTS[fault]
@@ -185,6 +187,7 @@ def test_the_check_fails_if_the_plugin(batch, with_plugin, tmp_path, fault):
     assert found_wrong(batch, partial(with_plugin, product), parties) >= parties
 
 
+@pytest.mark.slow
 def test_the_search_for_a_fault_finds_none_in_sound_copies(
     batch, with_runtime, with_plugin, tmp_path
 ):
@@ -195,6 +198,7 @@ def test_the_search_for_a_fault_finds_none_in_sound_copies(
     assert found_wrong(batch, partial(with_plugin, tmp_path / "plugin"), {"mypy"}) == set()
 
 
+@pytest.mark.slow
 def test_the_command_prints_the_counts(project, checkout):
     command = "-m", "tests.soundness.generated", "--calls", "41", "--seed", "1000"
     done = project.python(*command, cwd=checkout)

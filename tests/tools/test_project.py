@@ -25,6 +25,7 @@ def test_two_conftest_files_stop_no_command(project, command):
     assert done.returncode == 0, done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS)
 @pytest.mark.parametrize("paths", [[".", "sea.py"], ["@sea"]])
 def test_any_spelling_of_the_paths_serves(project, command, paths):

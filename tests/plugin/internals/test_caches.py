@@ -249,8 +249,13 @@ def cold(project, tmp_path):
 
 @pytest.mark.parametrize(
     "edits",
-    [EDITS, OVERRIDE_EDITS, RIVAL_EDITS, DISTANT_EDITS, UNVISITED_EDITS],
-    ids=["methods", "overrides", "rivals", "distant", "unvisited"],
+    [
+        pytest.param(EDITS, id="methods", marks=pytest.mark.longest),
+        pytest.param(OVERRIDE_EDITS, id="overrides"),
+        pytest.param(RIVAL_EDITS, id="rivals", marks=pytest.mark.slow),
+        pytest.param(DISTANT_EDITS, id="distant", marks=pytest.mark.slow),
+        pytest.param(UNVISITED_EDITS, id="unvisited", marks=pytest.mark.slow),
+    ],
 )
 def test_every_way_to_run_mypy_agrees_after_every_edit(project, cold, dmypy, edits):
     runs = {"warm": project.mypy, "daemon": dmypy}

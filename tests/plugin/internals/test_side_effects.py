@@ -33,7 +33,14 @@ def with_and_without(project, *arguments, others=(), skipped="IPython"):
     return outputs
 
 
-@pytest.mark.parametrize("package", ["packaging", "rich", "prompt_toolkit"])
+@pytest.mark.parametrize(
+    "package",
+    [
+        "packaging",
+        pytest.param("rich", marks=pytest.mark.slow),
+        pytest.param("prompt_toolkit", marks=pytest.mark.slow),
+    ],
+)
 def test_output_on_a_real_package_is_the_same(project, package):
     shutil.copytree(find_spec(package).submodule_search_locations[0], project.root / package)
     # Each module imports the group methods, so that they are known before it is checked.
@@ -150,6 +157,7 @@ def test_protocols_narrowing_getattr_and_suggestions_are_the_same(project):
     assert ours == plain
 
 
+@pytest.mark.slow
 def test_beside_the_plugins_of_pydantic_and_django_in_either_order(project):
     project.write(
         {

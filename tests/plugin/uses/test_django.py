@@ -5,6 +5,10 @@ import shutil
 import pytest
 
 PLUGINS = ["swarm_types.mypy", "mypy_django_plugin.main"]
+ORDERS = [
+    pytest.param(PLUGINS, id="first"),
+    pytest.param(PLUGINS[::-1], id="last", marks=pytest.mark.slow),
+]
 CONFIG = """
 [tool.mypy]
 plugins = {}
@@ -91,7 +95,7 @@ WRONG = {
 }
 
 
-@pytest.mark.parametrize("plugins", [PLUGINS, PLUGINS[::-1]], ids=["first", "last"])
+@pytest.mark.parametrize("plugins", ORDERS)
 def test_types_are_exact_and_mistakes_are_errors(project, checkout, plugins):
     site = checkout / "tests/runtime/integrations/with_django/site"
     shutil.copytree(site, project.root, dirs_exist_ok=True)
@@ -149,7 +153,7 @@ HIDING = """
 """
 
 
-@pytest.mark.parametrize("plugins", [PLUGINS, PLUGINS[::-1]], ids=["first", "last"])
+@pytest.mark.parametrize("plugins", ORDERS)
 def test_a_name_of_django_is_refused_on_a_model_with_swarms(project, checkout, plugins):
     site = checkout / "tests/runtime/integrations/with_django/site"
     shutil.copytree(site, project.root, dirs_exist_ok=True)

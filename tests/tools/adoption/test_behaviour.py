@@ -14,6 +14,7 @@ from swarm_types_tools.adoption.program import mentions
 from .generated import parts, programs
 from .generated.batch import Batch, migrated_numbers
 
+pytestmark = pytest.mark.slow
 NUMBERS = range(100)
 PART = 10
 

@@ -15,6 +15,7 @@ ACCEPTED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("setting", "code"), ACCEPTED.values(), ids=ACCEPTED)
 def test_what_mypy_accepts_is_compiled(sea, setting, code):
     sea.write({"pyproject.toml": PLUGIN + setting, "shop.py": code, "main.py": "import shop"})

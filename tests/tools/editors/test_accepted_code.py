@@ -7,8 +7,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-pytestmark = pytest.mark.slow
-
 ROOT = Path(__file__).parents[3]
 CHECKERS = ["pyright", "ty", "pyrefly"]
 CONTROL = 'number: int = ""'
@@ -75,11 +73,11 @@ def programs():
             files["main.py"] = case["main"]
             is_too_new = "3, 12" in case.get("skip", "") and sys.version_info < (3, 12)
             if not (is_too_new or "# E:" in str(files) or ": error:" in case.get("out", "")):
-                yield pytest.param(files, id=case["case"])
+                yield pytest.param(files, id=case["case"], marks=pytest.mark.slow)
     for page in ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")):
         text = page.read_text(encoding="utf-8")
         if code := "".join(re.findall(r"^```python\n(.*?)^```", text, re.M | re.S)):
-            yield pytest.param({"main.py": code}, id=page.name)
+            yield pytest.param({"main.py": code}, id=page.name, marks=pytest.mark.slow)
     examples = {path.name: path.read_text(encoding="utf-8") for path in ROOT.glob("examples/*.py")}
     yield pytest.param(examples, id="examples")
     yield pytest.param({"main.py": OVERRIDE}, id="override")

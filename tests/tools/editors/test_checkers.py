@@ -101,6 +101,7 @@ LAYOUTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_classes_outside_the_import_root_do_not_hide_their_bases(layout, workspace):
     workspace.write(LAYOUTS[layout])

@@ -4,8 +4,6 @@ import shutil
 
 import pytest
 
-pytestmark = pytest.mark.slow
-
 USES = """\
 from typing import assert_type
 from shop.models import Order, RushOrder

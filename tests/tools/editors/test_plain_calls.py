@@ -4,8 +4,6 @@ import re
 
 import pytest
 
-pytestmark = pytest.mark.slow
-
 SEQUENCES = [
     "list[Sprat]",
     "tuple[Sprat, ...]",
@@ -125,7 +123,7 @@ def on_lists(text):
     return re.sub(r".*(shapes\.count|fishes\.(label|leader|remembered))\(.*\n", "", text)
 
 
-@pytest.fixture(scope="module", params=["pyright", "mypy"])
+@pytest.fixture(scope="module", params=["pyright", pytest.param("mypy", marks=pytest.mark.slow)])
 def plain(request, new_workspace):
     made = new_workspace(with_sample=True)
     lists = {

@@ -106,6 +106,7 @@ def test_changed_group_method_leaves_the_copy(bare, original):
     assert times(bare.root / ".swarm-types") == before
 
 
+@pytest.mark.slow
 def test_fresh_clone_passes_the_check_and_keeps_its_stub(bare, original):
     stubs(bare, "--plain")
     shutil.rmtree(bare.root / ".swarm-types")
@@ -119,6 +120,7 @@ def test_fresh_clone_passes_the_check_and_keeps_its_stub(bare, original):
     assert stubs(bare, "--plain", "--check") == (0, STUB_KEPT + COPY_KEPT)
 
 
+@pytest.mark.slow
 def test_upgraded_checker_and_damaged_copy_are_mended(bare, original):
     stubs(bare, "--plain")
     (original / "stubs/eel/eel.pyi").rename(original / "stubs/eel/conger.pyi")
@@ -217,6 +219,7 @@ sys.addaudithook(hook)
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("event", "index", "path", "number", "status", "kept"),
     [
@@ -256,6 +259,7 @@ def test_full_disk_leaves_the_old_copy(bare, original):
     assert contents(bare.root / COPY) == before
 
 
+@pytest.mark.slow
 def test_mypy_and_our_commands_never_open_the_copy(bare, original):
     stubs(bare, "--plain")
     bare.write({"main.py": "from sea import Fish\n[Fish()].attack()\n[1].attack()\n"})

@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-pytestmark = pytest.mark.slow
-
 CHECKERS = ["pyright", "ty", "pyrefly"]
 PYRIGHTS_TYPESHED = "dist/dist/typeshed-fallback"
 COPY = ".swarm-types/typeshed"
@@ -33,6 +31,7 @@ def before_and_after(workspace):
     return {checker: workspace.said_by(checker) for checker in CHECKERS}, after
 
 
+@pytest.mark.longest
 def test_checkers_say_the_same_of_real_packages(workspace):
     for package in "packaging", "rich", "prompt_toolkit":
         shutil.copytree(Path(find_spec(package).origin).parent, workspace.root / package)
