@@ -270,9 +270,8 @@ def test_every_way_to_run_mypy_agrees_after_every_edit(project, cold, dmypy, edi
         assert effect in "\n".join(expected), edit
         for how, run in runs.items():
             assert by_file(run(), how) == by_file(expected, how), f"{how}, after: {edit}"
-        if step in (0, len(edits) - 1):
-            uncached = project.mypy("--cache-dir", os.devnull)
-            assert by_file(uncached) == expected, f"without any cache, after: {edit}"
+    # The first warm run had no cache at all. The last edit gets such a run too.
+    assert by_file(project.mypy("--cache-dir", os.devnull)) == expected
 
 
 @pytest.mark.skipif(
