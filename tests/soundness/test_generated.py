@@ -1,11 +1,15 @@
 """On generated programs, mypy, the runtime, the compiler and a model of the lookup agree."""
 
+import pickle
 import re
 import shutil
+from functools import partial
 from importlib.util import find_spec
+from itertools import pairwise
 
 import pytest
 
+from .faults import PLUGIN_FAULTS, RUNTIME_FAULTS
 from .generated import positions
 from .generated.batch import BUILT, SOURCE, Batch
 from .generated.generator import CALLS_PER_PROGRAM, generate
@@ -16,13 +20,20 @@ PROGRAMS = 28
 
 
 @pytest.fixture(scope="module")
-def batch(tmp_path_factory):
-    return Batch(tmp_path_factory.mktemp("generated"), [generate(n) for n in range(PROGRAMS)])
+def batch(made_once):
+    programs = [generate(seed) for seed in range(PROGRAMS)]
+
+    def fill(folder):
+        answers = Batch(folder, programs).answers()
+        (folder / "answers.pickle").write_bytes(pickle.dumps(answers))
+        Batch(folder, programs=[]).check(cache=folder / "library-cache")
+
+    return Batch(made_once("generated", fill), programs)
 
 
 @pytest.fixture(scope="module")
 def answers(batch):
-    return batch.answers()
+    return pickle.loads((batch.root / "answers.pickle").read_bytes())
 
 
 def judge(batch, answers):
@@ -113,10 +124,14 @@ def test_a_seed_always_gives_the_same_program():
     assert first == again != other
 
 
+def copy_package(folder, package):
+    shutil.copytree(find_spec(package).submodule_search_locations[0], folder / package)
+
+
 def broken_copy(folder, module, right, wrong):
     """Copy the package of `module` into `folder`, with the code `right` replaced."""
     package, _, name = module.partition(".")
-    shutil.copytree(find_spec(package).submodule_search_locations[0], folder / package)
+    copy_package(folder, package)
     path = folder / package / f"{name.replace('.', '/')}.py"
     text = path.read_text(encoding="utf-8")
     assert text.count(right) == 1, f"{module} has changed: write this fault anew"
@@ -124,153 +139,66 @@ def broken_copy(folder, module, right, wrong):
     return folder
 
 
-# Each fault is a module, its code, what replaces that, and who must then be found wrong.
-RUNTIME_FAULTS = {
-    "takes the farthest definition": (
-        ("_lookup", "return found[0]", "return found[-1]"),
-        {"python", "compiled", "promise"},
-    ),
-    "skips the bases": (
-        (
-            "_lookup",
-            "lineage(element):\n                if",
-            "element.__mro__[:1]:\n                if",
-        ),
-        {"python", "compiled", "promise"},
-    ),
-    "skips the mixins": (
-        (
-            "_lookup",
-            "lineage(element):\n                if",
-            "element, *element.__base__.__mro__:\n                if",
-        ),
-        {"python", "compiled", "promise"},
-    ),
-    "binds on the first base": (
-        ("_forwarder", '"_element": element,', '"_element": element.__base__,'),
-        {"python", "compiled", "promise"},
-    ),
-    "lets two families share a name": (
-        ("_definition", "if old.family != new.family:", "if False:"),
-        {"python", "compiled"},
-    ),
-    "counts every extension as imported": (
-        ("_rivals", "any(holding.home == one.home for holding in self.holdings)", "True"),
-        {"python", "compiled", "promise"},
-    ),
-    "takes no package for a hold on its modules": (
-        ("_rivals", "any(is_in_package)", "False"),
-        {"python"},
-    ),
-    "gives a slice the class that has a constructor": (
-        ("_builtin", "and has_constructor(cls)", "and False"),
-        {"python", "compiled", "promise"},
-    ),
-    "runs an abstract method": (
-        ("_abstract", "False) is True", "False) is None"),
-        {"python"},
-    ),
-    "takes a union for its first member": (
-        ("_element", "in get_args(union)]", "in get_args(union)[:1]]"),
-        {"python", "compiled"},
-    ),
-    "prefers the declared type to a swarm's own": (
-        ("_compiled", "return getattr(swarm, self._name)", "pass"),
-        {"compiled"},
-    ),
-    "joins two element types into a plain collection": (
-        ("_builtin", "if len(known) <= len(others):", "if True:"),
-        {"python", "compiled", "promise"},
-    ),
-    "cannot make a view from the class of one": (
-        ("_swarm", "of=of or cls.__declared__", "of=of"),
-        {"python", "compiled", "promise"},
-    ),
-    "ignores the arguments of a generic alias": (
-        ("_element", "return substituted(value, parameters, arguments)", "return value"),
-        {"python", "compiled", "promise"},
-    ),
-    "takes a quoted alias for a string": (
-        ("_element", "value = get_type_hints(", "get_type_hints("),
-        {"python", "compiled", "promise"},
-    ),
-    "lets a swarm's own classmethod hide the group call": (
-        ("_subclasses", "_element_swarms.let_group_calls_through(cls)", "pass"),
-        {"python", "compiled", "promise"},
-    ),
-    "names an extension after its decorator": (
-        ("_extend", "_name_after_def(function, caller) if", "None if"),
-        {"python", "compiled", "promise"},
-    ),
-}
-PLUGIN_FAULTS = {
-    "takes the farthest definition": (
-        ("uses.calls", "definition = found[0]", "definition = found[-1]"),
-        {"mypy"},
-    ),
-    "skips the bases": (
-        ("model.lookup", "element)\n        for found", "element)[:1]\n        for found"),
-        {"mypy"},
-    ),
-    "sees extensions that are not imported": (
-        ("model.lookup", "found.module in imported and ", ""),
-        {"mypy", "promise"},
-    ),
-    "takes a union for its first member": (
-        ("model.elements", "most_specific_bases(classes)", "most_specific_bases(classes[:1])"),
-        {"mypy"},
-    ),
-    "takes every collection for a swarm": (
-        ("uses.calls", "is_plain = not elements.is_swarm(instance)", "is_plain = False"),
-        {"mypy", "promise"},
-    ),
-    "counts the import of a constant": (
-        (
-            "model.scope",
-            "            return scope\n        home",
-            "            return Scope(imported={module})\n        home",
-        ),
-        {"mypy"},
-    ),
-    "overlooks a rival in a held package": (
-        ("uses.calls", " or rivals.doubt(self._index)", ""),
-        {"mypy"},
-    ),
-    "accepts a name that a list has": (
-        ("definitions.hidden", "if cls.get(name) and swarm", "if False and swarm"),
-        {"mypy"},
-    ),
-    "takes every slice for Self": (
-        ("definitions.slices", "if kind is None or not has_constructor(cls):", "if True:"),
-        {"mypy"},
-    ),
-    "accepts a slotted attrs container": (
-        ("definitions.swarm_classes", "if asked else by_default", "if asked else False"),
-        {"mypy", "promise"},
-    ),
-    "accepts a call in the element's own class body": (
-        ("uses.timing", "if cls in around:", "if False:"),
-        {"mypy", "promise"},
-    ),
-}
+def found_wrong(batch, answers_for, awaited):
+    """Return who is found wrong. It stops at the first programs that show all of `awaited`."""
+    found = set()
+    for start, end in pairwise([0, 1, 3, 7, 12, 19, PROGRAMS]):
+        part = Batch(batch.root, batch.programs[start:end])
+        found |= {each.party for each in judge(part, answers_for(part)).disagreements}
+        if found >= awaited:
+            break
+    return found
 
 
+@pytest.fixture
+def with_runtime(answers):
+    """Returns the answers for a part of the batch, when it runs on the runtime in `product`."""
+
+    def answers_for(product, part):
+        return answers._replace(plain=part.run(SOURCE, product), compiled=part.run(BUILT, product))
+
+    return answers_for
+
+
+@pytest.fixture
+def with_plugin(batch, answers, tmp_path):
+    """Returns the answers for a part of the batch, when the plugin in `product` checks it."""
+    cache = shutil.copytree(batch.root / "library-cache", tmp_path / "cache")
+
+    def answers_for(product, part):
+        return answers._replace(messages=part.check(product, cache))
+
+    return answers_for
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", RUNTIME_FAULTS)
-def test_the_check_fails_if_the_runtime(batch, answers, tmp_path, fault):
+def test_the_check_fails_if_the_runtime(batch, with_runtime, tmp_path, fault):
     (module, right, wrong), parties = RUNTIME_FAULTS[fault]
     product = broken_copy(tmp_path, f"swarm_types.{module}", right, wrong)
-    broken = answers._replace(plain=batch.run(SOURCE, product), compiled=batch.run(BUILT, product))
-    assert {each.party for each in judge(batch, broken).disagreements} >= parties
+    assert found_wrong(batch, partial(with_runtime, product), parties) >= parties
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", PLUGIN_FAULTS)
-def test_the_check_fails_if_the_plugin(batch, answers, tmp_path, fault):
+def test_the_check_fails_if_the_plugin(batch, with_plugin, tmp_path, fault):
     (module, right, wrong), parties = PLUGIN_FAULTS[fault]
     product = broken_copy(tmp_path, f"swarm_types_mypy.{module}", right, wrong)
-    broken = answers._replace(messages=batch.check(product))
-    assert {each.party for each in judge(batch, broken).disagreements} >= parties
+    assert found_wrong(batch, partial(with_plugin, product), parties) >= parties
 
 
+@pytest.mark.slow
+def test_the_search_for_a_fault_finds_none_in_sound_copies(
+    batch, with_runtime, with_plugin, tmp_path
+):
+    """Otherwise the parts, the copies or the cache could pass for any fault."""
+    copy_package(tmp_path / "runtime", "swarm_types")
+    copy_package(tmp_path / "plugin", "swarm_types_mypy")
+    assert found_wrong(batch, partial(with_runtime, tmp_path / "runtime"), {"python"}) == set()
+    assert found_wrong(batch, partial(with_plugin, tmp_path / "plugin"), {"mypy"}) == set()
+
+
+@pytest.mark.slow
 def test_the_command_prints_the_counts(project, checkout):
     command = "-m", "tests.soundness.generated", "--calls", "41", "--seed", "1000"
     done = project.python(*command, cwd=checkout)

@@ -4,8 +4,6 @@ import re
 
 import pytest
 
-pytestmark = pytest.mark.slow
-
 SEQUENCES = [
     "list[Sprat]",
     "tuple[Sprat, ...]",
@@ -125,7 +123,7 @@ def on_lists(text):
     return re.sub(r".*(shapes\.count|fishes\.(label|leader|remembered))\(.*\n", "", text)
 
 
-@pytest.fixture(scope="module", params=["pyright", "mypy"])
+@pytest.fixture(scope="module", params=["pyright", pytest.param("mypy", marks=pytest.mark.slow)])
 def plain(request, new_workspace):
     made = new_workspace(with_sample=True)
     lists = {
@@ -147,11 +145,12 @@ def test_types_are_exact_and_each_mistake_is_an_error(checker, plain):
 
 
 @pytest.mark.parametrize("checker", ["pyright", "ty", "pyrefly"])
-def test_copy_beside_a_stub_without_its_bases_leaves_collections_as_they_were(checker, workspace):
+def test_copy_beside_a_stub_without_its_bases_leaves_collections_as_they_were(
+    checker, workspace, lender
+):
     """As when a branch from before `--plain` is checked out."""
     calls = "numbers = [1, 2]\nnumbers.misspelt()  # wrong\nfirst: int = numbers[0]\n"
     workspace.write({"calls.py": calls})
-    workspace.write_plain_stubs()
-    (workspace.root / "typings/swarm_groups.pyi").unlink()
+    workspace.borrow_typeshed(lender)
     assert workspace.run("swarm-types", "stubs", ".").startswith("Wrote ")
     assert getattr(workspace, checker)().keys() == workspace.marked("# wrong")
