@@ -38,6 +38,7 @@ def test_stubgen_lists_the_method(side, project, mode):
     assert re.search(r"def total\(.*times: int = (1|\.\.\.)\) -> int", stub), stub
 
 
+@pytest.mark.slow
 def test_stub_from_stubgen_serves_callers_and_passes_stubtest(side, project):
     project.write({"library/pond.py": side.source()})
     done = project.run(project.command.with_name("stubgen"), "library/pond.py", "-o", "stubs")

@@ -20,6 +20,7 @@ def compiled(project, *modules):
     return project.python("-m", "mypyc", *modules, env=project.env | {"MYPYC_OPT_LEVEL": "0"})
 
 
+@pytest.mark.slow
 def test_compiled_module_defines_and_calls_the_methods(side, project):
     source = side.source(imports=IMPORTS).replace("class School(", NOT_NATIVE)
     project.write({"pond.py": source + WEIGH})
@@ -135,6 +136,7 @@ def test_call_of_an_extension_that_has_a_rival_is_refused(project):
     )
 
 
+@pytest.mark.slow
 def test_module_whose_errors_are_ignored(project):
     # The method is not called, as mypyc 2.5 miscompiles every method of such a module.
     main = """
@@ -156,6 +158,7 @@ def test_module_whose_errors_are_ignored(project):
     assert (done.stdout, done.stderr) == ("True\n", "")
 
 
+@pytest.mark.slow
 def test_slice_of_a_class_with_a_constructor(project):
     main = """
         from mypy_extensions import mypyc_attr

@@ -86,7 +86,7 @@ def test_an_error_in_a_group_call_stops_only_the_import_of_its_module(installed,
 def test_a_python_that_does_not_import_the_project_loads_no_compiler(installed, project):
     code = "import json, sys; print(*sorted(n for n in sys.modules if n.startswith('swarm')))"
     loaded = output(project.run(installed.python, "-c", code))
-    assert loaded == "swarm_types_tools swarm_types_tools.startup\n"
+    assert loaded == "swarm_types_tools swarm_types_tools.gate swarm_types_tools.startup\n"
 
 
 def test_a_project_that_python_imports_as_it_starts(installed, project):

@@ -67,9 +67,8 @@ def test_every_form_of_import_counts_as_it_does_for_mypy(project):
     files = {f"libs/user{n}.py": f"{HEAD}{text}\n{CALL}" for n, (text, _) in enumerate(users)}
     main = [f"import libs.user{n}\nprint(libs.user{n}.call(words))\n" for n in range(len(users))]
     start = f"{HEAD}import both\nwords = SwarmList[str]()\n"
-    project.write(
-        LIBRARIES | RELAYS | files | {"pyproject.toml": GATE, "main.py": start + "".join(main * 2)}
-    )
+    project.configure({"pyproject.toml": GATE}, "mypy")
+    project.write(LIBRARIES | RELAYS | files | {"main.py": start + "".join(main * 2)})
     assert project.mypy(".") == []
     assert printed(project.python("main.py")) == [label for _, label in users] * 2
 
@@ -111,7 +110,8 @@ def test_swarms_and_compiled_calls_and_references_that_travel(project):
         "first.py": EVERY_RECEIVER.format("commas"),
         "second.py": EVERY_RECEIVER.format("spaces"),
     }
-    project.write(LIBRARIES | users | {"pyproject.toml": COMPILING, "main.py": main})
+    project.configure({"pyproject.toml": COMPILING}, "run")
+    project.write(LIBRARIES | users | {"main.py": main})
     expected = (["commas"] * 9 + ["spaces"] * 9) * 2
     assert printed(project.swarm_types("run", "main.py")) == expected
     assert project.swarm_types("build", ".", "--out", "../built").returncode == 0
@@ -135,7 +135,8 @@ def test_an_import_in_a_function_counts_from_there_to_its_end(project):
 
         print(Page().first(), second(), Page().first())
     """
-    project.write(LIBRARIES | {"pyproject.toml": COMPILING, "main.py": main})
+    project.configure({"pyproject.toml": COMPILING}, "run")
+    project.write(LIBRARIES | {"main.py": main})
     assert printed(project.swarm_types("run", "main.py")) == [
         "commascommas",
         "spacesspaces",
@@ -201,7 +202,8 @@ def test_a_library_may_add_the_method_that_a_built_program_extends(project, bodi
         school, plain = SwarmList[sea.Herring](), [sea.Herring()]
         print(school.joined(), plain.joined(), plain.joined(), sea.own(school))
     """
-    project.write({"pyproject.toml": COMPILING, "sea.py": SEA.format("pass", "pass")})
+    project.configure({"pyproject.toml": COMPILING}, "run")
+    project.write({"sea.py": SEA.format("pass", "pass")})
     project.write({"text.py": extension("mine", f"sea.{extended}", "", "import sea")})
     project.write({"main.py": main})
     assert project.swarm_types("build", ".", "--out", "../built").returncode == 0
@@ -383,7 +385,8 @@ def test_a_package_serves_if_it_has_one_of_the_rivals(project):
     files |= {"one/__init__.py": f"{HEAD}from . import text\n{CALL}", "two/__init__.py": ""}
     main = f"{HEAD}from use_one import call as first\nfrom use_two import call as second\n"
     main += "from one import call\nprint(*(f(SwarmList[str]()) for f in (first, second, call)))"
-    project.write(files | {"pyproject.toml": GATE, "main.py": main})
+    project.configure({"pyproject.toml": GATE}, "mypy")
+    project.write(files | {"main.py": main})
     assert project.mypy("main.py") == []
     assert printed(project.python("main.py")) == ["one", "two", "one"]
 

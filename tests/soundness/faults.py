@@ -43,11 +43,11 @@ RUNTIME_FAULTS = {
         {"python", "compiled", "promise"},
     ),
     "runs an abstract method": (
-        ("_abstract", "False) is True", "False) is None"),
+        ("_definition", "False) is True", "False) is None"),
         {"python"},
     ),
     "takes a union for its first member": (
-        ("_element", "in get_args(union)]", "in get_args(union)[:1]]"),
+        ("_element_type", "in get_args(union)]", "in get_args(union)[:1]]"),
         {"python", "compiled"},
     ),
     "prefers the declared type to a swarm's own": (
@@ -63,19 +63,31 @@ RUNTIME_FAULTS = {
         {"python", "compiled", "promise"},
     ),
     "ignores the arguments of a generic alias": (
-        ("_element", "return substituted(value, parameters, arguments)", "return value"),
+        ("_element_type", "return _substituted(value, parameters, arguments)", "return value"),
         {"python", "compiled", "promise"},
     ),
     "takes a quoted alias for a string": (
-        ("_element", "value = get_type_hints(", "get_type_hints("),
+        ("_element_type", "value = get_type_hints(", "get_type_hints("),
         {"python", "compiled", "promise"},
     ),
     "lets a swarm's own classmethod hide the group call": (
-        ("_subclasses", "_element_swarms.let_group_calls_through(cls)", "pass"),
+        ("_dispatch", "    _let_group_calls_through(cls)\n", ""),
         {"python", "compiled", "promise"},
     ),
-    "names an extension after its decorator": (
-        ("_extend", "_name_after_def(function, caller) if", "None if"),
+    "ignores the name= of an extension": (
+        ("_define", "attribute if given_name is None else given_name", "attribute"),
+        {"python", "compiled", "promise"},
+    ),
+    "takes a group property for a method": (
+        ("_define", "options, is_property=True)", "options, is_property=False)"),
+        {"python", "compiled", "promise"},
+    ),
+    "makes a generic container without its typed class": (
+        (
+            "_classes",
+            "    swarm = cls(*args, **kwargs)",
+            "    return alias.__origin__(*args, **kwargs)",
+        ),
         {"python", "compiled", "promise"},
     ),
 }
@@ -120,9 +132,9 @@ PLUGIN_FAULTS = {
         ("definitions.slices", "if kind is None or not has_constructor(cls):", "if True:"),
         {"mypy"},
     ),
-    "accepts a slotted attrs container": (
-        ("definitions.swarm_classes", "if asked else by_default", "if asked else False"),
-        {"mypy", "promise"},
+    "takes a group property for a method": (
+        ("definitions.decorators", "decorator == fullnames.GROUP_PROPERTY)", "False)"),
+        {"mypy"},
     ),
     "accepts a call in the element's own class body": (
         ("uses.timing", "if cls in around:", "if False:"),

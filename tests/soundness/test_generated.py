@@ -16,7 +16,7 @@ from .generated.generator import CALLS_PER_PROGRAM, generate
 from .generated.source import Source
 from .generated.verdict import Verdict
 
-PROGRAMS = 28
+PROGRAMS = 31
 
 
 @pytest.fixture(scope="module")
@@ -74,6 +74,8 @@ FEATURES = {
     "super()": r"super\(\)\.",
     "name=": r"@group\(name=",
     "a property": r"@group\(.*property=True",
+    "@groupmethod": r"@groupmethod\n",
+    "@groupproperty": r"@groupproperty\n",
     "an abstract method": r"@abstractmethod",
     "an extension that overrides": r"@extend\(.*overrides=",
     "an import that leaves only the package": r"\nimport program\d+\.extensions\d\n",
@@ -96,6 +98,7 @@ FEATURES = {
     "an operator after an upcast": r"first: Swarm\[.*\n.*\) [+|^] second",
     "Chainable after an upcast": r"first: Swarm\[.*\n.*first.(where|sorted_by)",
     "type(swarm)(items)": r"type\(first\)",
+    "the same for a generic container": r"first: Tank\d\[.*\n.*= (type\(first\)|first.__class__)",
     "a generic alias": r"TypeAliasType.*Same\[",
     "a quoted alias": r'TypeAliasType\("\w+", "',
     "Annotated as a constructor": r"made = Made\d",

@@ -52,13 +52,13 @@ def _check(context: Context, cls: Class) -> None:
             raise Unsafe(f'a decorator or __init_subclass__ of "{base.name}" may read its methods')
         if sum(is_collection(one.type) and one.type in program.classes for one in base.bases) > 1:
             raise Unsafe(f'"{base.name}" joins two collection classes, so two element classes')
-    if info.is_generic() and "__slots__" in info.names:
-        raise Unsafe("its __slots__ leave no room for an element type")
     is_generic = any(other.type_vars for other in program.classes if other.name == cls.name)
     if not is_generic and (place := mentions.on_class(cls.name, "__class_getitem__")):
         raise Unsafe(f'{place} gives "{cls.name}" a subscript, which a swarm would refuse')
     has_pydantic = "pydantic" in program.modules or mentions.words & _SIGNS_OF_PYDANTIC
     for name in mentions.spellings(cls.name):
+        if is_generic and (place := mentions.exact.get(name)):
+            raise Unsafe(f'{place} needs exactly "{name}", and a subscript would make a subclass')
         if place := mentions.mocked.get(name):
             raise Unsafe(f'{place} may mock "{name}", and the mock would lose the methods')
         if (place := mentions.fields.get(name)) and has_pydantic:

@@ -30,6 +30,7 @@ class Mentions:
         self.strings: dict[str, str] = {}
         self.guarded: dict[str, str] = {}  # Used where an `AttributeError` is expected.
         self.fields: dict[str, str] = {}  # In an annotation that pydantic may read.
+        self.exact: dict[str, str] = {}  # A class whose subclass would not pass for it.
         texts = {path: Path(path).read_text("utf-8", "replace") for path in unparsed}
         self.unparsed = {word: path for path in texts for word in re.findall(r"\w+", texts[path])}
         self._taken: dict[tuple[str, str], str] = {}
@@ -62,11 +63,14 @@ class Mentions:
             note(self.fields, syntax.words(value))  # It may be an alias of a type.
         match node:
             case ast.Attribute(owner, name):
-                is_type = syntax.last_name(getattr(owner, "func", owner)) in ("type", "__class__")
-                self._taken["type()" if is_type else syntax.last_name(owner), name] = place
+                self._taken["type()" if _is_class_of(owner) else syntax.last_name(owner), name] = (
+                    place
+                )
                 if not isinstance(node.ctx, ast.Load) and syntax.last_name(owner) != "self":
                     note(self.replaced, [name])
                     note(self.marked, [syntax.last_name(owner)])
+            case ast.Compare(left, _, others) if any(map(_is_class_of, [left, *others])):
+                note(self.exact, syntax.words(left, *others))
             case ast.Subscript(owner):
                 self._taken[syntax.last_name(owner), "__class_getitem__"] = place
             case ast.Call(ast.Name("getattr" | "hasattr"), [owner, given, *_]):
@@ -106,6 +110,8 @@ class Mentions:
     def _index_class(self, cls: ast.ClassDef, place: str) -> None:
         inherited = set(filter(None, map(syntax.bound_name, syntax.evaluated(cls.body))))
         for node in ast.walk(cls):
+            if _needs_exact_class(node):
+                self.exact.setdefault(cls.name, place)
             match node:
                 case ast.Attribute(ast.Call(ast.Name("super")), name):
                     inherited.add(name)
@@ -114,3 +120,20 @@ class Mentions:
         for base in map(syntax.last_name, cls.bases):
             self._synonyms[base].add(cls.name)
             self._taken.update(((base, name), place) for name in inherited)
+
+
+def _is_class_of(node: ast.expr) -> bool:
+    """Tell if `node` is `type(value)` or `value.__class__`."""
+    return syntax.last_name(getattr(node, "func", node)) in ("type", "__class__")
+
+
+def _needs_exact_class(node: ast.AST) -> bool:
+    """Tell if `node`, in a class body, compares an instance's class or sets an attribute of it."""
+    match node:
+        case ast.Compare(left, _, others):
+            return any(map(_is_class_of, [left, *others]))
+        case ast.Call(ast.Name("isinstance"), [_, cls]):
+            return _is_class_of(cls) or syntax.last_name(cls) == "cls"
+        case ast.Attribute(owner, _, ast.Store()):
+            return _is_class_of(owner) or syntax.last_name(owner) == "cls"
+    return False

@@ -25,8 +25,6 @@ class Container:
     """The element class of a container that is not generic."""
     is_element: bool = False
     """Whether it also inherits that class."""
-    lacks_room: bool = False
-    """Whether it is generic, and has no slot for its element type."""
     is_bare_when_cut: bool = False
     """Whether it has a constructor, so that its slices and chains have the class of its base."""
 
@@ -175,6 +173,5 @@ def user_container(name, shape, own, own_source, holds, has_slots):
         own=own,
         holds=holds,
         is_element=shape in ELEMENT_SHAPES,
-        lacks_room=body is _FIELD and has_slots and not holds,
         is_bare_when_cut=body is _CONSTRUCTOR,
     )

@@ -70,7 +70,7 @@ def is_unmade(value):
     is_abstract = any(
         is_group_method(cls, each) for cls in classes for each in abstract_attributes(cls)
     )
-    return bool(value.mistake) or value.container.lacks_room or len(classes) > 1 or is_abstract
+    return bool(value.mistake) or len(classes) > 1 or is_abstract
 
 
 @dataclass

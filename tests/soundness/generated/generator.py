@@ -59,7 +59,7 @@ class _Caller:
         """Left to chance, many calls would be rejected, and few would run an override."""
         static = diagnostics.check(call, self._module)
         if static.errors - _RARE or diagnostics.rejects_construction(call):
-            return 0.5 if call.value.container.lacks_room else 0.06
+            return 0.06
         ran = model.run(call, self._module, static.compiled_for) or ""
         labels = tuple(each.label for each in static.resolved if each != model.OWN)
         return 0.2 if ran == model.OWN or ran.startswith(labels) else 1

@@ -142,8 +142,6 @@ def run(call, module, compiled_for=None):
         return "TypeError"
     if value.container is ONE or call.arguments in WRONG_ARGUMENTS:
         return None
-    if value.container.lacks_room:
-        return "ElementTypeError"
     if value.container.is_element and not (value.container.is_swarm or compiled_for):
         return None  # Until it is compiled, this calls the classmethod without a collection.
     classes = shared_classes(value.element) if value.container.is_swarm else [compiled_for]

@@ -14,6 +14,7 @@ import attrs
 from typing_extensions import TypeAliasType
 
 from swarm_types import Chainable, Group, Swarm, SwarmList, SwarmSet, SwarmTuple, extend, group
+from swarm_types import groupmethod, groupproperty
 
 E = TypeVar("E")
 F = TypeVar("F", bound=Callable[..., Any])

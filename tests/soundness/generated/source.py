@@ -61,11 +61,7 @@ class Source:
             bases.append("metaclass=ABCMeta")
         self._add(f"class {cls.name}({', '.join(bases)}):", cls, "class")
         for method in cls.methods.values():
-            options = _options(method, method.attribute, False)
-            lines = (
-                [f"@group({', '.join(options)})" if options else "@group"] if method.name else []
-            )
-            lines += ["@classmethod", *["@abstractmethod"] * method.is_abstract]
+            lines = [*self._marks(method), *["@abstractmethod"] * method.is_abstract]
             takes = method.takes.annotation
             if method.takes is COLLECTION:
                 takes = _vary([takes, "Group[{}]"], self._package, method.label)
@@ -76,10 +72,21 @@ class Source:
             self._add("\n".join(f"    {line}" for line in lines), method, "definition")
         self._add("    pass")
 
+    def _marks(self, method):
+        if not method.name:
+            return ["@classmethod"]
+        options = _options(method, method.attribute, False)
+        spellings = [[f"@group({', '.join(options)})" if options else "@group", "@classmethod"]]
+        if method.name == method.attribute:
+            spellings.append(["@groupproperty" if method.is_property else "@groupmethod"])
+        return _vary(spellings, self._package, method.label, "marks")
+
     def _extension(self, extension, module):
         above = extension.overrides
         if above is None:
-            options = _options(extension, extension.attribute, False)
+            options = _options(
+                extension, "" if extension.loses_name else extension.attribute, False
+            )
         else:
             for home in module.imports:
                 if above in home.extensions:

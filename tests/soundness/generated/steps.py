@@ -7,10 +7,9 @@ returns `None` if the step does not apply, or is one of the documented holes.
 from dataclasses import replace
 
 from . import model
-from .containers import SWARM, SWARM_LIST, SWARM_SET, SWARM_TUPLE
+from .containers import SWARM_LIST, SWARM_SET, SWARM_TUPLE
 
 _BUILTIN = SWARM_LIST, SWARM_SET, SWARM_TUPLE
-_OURS = SWARM, *_BUILTIN
 
 # `listed` and `gathered` return a `SwarmList` and a `SwarmSet` with `of=cls`.
 _JOINS = {
@@ -70,7 +69,7 @@ def select(random, declared, first, second):
 
 
 def rebuild(random, declared, first, second):
-    if not (first.container in _OURS or first.container.holds):
+    if not (first.container.is_swarm or first.container.holds):
         return None
     codes = ["type(first)(list(first))", "first.__class__(list(first))"]
     return random.choice(codes), declared.container, first

@@ -197,13 +197,22 @@ METHODS = [
         },
         'sea.py does not always import "Fish" by name at run time',
     ),
-    (
-        {
-            "sea.py": FISH
-            + 'from typing import TypeVar\nF = TypeVar("F", bound=Fish)\n'
-            + cls("Shoal(list[F])", "__slots__ = ()", SIZE)
-        },
-        "its __slots__ leave no room for an element type",
+    *(
+        (
+            {
+                "sea.py": FISH
+                + 'from typing import TypeVar\nF = TypeVar("F", bound=Fish)\n'
+                + cls("Shoal(list[F])", inside, SIZE)
+                + after
+            },
+            f'sea.py:{line} needs exactly "Shoal", and a subscript would make a subclass',
+        )
+        for line, inside, after in [
+            (8, "pass", "assert type(Shoal[Fish]()) is Shoal\n"),
+            (5, "def __eq__(self, other): return self.__class__ == other.__class__", ""),
+            (5, "def __eq__(self, other): return isinstance(other, type(self))", ""),
+            (5, "def __init__(self): type(self).latest = self", ""),
+        ]
     ),
     (
         {"sea.py": FISH + cls("Shoal", "fishes: list[Fish]", "def size(self): [*self.fishes]")},
