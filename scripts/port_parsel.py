@@ -21,11 +21,19 @@ STUBS = ["types-jmespath", "types-lxml", "types-psutil"]
 
 IMPORT = "from swarm_types import Group, SwarmList, group"
 
-# SelectorList comes before Selector, and users subclass it before their own Selector too.
+# parsel's tests compare exact classes, so the list keeps `of=` itself and gets no subclass for it.
 LIST_MEMBERS = """
-@classmethod
-def __element_type__(cls) -> type[Selector]:
-    return Selector
+def __init__(
+    self, items: typing.Iterable[_SelectorType] = (), /, *, of: type[_SelectorType] | None = None
+) -> None:
+    super().__init__(items)
+    self._of = of or typing.cast("type[_SelectorType]", Selector)
+
+def __element_type__(self) -> type[_SelectorType]:
+    return self._of
+
+def __rebuild__(self, items: typing.Iterable[_SelectorType], /) -> Self:
+    return type(self)(items, of=self._of)
 
 __repr__ = list.__repr__
 """

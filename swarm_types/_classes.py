@@ -241,6 +241,12 @@ def subscript(origin: Any, item: Any, /) -> Any:
     return _aliases.get(container, item) if isinstance(item, type) else Alias(container, item)
 
 
+def give_subscript(cls: Any) -> None:
+    """Have `cls[Fish]` give our alias, and not that of a base such as `list`."""
+    if "__class_getitem__" not in vars(cls):
+        cls.__class_getitem__ = classmethod(subscript)
+
+
 def class_of(alias: Any) -> Any:
     """Return the class of the swarms that `alias` makes."""
     declared, container = declared_by(alias), alias.__origin__

@@ -50,8 +50,7 @@ class Swarm(Base[E_co]):
         """Set up a new subclass, whose storage may come before `Swarm` in its MRO."""
         if not is_typed(cls):
             declare(cls)
-            if "__class_getitem__" not in vars(cls):
-                cls.__class_getitem__ = classmethod(subscript)  # type: ignore[attr-defined]
+            _classes.give_subscript(cls)
         _dispatch.connect(cls)
         _pickling.prepare(cls)
 
@@ -113,7 +112,7 @@ _dispatch.Fallback._sa_instrumented = sqlalchemy.RefusesSharedClass()
 # An alias that typing has made, as for `SwarmList["Fish"]`, sets this on the swarm that it makes.
 _dispatch.Fallback.__orig_class__ = property(fset=_classes.take_alias)
 
-Swarm.__class_getitem__ = classmethod(subscript)  # type: ignore[attr-defined]
+_classes.give_subscript(Swarm)
 Swarm.__restore__ = _pickling.Named(Swarm, "__restore__", _pickling.restore)
 Collection.register(Swarm)
 

@@ -34,6 +34,7 @@ def rebase(context: Context, move: Move, cls: Class, element: Class) -> None:
     """Plan the changes to `cls` that `move` needs."""
     if not cls.info.has_base(fullnames.SWARM):
         _check(context, cls)
+        _check_subscript(context, cls)
         context.gains.check_swarm(cls.info, move.element)
         argument, is_known = base_argument(cls, move.element)
         move.base = f"{context.importer.spell(move, 'swarm_types.Swarm', cls)}[{argument}]"
@@ -57,12 +58,21 @@ def _check(context: Context, cls: Class) -> None:
         raise Unsafe(f'{place} gives "{cls.name}" a subscript, which a swarm would refuse')
     has_pydantic = "pydantic" in program.modules or mentions.words & _SIGNS_OF_PYDANTIC
     for name in mentions.spellings(cls.name):
-        if is_generic and (place := mentions.exact.get(name)):
-            raise Unsafe(f'{place} needs exactly "{name}", and a subscript would make a subclass')
         if place := mentions.mocked.get(name):
             raise Unsafe(f'{place} may mock "{name}", and the mock would lose the methods')
         if (place := mentions.fields.get(name)) and has_pydantic:
             raise Unsafe(f"pydantic may read the annotation at {place}, and would convert a swarm")
+
+
+def _check_subscript(context: Context, cls: Class) -> None:
+    """A generic class of swarms makes instances of a subclass, which some code can tell apart."""
+    program = context.program
+    if not cls.info.is_generic():
+        return
+    fixed = {one.name for one in program.relatives(cls.info) if not one.is_generic()}
+    for name in program.mentions.spellings(cls.name):
+        if name not in fixed and (place := program.mentions.exact.get(name)):
+            raise Unsafe(f'{place} needs exactly "{name}", and a subscript would make a subclass')
 
 
 def _variable_for(element: nodes.TypeInfo, cls: Class) -> str:

@@ -210,7 +210,7 @@
     Passes([], of=Fish)
   files: [*sea]
 
-- case: attrs_container_needs_room
+- case: slotted_attrs_container
   main: |
     from collections.abc import Iterator
     from typing import TypeVar
