@@ -42,6 +42,7 @@ class Workspace:
             "VIRTUAL_ENV": str(environment),
             "PATH": f"{environment / 'bin'}{os.pathsep}{os.environ['PATH']}",
             "PYRIGHT_PYTHON_IGNORE_WARNINGS": "1",  # Or it asks the network for its last version.
+            "NODE_COMPILE_CACHE": str(environment / "node-cache"),  # pyright then starts sooner.
         }
         self.write({"pyproject.toml": CONFIG})
 
@@ -146,7 +147,7 @@ def installed(tmp_path_factory, checkout):
         shutil.copytree(package, packages / package.name)
     shutil.copy(typing_extensions.__file__, packages)
     in_the_manual = "pydantic", "pydantic_core", "annotated_types", "cattrs", "msgspec", "yaml"
-    for name in in_the_manual:
+    for name in *in_the_manual, "attr", "attrs":
         (packages / name).symlink_to(Path(find_spec(name).origin).parent)
     django = Path(find_spec("django").origin).parent
     for name in "django", "django-stubs", "django_stubs_ext", "yaml-stubs":

@@ -38,7 +38,6 @@ KNOWN = {
 # Here the checkers would differ from mypy without any group call.
 UNRELATED = [
     "reveal_type(",  # The samples do not import it.
-    "import attrs",  # The checkers' environment lacks it.
     "assert_type(early.size(), int)",  # The variable has no value.
     "assert_type(upcast.kind, object)",  # They narrow a variable at its first assignment.
     "assert upcast.hunt()",  # The same.
