@@ -126,6 +126,7 @@ def made_once(tmp_path_factory):
     base = tmp_path_factory.getbasetemp()
     if "PYTEST_XDIST_WORKER" in os.environ:
         base = base.parent
+    base = Path(os.environ.get("SHARED_FIXTURES", base))  # Several runs may share the folders.
 
     def folder_of(name, fill):
         folder, done = base / name, base / f"{name}.done"
