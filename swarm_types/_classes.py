@@ -8,7 +8,7 @@ calls `type(shoal)` keeps it.
 import copyreg
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from inspect import signature
 from operator import getitem
@@ -55,29 +55,37 @@ class _ByElement(Generic[V]):
         # An id cannot be reused while its entry exists, because the value refers to both classes.
         self._in_use: WeakValueDictionary[tuple[int, int], V] = WeakValueDictionary()
         self._releases: dict[tuple[str, ...], list[Callable[[], object]]] = {}
-        self.lasting: dict[tuple[type, type], V] = {}
-        """The values whose classes are both globals of a module, and so stay alive anyway."""
+        self.lasting: dict[type, dict[type, V]] = {}
+        """By container and then by element: the values whose classes are globals of a module."""
 
     def get(self, container: type, element: type) -> V:
+        with suppress(KeyError, TypeError):
+            return self.lasting[container][element]
         key = id(container), id(element)
         value = self._in_use.get(key)
         if value is None:
             value = self._make(container, element)  # Without the lock, as a metaclass may import.
         with lock:
             value = self._in_use.setdefault(key, value)
-            self._keep((container, element), value)
+            self._keep(container, element, value)
         return value
 
-    def _keep(self, classes: tuple[type, type], value: V) -> None:
-        """Keep `value` until the module of one of `classes` is freed, or redefines that class."""
-        one, other = map(_holder_of, classes)
+    def _keep(self, container: type, element: type, value: V) -> None:
+        """Keep `value` until the module of either class is freed, or redefines that class."""
+        one, other = _holder_of(container), _holder_of(element)
         if one and other:
-            place = tuple(f"{cls.__module__}.{cls.__qualname__}" for cls in classes)
+            place = tuple(f"{cls.__module__}.{cls.__qualname__}" for cls in (container, element))
             for release in self._releases.get(place, ()):
                 release()
-            self.lasting[classes] = value
-            release = finalize(one, self.lasting.pop, classes, None)
+            self.lasting.setdefault(container, {})[element] = value
+            release = finalize(one, self._drop, container, element)
             self._releases[place] = [release, finalize(other, release)]
+
+    def _drop(self, container: type, element: type) -> None:
+        kept = self.lasting.get(container, {})
+        kept.pop(element, None)
+        if not kept:
+            self.lasting.pop(container, None)
 
 
 def _holder_of(cls: type) -> ModuleType | None:
@@ -89,11 +97,10 @@ def _holder_of(cls: type) -> ModuleType | None:
 
 def typed_class(cls: type, declared: Any) -> Any:
     """Return the class of the swarms that are like those of `cls`, with this element type."""
-    container = container_of(cls)
     try:
-        return _typed_classes.lasting[container, declared]
+        return _typed_classes.lasting[cls][declared]
     except (KeyError, TypeError):
-        element = element_class(declared)
+        container, element = container_of(cls), element_class(declared)
     if container.__swarm_element__ is element:
         return container
     return _typed_classes.get(container, element)
@@ -235,7 +242,7 @@ _lasting_aliases = _aliases.lasting
 def subscript(origin: Any, item: Any, /) -> Any:
     """Return `origin[item]`. stubtest compares the name `item` with that in `list`."""
     try:
-        return _lasting_aliases[origin, item]
+        return _lasting_aliases[origin][item]
     except (KeyError, TypeError):
         container = container_of(origin)
     return _aliases.get(container, item) if isinstance(item, type) else Alias(container, item)
