@@ -206,7 +206,10 @@ def extend(
         namespace = caller.f_globals if is_at_top_level else _namespace_of(function)
         home, module = home_of(namespace), str(namespace.get("__name__"))
         qualname = _qualname_of(function, given_name, is_at_top_level)
-        attribute = getattr(function, "__name__", qualname)
+        if qualname:
+            attribute = getattr(function, "__name__", qualname)
+        else:  # Only its line tells it from another extension that is given the same name.
+            attribute = qualname = f"{given_name} (line {caller.f_lineno})"
         new = Definition(
             name=attribute if given_name is None else given_name,
             attribute=attribute,
@@ -231,8 +234,10 @@ def extend(
     return register
 
 
-def _qualname_of(function: Callable[..., Any], name: str | None, is_at_top_level: bool) -> str:
-    """Check the function of an extension, and return what it is called in its module."""
+def _qualname_of(
+    function: Callable[..., Any], name: str | None, is_at_top_level: bool
+) -> str | None:
+    """Check the function of an extension. Return its name in its module, unless that is lost."""
     if isinstance(function, type | staticmethod) or not callable(function):
         raise TypeError(
             f"@extend marks a plain function, not {function!r}: "
@@ -249,7 +254,7 @@ def _qualname_of(function: Callable[..., Any], name: str | None, is_at_top_level
             f"{qualname or f'a {type(function).__name__} object'}: use functools.wraps in the "
             'decorator below it, or pass the name, as in name="total"'
         )
-    return name
+    return None
 
 
 def _overridden(cls: type, overrides: Callable[..., Any]) -> Definition:

@@ -149,8 +149,8 @@ def forwarder(element: type, name: str, receiver: object) -> FunctionType | Bind
     # parameters and attributes, and keep them after the patch has ended.
     homes = (f"{base.__qualname__}.{definition.attribute}" for base in element.__mro__)
     is_real = is_plain and (definition.function or function.__qualname__ in homes)
-    is_callable = is_real and is_identifier(definition.attribute) and not is_abstract(method)
-    if definition.is_property or not is_callable:
+    can_be_named = definition.function or is_identifier(definition.attribute)
+    if definition.is_property or not (is_real and can_be_named) or is_abstract(method):
         return Binder(element, definition)
     callee = "_extension" if definition.function else f"_element.{definition.attribute}"
     source = _source(callee, function.__code__, bound=1 if function is method else 2)

@@ -220,6 +220,27 @@ def test_extension_under_a_decorator_without_wraps_may_be_given_its_name(decorat
     assert not hasattr(coins, "inner")
 
 
+@pytest.mark.parametrize("decorator", WITHOUT_WRAPS)
+@pytest.mark.parametrize("second", ["Coin", "Cent"])
+def test_two_extensions_under_a_decorator_without_wraps_clash(decorator, second):
+    class Coin: ...
+
+    class Cent(Coin): ...
+
+    names = {"__name__": "bank", "extend": extend, "Coin": Coin, "Cent": Cent}
+    exec(WITHOUT_WRAPS[decorator][0], names)
+    source = "".join(
+        f"@extend({cls}, name='worth')\n@logged\ndef {function}(coins): return 100\n"
+        for cls, function in [("Coin", "worth"), (second, "value")]
+    )
+    with pytest.raises(TypeError) as caught:
+        exec(source, names)
+    assert str(caught.value) == (
+        f"group method 'worth' of {second} has two unrelated definitions, bank.worth (line 1) and "
+        "bank.worth (line 4): give one overrides= or another name="
+    )
+
+
 def test_extension_that_is_applied_by_a_call_keeps_its_own_name():
     class Coin: ...
 

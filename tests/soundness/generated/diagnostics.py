@@ -121,8 +121,7 @@ def check(call, module):
 def _is_unchecked_overload(call, container):
     """Tell if mypy takes a group call on an element for its classmethod, and asks no plugin."""
     methods = model.methods(container.holds, call.name) if container.is_element else []
-    is_variable = call.is_variable and len(set(call.declared)) == 1
-    return bool(methods) and methods[0].is_overloaded and (is_variable or not call.arguments)
+    return bool(methods) and methods[0].is_overloaded and (call.is_variable or not call.arguments)
 
 
 def _argument_errors(arguments, method):
