@@ -122,7 +122,7 @@ class Session:
     def method_hook(self, fullname: str) -> Callable[[MethodContext], types.Type] | None:
         owner, _, name = fullname.rpartition(".")
         cls = self.registry.find_class(owner) if owner in self.registry.swarms else None
-        if cls and factories.needs_subscript(cls) and factories.is_constructor(cls, name):
+        if cls and factories.is_constructor(cls, name) and factories.needs_subscript(cls):
             return partial(construction.check_classmethod, self.registry)
         return self._definition_check(fullname)
 
