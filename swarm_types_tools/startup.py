@@ -33,7 +33,7 @@ def watch_project(root: str, folders: "list[str]", names: "list[str]") -> None:
 def _wake() -> None:
     if gate.waiting:
         gate.waiting = set()
-        from .compiler import editable
+        from .compiler.importing import editable
 
         editable.compile_imports()
 
@@ -44,7 +44,7 @@ def _path_hook(path: str) -> "Any":
         is_ours = any(_is_in(os.path.realpath(path), root) for root in gate.editables)
         if is_ours and CHECKING not in os.environ:
             _wake()
-            from .compiler import scripts
+            from .compiler.importing import scripts
 
             return scripts.offered(path, sys._getframe().f_back is None)
     raise ImportError("not a script of an editable project")

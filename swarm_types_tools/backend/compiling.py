@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from ..compiler.plan import Request
-from ..compiler.request import approved
-from ..compiler.shipping import compiled_text, script_name
+from ..compiler.frontend.request import approved
+from ..compiler.plans.plan import Request
+from ..compiler.shipping.code import compiled_text, script_name
 from ..trouble import Rejected
 from .wheel import Wheel
 

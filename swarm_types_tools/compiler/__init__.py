@@ -1,1 +1,1 @@
-"""The compiler: `frontend` finds the call sites, and the rest rewrites and loads them."""
+"""The compiler. Each folder is a step, and each file beside them is a way to start it."""

@@ -9,10 +9,10 @@ from pathlib import Path
 from ..folders import is_installed
 from ..progress import progress
 from ..trouble import Trouble
-from . import output
-from .plan import FilePlan, Request
-from .request import approved
-from .shipping import compiled_text, script_name
+from .frontend.request import approved
+from .plans.plan import FilePlan, Request
+from .shipping import output
+from .shipping.code import compiled_text, script_name
 
 _CACHES = "__pycache__", ".mypy_cache", ".swarm-types"
 

@@ -9,13 +9,14 @@ import sys
 from ..extras import lacking
 from ..gate import VARIABLE
 
-# Two of these modules are needed only later. They are imported now because by then a file of the
-# program may shadow a module that they import.
-from . import loading, request, scripts  # noqa: F401
-from .cache import Cache
-from .importer import finder
-from .plan import Request
-from .planner import ProgramPlanner
+# `request` and `loading` are needed only later. They are imported now because by then a file of
+# the program may shadow a module that they import.
+from .frontend import request  # noqa: F401
+from .importing import loading, scripts  # noqa: F401
+from .importing.importer import finder
+from .importing.planner import ProgramPlanner
+from .plans.cache import Cache
+from .plans.plan import Request
 
 
 def begin(planner: ProgramPlanner) -> None:

@@ -13,11 +13,12 @@ from types import ModuleType
 
 from ..folders import source_folders
 from ..trouble import Trouble
-from . import program, scripts
-from .importer import Loader
-from .plan import Request
-from .planner import ProgramPlanner
-from .request import approved
+from . import program
+from .frontend.request import approved
+from .importing import scripts
+from .importing.importer import Loader
+from .importing.planner import ProgramPlanner
+from .plans.plan import Request
 
 
 def main(arguments: Namespace) -> int:

@@ -17,11 +17,11 @@ from ..folders import real_file, source_folders
 from ..gate import VARIABLE
 from ..trouble import Rejected, Trouble
 from . import program
-from .importer import finder, imported_files
-from .loading import Prepare
-from .plan import Plan, Request
-from .planner import ProgramPlanner
-from .request import approved
+from .frontend.request import approved
+from .importing.importer import finder, imported_files
+from .importing.loading import Prepare
+from .importing.planner import ProgramPlanner
+from .plans.plan import Plan, Request
 
 IS_SUPPORTED = pytest.version_tuple[:2] >= (8, 4)
 """An older pytest loses the positions of attributes when it rewrites an assertion."""

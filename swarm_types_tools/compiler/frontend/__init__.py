@@ -1,1 +1,1 @@
-"""The part of the compiler that runs in the process of mypy."""
+"""Finds the sites. `request` asks for a plan, and the rest runs in the process of mypy."""

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from ...extras import load
 from ...trouble import Rejected, Trouble
-from ..plan import Late, Request
+from ..plans.plan import Late, Request
 
 ANSWER_MARK = b"\0swarm-types\0"
 

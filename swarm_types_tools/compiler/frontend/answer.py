@@ -7,9 +7,9 @@ from pathlib import Path
 from ...folders import real_file
 from ...project import Project, lock_in
 from ...trouble import Rejected
-from ..cache import Cache
-from ..inputs import digest
-from ..plan import FilePlan, Late, Plan, Request
+from ..plans.cache import Cache
+from ..plans.inputs import digest
+from ..plans.plan import FilePlan, Late, Plan, Request
 from . import skipped, sources
 from .check import Check, Mode
 from .watch import Watch

@@ -18,9 +18,9 @@ from ... import opt_outs
 from ...folders import is_installed, real_file, source_folders
 from ...project import Project
 from ...trouble import Rejected, Trouble
-from ..inputs import digest
-from ..plan import FilePlan, Request, packed, shown
-from ..scopes import problems
+from ..plans.inputs import digest
+from ..plans.plan import FilePlan, Request, packed, shown
+from ..rewriting.scopes import problems
 from . import hidden, skipped, sources
 from .recorder import RecordingPlugin, Report, sort_out
 from .watch import Watch, WatchedFiles

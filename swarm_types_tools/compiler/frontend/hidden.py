@@ -16,7 +16,7 @@ from swarm_types_mypy.internals.library import Module
 from swarm_types_mypy.internals.messages import Message
 from swarm_types_mypy.model import elements
 
-from ..plan import shown
+from ..plans.plan import shown
 
 _MEANT = types.TypeOfAny.explicit, types.TypeOfAny.unannotated
 """The project's own mypy has these kinds of `Any` too."""

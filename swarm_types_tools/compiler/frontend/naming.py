@@ -10,7 +10,7 @@ from swarm_types_mypy.model.lookup import passes_for
 from swarm_types_mypy.model.places import Place
 from swarm_types_mypy.uses.calls import GroupCall, class_parameter
 
-from ..plan import Site
+from ..plans.plan import Site
 
 
 def site_for(chk: Checker, call: GroupCall, end: Place) -> Site:

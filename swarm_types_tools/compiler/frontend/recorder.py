@@ -22,8 +22,8 @@ from swarm_types_mypy.plugin import SwarmPlugin
 from swarm_types_mypy.uses.calls import GroupCall
 from swarm_types_mypy.uses.listener import Listener
 
-from ..inputs import digest
-from ..plan import Site
+from ..plans.inputs import digest
+from ..plans.plan import Site
 from . import hidden
 from .extents import Extent, Extents, about_calls
 from .naming import site_for

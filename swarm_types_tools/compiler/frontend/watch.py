@@ -15,7 +15,7 @@ from swarm_types_mypy.internals import library
 
 from ... import opt_outs
 from ...folders import is_installed, is_standard
-from ..inputs import Inputs, is_listed, observe
+from ..plans.inputs import Inputs, is_listed, observe
 
 _MYPY = os.path.dirname(mypy.__file__) + os.sep
 """What is in here, typeshed above all, changes only with mypy's version."""

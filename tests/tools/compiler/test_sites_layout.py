@@ -5,10 +5,10 @@ import ast
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from swarm_types_tools.compiler.plan import Site
-from swarm_types_tools.compiler.rewrite import compile_sites
-from swarm_types_tools.compiler.scopes import end_of
-from swarm_types_tools.compiler.text import to_text
+from swarm_types_tools.compiler.plans.plan import Site
+from swarm_types_tools.compiler.rewriting.rewrite import compile_sites
+from swarm_types_tools.compiler.rewriting.scopes import end_of
+from swarm_types_tools.compiler.rewriting.text import to_text
 
 GAPS = st.sampled_from(["", "", " ", "\t", "\n", "\r\n ", " \\\n", " # é.m( )\n"])
 FORMS = st.sampled_from(

@@ -7,8 +7,8 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
-from ..gate import gate
-from .plan import FilePlan
+from ...gate import gate
+from ..plans.plan import FilePlan
 from .planner import Planner
 
 if TYPE_CHECKING:

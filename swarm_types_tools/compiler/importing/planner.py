@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from importlib import import_module
 from time import monotonic
 
-from ..folders import is_installed, real_file, source_folders
-from ..trouble import Rejected, Trouble
-from .cache import Cache
-from .inputs import digest, new_stamps, stamp
-from .plan import FilePlan, Late, Plan, Request
+from ...folders import is_installed, real_file, source_folders
+from ...trouble import Rejected, Trouble
+from ..plans.cache import Cache
+from ..plans.inputs import digest, new_stamps, stamp
+from ..plans.plan import FilePlan, Late, Plan, Request
 
 _TRUSTED_SECONDS = 1.0
 """How long a tested plan counts as fresh, so that the imports at a start test it only once."""
@@ -78,7 +78,7 @@ class Planner(ABC):
             files = {**late.files, os.path.abspath(file): str(module)}
             late = Late(files, list(dict.fromkeys([*late.search_path, *self.search_path()])))
         # Imported late, as most starts need no process and `subprocess` is slow to import.
-        ask = import_module(f"{__package__}.request").ask
+        ask = import_module("..frontend.request", __package__).ask
         try:
             self.plan = ask(self.request, late, self.home)
             # No checked module imports the file any more, so it must be named itself.

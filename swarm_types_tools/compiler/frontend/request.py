@@ -12,12 +12,12 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from ..extras import require
-from ..gate import front_end_environment, stand_down
-from ..trouble import Rejected, Trouble
-from .cache import Cache
-from .frontend.__main__ import ANSWER_MARK, serve
-from .plan import Late, Plan, Request
+from ...extras import require
+from ...gate import front_end_environment, stand_down
+from ...trouble import Rejected, Trouble
+from ..plans.cache import Cache
+from ..plans.plan import Late, Plan, Request
+from .__main__ import ANSWER_MARK, serve
 
 
 def approved(request: Request, *, may_fork: bool = False) -> Plan:
@@ -39,7 +39,7 @@ def ask(request: Request, late: Late, home: str, *, may_fork: bool = False) -> P
         output = _from_fork(request, late)
     else:
         fields: Any = tuple(request), tuple(late)
-        command = [sys.executable, "-P", "-m", f"{__package__}.frontend"]
+        command = [sys.executable, "-P", "-m", str(__package__)]
         output = subprocess.run(
             command,
             input=marshal.dumps(fields),

@@ -7,8 +7,8 @@ import tokenize
 import warnings
 from itertools import accumulate
 
-from ..trouble import Trouble
-from .plan import Site
+from ...trouble import Trouble
+from ..plans.plan import Site
 from .rewrite import Form, apply, prologue_length, rewrite
 from .scopes import end_of
 

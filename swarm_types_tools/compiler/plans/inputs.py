@@ -13,7 +13,7 @@ import os
 import time
 from importlib.util import source_hash
 
-from ..folders import entries, is_installed
+from ...folders import entries, is_installed
 
 Stamp = tuple[int, ...]
 Input = tuple[Stamp | None, str | None]

@@ -5,10 +5,10 @@ import re
 import warnings
 from pathlib import Path
 
-from ..trouble import Trouble
-from .inputs import digest
-from .plan import FilePlan
-from .text import to_text
+from ...trouble import Trouble
+from ..plans.inputs import digest
+from ..plans.plan import FilePlan
+from ..rewriting.text import to_text
 
 _PYTHON_SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#!.*(?:python|uv run)")
 _SCRIPT_SUFFIXES = "", ".pyw", ".wsgi"

@@ -5,11 +5,11 @@
 
 import os
 
-from ..extras import lacking
-from ..folders import entries, is_installed, real_file
-from ..gate import Editable, gate
+from ...extras import lacking
+from ...folders import entries, is_installed, real_file
+from ...gate import Editable, gate
+from ..plans.plan import Request
 from .importer import finder
-from .plan import Request
 from .planner import Planner
 
 _SELDOM_IMPORTED = "test", "tests", "docs"

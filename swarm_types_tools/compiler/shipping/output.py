@@ -9,8 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from ..files import Changes, remove_if_empty
-from ..trouble import Trouble
+from ...files import Changes, remove_if_empty
+from ...trouble import Trouble
 
 _LEDGER = ".swarm-types-build"
 """In the output folder: a SQLite table of the files that builds wrote."""

@@ -7,11 +7,11 @@ from importlib.machinery import SourceFileLoader
 from types import CodeType
 from typing import NoReturn
 
-from ..trouble import Trouble
-from .inputs import digest
-from .plan import FilePlan
-from .rewrite import compile_sites
-from .text import to_text
+from ...trouble import Trouble
+from ..plans.inputs import digest
+from ..plans.plan import FilePlan
+from ..rewriting.rewrite import compile_sites
+from ..rewriting.text import to_text
 
 Prepare = Callable[[ast.Module, bytes, str], None]
 """Changes a tree before its sites are compiled, given its source and path."""

@@ -11,11 +11,11 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from importlib.machinery import FrozenImporter, ModuleSpec, PathFinder
-from types import CodeType, TracebackType
+from types import CodeType, FrameType, TracebackType
 from typing import Any
 
-from ..folders import entries
-from ..gate import gate
+from ...folders import entries
+from ...gate import gate
 from .importer import Loader, finder, imported_files
 
 
@@ -108,10 +108,14 @@ def as_program(start: Callable[[], object]) -> None:
     except BaseException as error:
         _explain(error)
         first = error.__traceback__
-        while first and first.tb_frame.f_globals.get("__package__") == __package__:
+        while first and _is_ours(first.tb_frame):
             first = first.tb_next
         _report_from(first)
         raise
+
+
+def _is_ours(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__package__")).startswith("swarm_types_tools.")
 
 
 def _explain(error: BaseException) -> None:

@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from copy import copy
 from typing import NamedTuple, TypeVar
 
-from .plan import Site
+from ..plans.plan import Site
 from .scopes import end_of
 
 Node = TypeVar("Node", bound=ast.AST)

@@ -1,0 +1,1 @@
+"""Compiles the modules and scripts of a running program as Python loads them."""

@@ -1,0 +1,1 @@
+"""What each site becomes, in a syntax tree or in source text."""

@@ -1,0 +1,1 @@
+"""Writes compiled code that runs elsewhere, for `build` and for wheels."""
