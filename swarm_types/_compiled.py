@@ -1,25 +1,31 @@
-"""What compiled code calls. Shipped wheels hold such code, so `Site` only ever gains options."""
+"""What compiled code calls. Shipped wheels hold such code, so its names only ever gain options."""
 
-import os
 import sys
 from collections import deque
-from collections.abc import Callable
-from contextlib import suppress
-from importlib import import_module
+from collections.abc import Callable, Collection, Iterator
 from operator import attrgetter
 from types import MethodType
 from typing import Any, get_origin
 
-from . import _lookup
+from . import _deciding, _lookup
+from ._candidates import Candidates
 from ._compat import cloudpickle
 from ._definition import Definition, is_abstract, is_ever_abstract
-from ._element_type import ElementTypeError
+from ._element_type import lineage
 from ._forwarder import Binder, Reference, skipped
+from ._modules import NamedModule
 from ._swarm import Swarm
+from ._untyped import UntypedSite, is_group_method
+
+__all__ = ["Site", "UntypedSite", "type_of"]
+
+type_of = type
+"""Compiled code needs the builtin, whose own name the user's code may have taken."""
 
 _NONE: Any = object()
+_SEQUENCES: frozenset[type] = frozenset({list, tuple, deque})
 _BUILTINS: frozenset[type] = frozenset(
-    {list, tuple, set, frozenset, deque, dict, type({}.keys()), type({}.values())}
+    {*_SEQUENCES, set, frozenset, dict, type({}.keys()), type({}.values())}
 )
 
 
@@ -34,38 +40,47 @@ class Site:
 
     home: Any
     """An object whose attributes are the globals of the element class's module."""
+    plain: frozenset[type] = frozenset()
+    """Built code of formats 1 and 2 would skip `bind` for these, and so the first element."""
     _attribute: str
     _is_property: bool
     _must_look_up = False
 
     def __init__(self, name: str, module: str = "", qualname: str = "") -> None:
         self._name = name
-        self._module = module
+        self._module = NamedModule(module, sys._getframe(1).f_globals)
         self._qualname = qualname
-        self._globals = sys._getframe(1).f_globals
         self._read = attrgetter(f"home.{qualname}")
-        self.plain: frozenset[type] = frozenset()
-        """Classes of receivers for which compiled code may call the element's method itself."""
-
-    @property
-    def element(self) -> Any:
-        """The element class. Only code that was built before `home` existed reads this."""
-        return self._read(self)
+        self._builtins: frozenset[type] = frozenset()
+        """Classes of receivers that need no lookup, if their first element is an instance."""
+        self.sequences: frozenset[type] = frozenset()
+        """Those of them for which compiled code may test that, and call the method, itself."""
 
     @skipped
-    def bind(self, receiver: object, element: type | None = None) -> Any:
+    def bind(self, receiver: Any, element: type | None = None) -> Any:
         """Return `receiver.name`: its own attribute, or else the group method."""
-        if type(receiver) in self.plain:
-            method = getattr(self._read(self) if element is None else element, self._attribute)
-            return method(receiver) if self._is_property else MethodType(method, receiver)
+        if type(receiver) in self._builtins:
+            cls = self._read(self) if element is None else element
+            if not receiver or type(first := next(iter(receiver))) is cls or _fits(first, cls):
+                method = getattr(cls, self._attribute)
+                return method(receiver) if self._is_property else MethodType(method, receiver)
         name = self._name
         own = self._own(receiver) if isinstance(receiver, Swarm) else getattr(receiver, name, _NONE)
-        if own is not _NONE and not _is_group_method(own, receiver, name):
+        if own is not _NONE and not is_group_method(own, receiver, name):
             return own
+        if isinstance(receiver, str | bytes) or not hasattr(type(receiver), "__iter__"):
+            return getattr(receiver, name)  # mypy's type is wrong, and this raises the usual error.
         is_fixed = element is None
-        element = self._element() if element is None else element
+        first = _first(receiver)
+        has_own_method = first is not _NONE and _deciding.has_method(type(first), name)
+        if element is None:
+            # No element is an instance of a class whose module is not loaded. That module may be
+            # one for another platform, so it is imported only if the elements cannot decide.
+            element = self._element(may_import=not has_own_method)
+        if element is None or (has_own_method and not _fits(first, element)):
+            return _deciding.group_call(receiver, Candidates(name), _missing(receiver, name))
         found = _lookup.lookup(element, name, receiver)
-        if not (self.plain or self._must_look_up):
+        if not (self._builtins or self._must_look_up):
             self._choose_path(element, found, is_fixed)
         return Binder(element, found).__get__(receiver)
 
@@ -79,15 +94,17 @@ class Site:
             self._must_look_up = True
         elif not is_abstract(found.method(element)):
             self._attribute, self._is_property = found.attribute, found.is_property
-            self.plain = frozenset(cls for cls in _BUILTINS if not hasattr(cls, found.name))
+            self._builtins = frozenset(cls for cls in _BUILTINS if not hasattr(cls, found.name))
+            self.sequences = self._builtins & _SEQUENCES
 
     @skipped
     def reference(self, receiver: object, element: type | None = None) -> Any:
         """Return `receiver.name` for code that does not call it at once, and so may pickle it."""
         bound = self.bind(receiver, element)
-        is_bound = type(bound) is MethodType and bound.__self__ is receiver
-        own = getattr(receiver, self._name, _NONE) if is_bound else bound
-        is_ours = own is _NONE or _is_group_method(own, receiver, self._name)
+        if not (type(bound) is MethodType and bound.__self__ is receiver):
+            return bound
+        own = getattr(receiver, self._name, _NONE)
+        is_ours = own is _NONE or is_group_method(own, receiver, self._name)
         return Reference(bound.__func__, receiver) if is_ours else bound
 
     @skipped
@@ -111,42 +128,30 @@ class Site:
                 raise
         return _NONE
 
-    def _element(self) -> type:
+    def _element(self, *, may_import: bool) -> type | None:
+        """Return the declared class, or `None` if the running program has no such class."""
         if not hasattr(self, "home"):
-            namespace = _namespace(self._module, self._globals) if self._module else self._globals
+            namespace = self._module.namespace(may_import=may_import)
+            if namespace is None:
+                return None
             self.home = _Home(namespace)
         try:
             found = self._read(self)
         except AttributeError:
-            found = None
-        if not isinstance(found, type) and not isinstance(found := get_origin(found), type):
-            raise ElementTypeError(
-                f"the element type {self._module or self._globals.get('__name__')}."
-                f"{self._qualname} of this call is not a class at this point: "
-                "define it before the call runs, and keep it under that name"
-            )
-        return found
+            return None
+        cls = found if isinstance(found, type) else get_origin(found)
+        return cls if isinstance(cls, type) else None
 
     def __getstate__(self) -> tuple[str, str, dict[str, object]]:
         names = {}
-        with suppress(ElementTypeError):
-            self._element()
+        if self._qualname and self._element(may_import=True):
             names = cloudpickle.needed_globals(vars(self.home), self._qualname)
         return self._name, self._qualname, names
 
     def __setstate__(self, state: tuple[str, str, dict[str, object]]) -> None:
         name, qualname, names = state
         Site.__init__(self, name, "", qualname)
-        self._globals = names
-
-
-def _is_group_method(attribute: object, receiver: object, name: str) -> bool:
-    """Tell if `attribute` is a group method that the receiver has because it is an element too.
-
-    That happens for the node of a tree, which is also a collection of nodes.
-    """
-    is_classmethod = type(attribute) is MethodType and attribute.__self__ is type(receiver)
-    return is_classmethod and name in _lookup.attributes(type(receiver))
+        self._module = NamedModule("", names)
 
 
 class _Home:
@@ -154,24 +159,23 @@ class _Home:
         self.__dict__ = namespace
 
 
-def _namespace(module: str, caller: dict[str, Any]) -> dict[str, Any]:
-    """Return the globals of the module that mypy knew as `module`."""
-    if module not in sys.modules:
-        if _is_main(module):  # To import it would run it again, and make new classes.
-            return vars(sys.modules["__main__"])
-        # The module's real name may have a prefix that mypy did not see: a namespace package above
-        # the folder that mypy checked, or a package that has since vendored this code.
-        top = module.partition(".")[0]
-        outer, is_inside, _ = f"{caller.get('__package__')}.".rpartition(f".{top}.")
-        if is_inside and top not in sys.modules:
-            module = f"{outer}.{module}"
-    return vars(import_module(module))
+def _first(receiver: object) -> object:
+    """Return the first element, if looking is harmless. It is not for an iterator or a query."""
+    if type(receiver) in _BUILTINS or (
+        isinstance(receiver, Collection) and not isinstance(receiver, Iterator)
+    ):
+        return next(iter(receiver), _NONE)  # type: ignore[call-overload]
+    return _NONE
 
 
-def _is_main(module: str) -> bool:
-    main = vars(sys.modules["__main__"])
-    spec = main.get("__spec__")
-    if spec and spec.parent:
-        return bool(spec.name == module)
-    file = os.path.splitext(os.path.realpath(main.get("__file__") or ""))[0]  # noqa: PTH122
-    return file.endswith(os.sep + module.replace(".", os.sep))
+def _fits(element: object, declared: type) -> bool:
+    """Tell if mypy may be right that `element` is a `declared`."""
+    try:
+        return isinstance(element, declared) or declared in lineage(type(element))
+    except TypeError:  # Python cannot test for a protocol or a TypedDict.
+        return isinstance(declared, type)
+
+
+def _missing(receiver: object, name: str) -> AttributeError:
+    message = f"{type(receiver).__name__!r} object has no attribute {name!r}"
+    return AttributeError(message, name=name, obj=receiver)

@@ -75,11 +75,14 @@ def _as_method(reference: Reference) -> MethodType:
 class Binder:
     """Replaces the generated function for a property, a coroutine, a generator or a patch."""
 
-    def __init__(self, element: type, definition: Definition, *, has_rivals: bool = False) -> None:
+    def __init__(
+        self, element: type, definition: Definition, *, is_found_again: bool = True
+    ) -> None:
+        """`is_found_again` says that the receiver itself has the name, with this same meaning."""
         self._element = element
         self._definition = definition
         # A real bound method is pickled by its function's name, which must then find it again.
-        is_found_by_name = definition.name == definition.attribute and not has_rivals
+        is_found_by_name = definition.name == definition.attribute and is_found_again
         self._bind = MethodType if is_found_by_name else Reference
 
     @skipped
@@ -126,7 +129,7 @@ class ScopedBinder:
         if found.function and receiver is not None:
             bind, method = (operator.call if found.is_property else Reference), found.function
         else:
-            bind, method = Binder.__get__, Binder(self._element, found, has_rivals=True)
+            bind, method = Binder.__get__, Binder(self._element, found, is_found_again=False)
         check = caller.f_code, size, reason.is_local, reason.variable, reason.value
         self._latest[caller.f_lasti] = *check, bind, method
         return bind, method
@@ -134,7 +137,8 @@ class ScopedBinder:
 
 def binder(element: type, name: str, receiver: object) -> Binder:
     """Return what binds `name` for this one use, where no class can keep a forwarder."""
-    return Binder(element, lookup(element, name, receiver), has_rivals=has_rivals(element, name))
+    found = lookup(element, name, receiver)
+    return Binder(element, found, is_found_again=not has_rivals(element, name))
 
 
 def forwarder(element: type, name: str, receiver: object) -> FunctionType | Binder | ScopedBinder:

@@ -22,6 +22,7 @@ lock = RLock()
 unclaimed: WeakSet[Any] = WeakSet()
 """The group methods that no class has yet claimed through `__set_name__`."""
 _own: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
+_owners: dict[str, WeakKeyDictionary[type, None]] = {}
 _inherited: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
 _answers: WeakKeyDictionary[type, dict[str, Answers]] = WeakKeyDictionary()
 
@@ -29,6 +30,12 @@ _answers: WeakKeyDictionary[type, dict[str, Answers]] = WeakKeyDictionary()
 def own(cls: type, name: str) -> list[Definition]:
     """Return the definitions of `name` that `cls` itself has."""
     return _own.get(cls, {}).get(name, [])
+
+
+def owners(name: str) -> list[type]:
+    """Return the classes that have a definition of `name`, the oldest first."""
+    with lock:
+        return list(_owners.get(name, ()))
 
 
 def define(cls: type, new: Definition, replaces: Sequence[Definition] = ()) -> None:
@@ -48,6 +55,7 @@ def define(cls: type, new: Definition, replaces: Sequence[Definition] = ()) -> N
             if old.home == new.home:
                 raise two_overrides(cls, old, new)
         _own.setdefault(cls, {})[new.name] = [new, *kept]
+        _owners.setdefault(new.name, WeakKeyDictionary())[cls] = None
         forget()
 
 
