@@ -68,7 +68,7 @@ def _overrides(owner: type, attribute: str) -> Iterator[_Candidate]:
         cls = pending.pop()
         if isinstance(vars(cls).get(attribute), classmethod) and _is_current(cls):
             yield _Candidate(cls, f"{cls.__name__}.{attribute}")
-        new = set(type.__subclasses__(cls)) - seen
+        new: set[type] = set(type.__subclasses__(cls)) - seen
         seen |= new
         pending += new
 

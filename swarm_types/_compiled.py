@@ -108,8 +108,12 @@ class Site:
         return Reference(bound.__func__, receiver) if is_ours else bound
 
     @skipped
-    def unbound(self, receiver: object, element: type | None = None) -> Callable[..., Any]:
+    def unbound(self, receiver: Any, element: type | None = None) -> Callable[..., Any]:
         """Return what runs `receiver.name(...)` when it is called as `(receiver, ...)`."""
+        if type(receiver) in self._builtins and not self._is_property:
+            cls = self._read(self) if element is None else element
+            if not receiver or type(first := next(iter(receiver))) is cls or _fits(first, cls):
+                return getattr(cls, self._attribute)  # type: ignore[no-any-return]
         bound = self.bind(receiver, element)
         if type(bound) in (MethodType, Reference) and bound.__self__ is receiver:
             return bound.__func__  # type: ignore[no-any-return]

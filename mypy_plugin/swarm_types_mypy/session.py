@@ -15,7 +15,7 @@ from .internals.build import Build, Report
 from .internals.checker import Checker
 from .model import lookup
 from .model.registry import Registry
-from .uses import construction, factories, mypyc, query_sets, unvisited
+from .uses import construction, factories, mypyc, query_sets
 from .uses.listener import Listener
 from .uses.members import Members
 from .uses.one_element import OneElement
@@ -35,8 +35,8 @@ class Session:
         self._users = build.importers(fullnames.PACKAGE)
         self.registry = Registry(build.modules, build)
         self._listener = listener or Listener()
-        self._members = Members(self.registry, self.index, self._listener)
-        self._one_element = OneElement(self.registry, self._members, self._listener)
+        self.members = Members(self.registry, self.index, self._listener)
+        self._one_element = OneElement(self.registry, self.members, self._listener)
 
     def begin_update(self) -> None:
         self.registry.is_update = self._build.is_daemon
@@ -48,7 +48,7 @@ class Session:
         tree = self._build.starting_module()
         if tree is None:
             return
-        self._members.forget()
+        self.members.forget()
         self.registry.memo.clear()
         self.registry.load_cached()
         if not self._hints_planted:
@@ -70,10 +70,9 @@ class Session:
         is_for_mypyc = self._build.is_for_mypyc(tree)
         if tree.is_stub or (self._build.is_silent(tree) and not is_for_mypyc):
             return
-        source = self._build.read(tree.path)
         is_due = self._listener.hears_every_module or is_for_mypyc
         is_due = is_due or hidden.has_models(self.registry, tree)
-        if is_due or unvisited.mentions(source, self.registry.names):
+        if is_due or self._one_element.may_have_references(self._build.read(tree.path)):
             self.registry.plant([ending.NAME])
             ending.await_end(tree, types.Instance(self.registry.builtin("function"), []))
 
@@ -81,7 +80,7 @@ class Session:
         if ending.has_ended(ctx):
             chk = Checker(ctx.api)
             self._one_element.check_references(chk)
-            self._members.check_unvisited(chk)
+            self._listener.module_checked(chk)
             if fullnames.DJANGO in self.registry.modules:
                 hidden.check_models(self.registry, chk)
             if chk.options.mypyc:
@@ -94,9 +93,9 @@ class Session:
         owner, _, name = fullname.rpartition(".")
         if owner == planting.MISSING_OWNER:
             is_end = name == ending.NAME
-            return self._at_end if is_end else partial(self._members.missing, name)
+            return self._at_end if is_end else partial(self.members.missing, name)
         if owner == fullnames.EACH and not name.startswith("__"):
-            return partial(self._members.each, name)
+            return partial(self.members.each, name)
         if name in self.registry.attributes and self._group_method(owner, name):
             return partial(self._one_element.attribute, name)
         return None

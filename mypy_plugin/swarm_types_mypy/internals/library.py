@@ -28,6 +28,8 @@ Source = BuildSource
 Files = FileSystemCache
 """Where mypy reads files. A subclass may override its methods."""
 TYPESHED = str(Path(defaults.__file__).with_name("typeshed")) + os.sep
+ADDED = build.PRI_MYPY + 1
+"""The priority of a dependency that a command adds. It is lower than that of any import."""
 
 
 class Refused(Exception):
@@ -102,6 +104,13 @@ class Module(NamedTuple):
     imports: set[str]
     missing: list[str]
     """The imports that mypy has not found, or has no types for."""
+    added: set[str]
+    """The modules that a plugin has had mypy load for this one, with the priority `ADDED`."""
+
+
+def _module_of(state: build.State) -> Module:
+    added = {name for name, priority in state.priorities.items() if priority == ADDED}
+    return Module(state.id, state.path, state.dependencies_set - added, state.suppressed, added)
 
 
 class Result:
@@ -113,10 +122,7 @@ class Result:
         self.trees = result.files
         self.types = result.types
         """The type of each expression, if the option `export_types` is on."""
-        self.modules = [
-            Module(state.id, state.path, state.dependencies_set, state.suppressed)
-            for state in result.graph.values()
-        ]
+        self.modules = list(map(_module_of, result.graph.values()))
         paths = result.manager.search_paths
         self.search_path = [*paths.mypy_path, *paths.package_path]
 

@@ -48,10 +48,10 @@ PLUGIN_NEEDS = {
 }
 
 COMMAND_NEEDS = {
-    "build": "build",
+    "build": "PRI_MYPY build",
     "build:BuildManager": "errors rechecked_modules search_paths",
     "build:BuildResult": "files graph manager types",
-    "build:State": "suppressed xpath",
+    "build:State": "priorities suppressed xpath",
     "defaults": "CONFIG_NAMES SHARED_CONFIG_NAMES USER_CONFIG_FILES",
     "errors": "CompileError",
     "errors:Errors": "format_messages simplify_path",

@@ -1,7 +1,5 @@
 """The object that the plugin tells about group calls. The tools pass in subclasses of it."""
 
-from collections.abc import Container
-
 from mypy import nodes
 
 from .. import codes
@@ -12,7 +10,7 @@ from . import calls
 
 class Listener:
     hears_every_module = False
-    """Whether `module_checked` is also called for modules that mention no group method."""
+    """Whether `module_checked` is wanted for every module whose errors mypy reports."""
 
     def plain_call(
         self, chk: Checker, call: calls.GroupCall, node: nodes.MemberExpr, place: Place
@@ -42,5 +40,5 @@ class Listener:
     def group_call(self, chk: Checker, node: nodes.MemberExpr) -> None:
         """Called for each attribute that is meant as a group method, even if it has an error."""
 
-    def module_checked(self, chk: Checker, group_names: Container[str]) -> None:
+    def module_checked(self, chk: Checker) -> None:
         """Called when mypy has checked all of a module."""

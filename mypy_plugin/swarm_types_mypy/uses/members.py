@@ -1,7 +1,8 @@
 """The attribute hooks for group calls and for `each`."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
 
 from mypy import nodes, types
 from mypy.plugin import AttributeContext
@@ -9,17 +10,18 @@ from mypy.typeops import get_all_type_vars
 
 from .. import codes, fullnames
 from ..definitions.written import Index
-from ..internals import planting, symbols
+from ..internals import planting
 from ..internals.checker import Checker
 from ..model import elements
-from ..model.places import Place, Places, place_of
+from ..model.places import Place, Places
 from ..model.registry import Registry
 from ..model.scope import Scope, imports_of
-from . import calls, copies, each, hints, narrowing, timing, unvisited
+from . import calls, each, hints, narrowing, timing
 from .calls import GroupCall
 from .listener import Listener
 
 Key = tuple[str, types.Type, types.Type]
+Hear = Callable[[GroupCall, nodes.MemberExpr], None]
 
 
 class Members:
@@ -31,8 +33,7 @@ class Members:
         self._resolved: dict[Key, GroupCall] = {}
         self._is_projecting = False
         self._places: Places
-        self._unvisited: set[Place] | None = None
-        """The places of the unvisited attributes while a copy is checked, and otherwise `None`."""
+        self._hear: Hear | None = None
 
     def forget(self) -> None:
         """Drop what was resolved, as definitions may have changed."""
@@ -52,13 +53,14 @@ class Members:
         if whole is not ctx.type:
             item = narrowing.with_declared_elements(chk, receiver, node.expr)
         call = self._resolve(chk, (name, item, whole), node)
-        if self._unvisited is not None:
-            if call and node is ctx.context and place_of(node) in self._unvisited:
-                self._report_unvisited(chk, call, node)
+        if self._hear:
+            if call and node is ctx.context:
+                self._hear(call, node)
             return call.type if call else calls.ERROR
         place = self._places.of(node) if call and call.is_plain else None
         if call is None or (call.is_plain and (self._is_projecting or not place)):
-            if elements.element_of(chk, receiver):
+            element = elements.element_of(chk, receiver)
+            if element and elements.element_classes(chk, element):
                 self._listener.group_call(chk, node)
             answer = chk.member_without_plugin(name, receiver, ctx)
             imported = self._scope_at(chk, node).imported
@@ -83,42 +85,14 @@ class Members:
         if place and node is context:
             self._listener.plain_call(chk, call, node, place)
 
-    def check_unvisited(self, chk: Checker) -> None:
-        """Once mypy has checked a module, check the group calls that it has passed over."""
-        self._enter(chk)
-        self._listener.module_checked(chk, self._registry.names)
-        for part in unvisited.parts(chk, self._places, self._registry.names):
-            for change in copies.Change:
-                if part.places:
-                    self._check_copy(chk, part, change)
-
-    def _check_copy(self, chk: Checker, part: unvisited.Part, change: copies.Change) -> None:
-        """Check a copy of `part`, and remove from `part.places` what mypy has now visited."""
-        function = symbols.converted(copies.function_for(chk, part, change), chk.options)
-        cls = part.cls if part.is_method else None
-        known = len(chk.checked())
-        self._unvisited = part.places
-        with chk.apart():
-            self._registry.build.analyse_apart(chk, function, cls)
-            chk.check_function(function, cls)
-        self._unvisited = None
-        new = islice(reversed(chk.checked()), len(chk.checked()) - known)
-        visited = [
-            place_of(node)
-            for node in new
-            if isinstance(node, nodes.MemberExpr) and place_of(node) in part.places
-            if unvisited.is_analysed(chk, node)
-        ]
-        part.places.difference_update(visited)
-
-    def _report_unvisited(self, chk: Checker, call: GroupCall, node: nodes.MemberExpr) -> None:
-        if not call.is_plain:
-            return
-        self._listener.group_call(chk, node)
-        if call.error:
-            with chk.unwatched():
-                chk.fail(call.error[0], node, code=call.error[1])
-        self._listener.plain_call(chk, call, node, place_of(node))
+    @contextmanager
+    def diverted(self, hear: Hear) -> Iterator[None]:
+        """Pass the block's group calls to `hear` and report nothing, as its code is only a copy."""
+        self._hear = hear
+        try:
+            yield
+        finally:
+            self._hear = None
 
     def _resolve(self, chk: Checker, key: Key, node: nodes.MemberExpr) -> GroupCall | None:
         scope = self._scope_at(chk, node)
@@ -179,8 +153,8 @@ class Members:
         """
         call = self._resolve(chk, (node.name, element, whole), node)
         assert call
-        if self._unvisited is None:
+        if self._hear:
+            self._hear(call, node)
+        else:
             self._report(chk, call, node, node, self._places.of(node) if call.is_plain else None)
-        elif place_of(node) in self._unvisited:
-            self._report_unvisited(chk, call, node)
         return call.type

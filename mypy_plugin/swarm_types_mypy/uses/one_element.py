@@ -59,6 +59,11 @@ class OneElement:
             variables=[],
         )
 
+    def may_have_references(self, source: bytes) -> bool:
+        """Tell if `check_references` may find anything in the module with this text."""
+        names = self._registry.attributes
+        return any(not name.isascii() or name.encode() in source for name in names)
+
     def check_references(self, chk: Checker) -> None:
         """Reject the uses of an overloaded group method that `overload` could not correct.
 

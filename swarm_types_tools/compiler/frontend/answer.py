@@ -10,7 +10,7 @@ from ...trouble import Rejected
 from ..plans.cache import Cache
 from ..plans.inputs import digest
 from ..plans.plan import FilePlan, Late, Plan, Request
-from . import skipped, sources
+from . import sources
 from .check import Check, Mode
 from .watch import Watch
 
@@ -66,9 +66,8 @@ def _new_plan(request: Request, late: Late, watch: Watch) -> Plan:
     for file in filter(os.path.isfile, extra):  # No import can reach some, as in `my-template/`.
         files.setdefault(real_file(file), FilePlan(digest(Path(file).read_bytes())))
     if request.is_shipped and not rejection:
-        shipped = {real_file(file): check.name_of(file) or name for file, name in extra.items()}
-        if errors := _why_not_shipped(wider, shipped, files, watch):
-            rejection = Rejected("\n".join(errors), 1)
+        errors = _why_not_shipped(request, [real_file(file) for file in extra], files)
+        rejection = Rejected("\n".join(errors), 1) if errors else None
     return Plan(
         tuple(request),
         tuple(late),
@@ -92,25 +91,10 @@ def _rejection(check: Check, request: Request, watch: Watch) -> Rejected | None:
     return check.project.rejection(errors) if errors else None
 
 
-def _why_not_shipped(
-    request: Request, shipped: dict[str, str], files: dict[str, FilePlan], watch: Watch
-) -> list[str]:
-    """Return the errors in the files `shipped`, with the calls that would fail only elsewhere."""
-    plans = {path: files[path] for path in shipped if path in files}
-    errors = [line for planned in plans.values() for line in planned.errors]
+def _why_not_shipped(request: Request, shipped: list[str], files: dict[str, FilePlan]) -> list[str]:
+    """Return the errors in the files `shipped`, which no later import can report."""
+    plans = [files[path] for path in dict.fromkeys(shipped) if path in files]
+    errors = [line for planned in plans for line in planned.errors]
     if request.is_isolated:
-        errors += [line for planned in plans.values() for line in planned.blockers]
-    names = skipped.decided_names(Project().options)
-    suspects = {
-        path: shipped[path]
-        for path, planned in plans.items()
-        if not planned.blockers and skipped.skips_code(Path(path).read_bytes(), names)
-    }
-    if errors or not suspects:
-        return errors
-    everywhere = Check(request._replace(paths=(), extra=suspects), watch, Mode.UNDECIDED).files()
-    for path in filter(everywhere.__contains__, suspects):
-        compiled = {site.end for site in plans[path].sites}
-        missed = [site for site in everywhere[path].sites if site.end not in compiled]
-        errors += [site.error(path, skipped.PROBLEM) for site in missed]
+        errors += [line for planned in plans for line in planned.blockers]
     return errors

@@ -21,7 +21,8 @@ def site_for(chk: Checker, call: GroupCall, end: Place) -> Site:
         bases = [base.type for base in cls.bases]
         cls = next((base for base in bases if passes_for(base, definition.owner)), bases[0])
     is_method = not (definition.is_property or definition.is_extension)
-    site = Site(end, definition.name, definition.attribute if is_method else "", "", "")
+    attribute = definition.attribute if is_method else ""
+    site = Site(end, definition.name, attribute, "", "", cls.fullname, definition.label)
     if parameter := class_parameter(chk, call.element):
         return site._replace(qualname=parameter.name, defined_at=parameter.line)
     is_here = cls.module_name == chk.tree.fullname

@@ -1,70 +1,53 @@
-"""The plugin as the compiler runs it: it records each call that needs compiling.
-
-A site travels as a mypy note. mypy caches a module's notes, and drops them exactly when it
-must check the module again, so there is no second cache to fall out of step.
-"""
+"""The plugin as the compiler runs it: it records, in notes, what `report` then reads."""
 
 import json
-from collections.abc import Callable, Container, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 from mypy import nodes
-from mypy.errorcodes import UNUSED_IGNORE, ErrorCode
 from mypy.options import Options
 from mypy.plugin import ReportConfigContext
 
 from swarm_types import __version__
+from swarm_types_mypy import fullnames
 from swarm_types_mypy.internals.checker import Checker
-from swarm_types_mypy.internals.library import Files, is_typeshed
-from swarm_types_mypy.internals.messages import Message
-from swarm_types_mypy.model.places import Place
+from swarm_types_mypy.internals.library import ADDED, Files, is_typeshed
+from swarm_types_mypy.model.places import Place, place_of
 from swarm_types_mypy.plugin import SwarmPlugin
 from swarm_types_mypy.uses.calls import GroupCall
 from swarm_types_mypy.uses.listener import Listener
 
+from ...folders import is_installed
 from ..plans.inputs import digest
 from ..plans.plan import Site
-from . import hidden
-from .extents import Extent, Extents, about_calls
+from . import hidden, report, skipped
+from .extents import Extents
 from .naming import site_for
+from .summary import summarise
 
-_SITE = ErrorCode("swarm-site", "A call to compile; the text is its site", "swarm-types")
-_CALL = ErrorCode("swarm-call", "Any group call; the text is its extent", "swarm-types")
-_DOUBT = ErrorCode("swarm-doubt", "What may be a group call; the text says why", "swarm-types")
-# These messages are never printed. "Unused ignore" is among them because no call gets the
-# swarm-plain-call note here, so a comment that hides that note would be reported.
-_UNSAID = _SITE.code, _CALL.code, _DOUBT.code, UNUSED_IGNORE.code
+_MODULE_ENDINGS = ".py", ".pyi", "/__init__.py", "/__init__.pyi"
 
 
-class Report(NamedTuple):
-    """What mypy has said of one file."""
+class Task(NamedTuple):
+    """What to record beyond sites and errors."""
 
-    sites: list[Site]
-    messages: list[Message]
-    failed_calls: list[Message]
-    """Those of `messages` that are about a group call, and so count even where others do not."""
-    hidden: list[hidden.Doubt]
-
-
-def sort_out(said: list[Message]) -> Report:
-    def recorded(code: ErrorCode) -> Iterator[Any]:
-        return (json.loads(note.text) for note in said if note.code == code.code)
-
-    messages = [message for message in said if message.code not in _UNSAID]
-    has_errors = any(message.is_error for message in messages)
-    extents = [Extent(*map(tuple, fields)) for fields in recorded(_CALL)] if has_errors else []
-    return Report(
-        [Site(tuple(end), *rest) for end, *rest in recorded(_SITE)],
-        messages,
-        about_calls(messages, extents),
-        [hidden.Doubt(*fields) for fields in recorded(_DOUBT)],
-    )
+    sums_up: bool
+    seeks_hidden: bool
+    folders: Sequence[str]
+    """Where the project's modules are."""
+    names: Collection[str] = ()
+    """Names of group methods, of which mypy may not yet know when it comes to a module."""
+    again: Collection[str] = ()
+    """The modules to check although they are in the cache."""
 
 
 class RecordingPlugin(SwarmPlugin):
-    def __init__(self, options: Options, files: Files, *, seeks_hidden: bool) -> None:
-        super().__init__(options, _Recorder(seeks_hidden), is_needed=seeks_hidden)
+    def __init__(self, options: Options, files: Files, task: Task) -> None:
+        super().__init__(options, _Recorder(self, task), is_needed=task.sums_up)
         self._files = files
+        self._task = task
 
     def report_config_data(self, ctx: ReportConfigContext) -> object:
         super().report_config_data(ctx)
@@ -72,6 +55,23 @@ class RecordingPlugin(SwarmPlugin):
         # may keep both, so we add a digest.
         may_change = not is_typeshed(ctx.path) and self._files.isfile(ctx.path)
         return __version__ + (digest(self._files.read(ctx.path)) if may_change else "")
+
+    def get_additional_deps(self, file: nodes.MypyFile) -> list[tuple[int, str, int]]:
+        """Have mypy load the project's modules that skipped code imports, for their types."""
+        super().get_additional_deps(file)
+        if not self._task.sums_up or file.is_stub or is_installed(file.path):
+            return []
+        modules = dict.fromkeys(skipped.imported_modules(file))
+        return [(ADDED, module, -1) for module in modules if self._is_in_project(module)]
+
+    def _is_in_project(self, module: str) -> bool:
+        stems = (Path(folder, *module.split(".")) for folder in self._task.folders)
+        return any(self._files.isfile(f"{stem}{end}") for stem in stems for end in _MODULE_ENDINGS)
+
+    def set_modules(self, modules: dict[str, nodes.MypyFile]) -> None:
+        super().set_modules(modules)
+        for module in self._task.again:
+            self.session.registry.build.recheck(module)
 
 
 class _Seen(NamedTuple):
@@ -82,32 +82,52 @@ class _Seen(NamedTuple):
 
 
 class _Recorder(Listener):
-    def __init__(self, seeks_hidden: bool) -> None:
-        self.hears_every_module = seeks_hidden
-        self._notes: dict[object, tuple[Callable[[str], None], _Seen]] = {}
+    def __init__(self, plugin: SwarmPlugin, task: Task) -> None:
+        self.hears_every_module = task.sums_up
+        self._plugin = plugin
+        self._task = task
+        self._notes: dict[str, dict[skipped.Key, tuple[Callable[[str], None], _Seen]]] = {}
+        """By file."""
         self._extents = Extents()
 
     def group_call(self, chk: Checker, node: nodes.MemberExpr) -> None:
         if extent := self._extents.first_of(chk, node):
-            chk.cached_note(node.line, _CALL)(json.dumps(extent))
+            chk.cached_note(node.line, report.CALL)(json.dumps(extent))
 
-    def module_checked(self, chk: Checker, group_names: Container[str]) -> None:
-        for doubt in set(hidden.doubts(chk, group_names)) if self.hears_every_module else ():
-            chk.cached_note(doubt.line, _DOUBT)(json.dumps(doubt))
+    def module_checked(self, chk: Checker) -> None:
+        if not self._task.sums_up or fullnames.is_ours(chk.tree.fullname):
+            return
+        session = self._plugin.session
+        names = session.registry.names
+        for doubt in set(hidden.doubts(chk, names)) if self._task.seeks_hidden else ():
+            chk.cached_note(doubt.line, report.DOUBT)(json.dumps(doubt))
+        summary = summarise(
+            chk,
+            session,
+            sites=self._notes.setdefault(chk.path, {}),
+            is_wanted=lambda name: name in names or name in self._task.names,
+            on_skipped_call=partial(self._skipped_call, chk),
+        )
+        chk.cached_note(1, report.MODULE)(json.dumps(summary))
+        del self._notes[chk.path]
+
+    def _skipped_call(self, chk: Checker, call: GroupCall, node: nodes.MemberExpr) -> None:
+        if call.is_plain:
+            self.plain_call(chk, call, node, place_of(node))
 
     def plain_call(
         self, chk: Checker, call: GroupCall, node: nodes.MemberExpr, place: Place
     ) -> None:
         assert call.cls
         seen = _Seen(node, call.cls, site_for(chk, call, place), _is_trial(chk))
-        key = chk.path, place, seen.site.name
-        if key in self._notes:
-            set_text, old = self._notes[key]
+        notes, key = self._notes.setdefault(chk.path, {}), (node.name, place)
+        if key in notes:
+            set_text, old = notes[key]
             seen = _reconcile(chk, old, seen)
         else:
-            set_text = chk.cached_note(node.line, _SITE)
+            set_text = chk.cached_note(node.line, report.SITE)
         set_text(json.dumps(seen.site))
-        self._notes[key] = set_text, seen
+        notes[key] = set_text, seen
 
 
 def _is_trial(chk: Checker) -> bool:

@@ -1,48 +1,114 @@
-"""Code that mypy skips because of a test that it decides, such as `sys.platform == "win32"`.
+"""Has mypy check the code that it skips, so that a call there goes by its declared type too.
 
-The plugin compiles a call there if the names around it give its type. To find the others, such as
-those that need an import which mypy skips too, code that is shipped is checked with every branch.
+That is code for another platform, `Annotated` metadata, a class's keywords and so on. We keep no
+list of such places. Any attribute counts that is not among the expressions which mypy has checked.
+mypy is given a copy of the code around it, which `copies` has changed so that nothing is skipped.
 """
 
 import ast
-import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, pairwise
 
-from mypy.options import Options
+from mypy import nodes
+from mypy.util import correct_relative_import
 
-from swarm_types_mypy.internals.library import copy_of
+from swarm_types_mypy.internals import symbols
+from swarm_types_mypy.internals.checker import Checker
+from swarm_types_mypy.model.places import Place, place_of
+from swarm_types_mypy.session import Session
+from swarm_types_mypy.uses.calls import GroupCall
 
-PROBLEM = (
-    "mypy skips this line on this platform and version, or always; move the call into a "
-    "function that it checks, or call the method on its class"
-)
-_ALWAYS_DECIDED = "sys.platform", "sys.version_info", "TYPE_CHECKING", "MYPY", "no_type_check"
+from .attributes import UNCHECKED, Receivers
+from .copies import FUNCTIONS, Change, Part, defined_by, function_for
 
-
-def decided_names(options: Options) -> re.Pattern[bytes]:
-    names = [*_ALWAYS_DECIDED, *options.always_true, *options.always_false]
-    for section in options.per_module_options.values():
-        own = copy_of(options, section)
-        names += *own.always_true, *own.always_false
-    return re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b".encode())
-
-
-def skips_code(source: bytes, names: re.Pattern[bytes]) -> bool:
-    """Tell if mypy may skip a part of `source`. It skips nothing for `if TYPE_CHECKING:` alone."""
-    found = set(names.findall(source))
-    if found != {b"TYPE_CHECKING"}:
-        return bool(found)
-    try:
-        nodes = list(ast.walk(ast.parse(source)))
-    except SyntaxError:
-        return False
-    lone = {node.test for node in nodes if isinstance(node, ast.If) and not node.orelse}
-    return any(
-        "TYPE_CHECKING" in (getattr(node, "id", None), getattr(node, "attr", None))
-        for node in nodes
-        if node not in lone
-    )
+Key = tuple[str, Place]
+"""An attribute's name and place."""
 
 
-def undecided(source: bytes, names: re.Pattern[bytes]) -> bytes:
-    """Return `source` with those `names` misspelt, so that they mean nothing to mypy."""
-    return names.sub(lambda name: name[0][:-1] + b"_", source)
+def imported_modules(tree: nodes.MypyFile) -> Iterator[str]:
+    """Yield what may be a module that `tree` imports in skipped code, which mypy does not load."""
+    for statement in tree.imports:
+        if not statement.is_unreachable:
+            continue
+        if isinstance(statement, nodes.Import):
+            yield from (module for module, _ in statement.ids)
+        elif isinstance(statement, nodes.ImportFrom):
+            module, is_valid = correct_relative_import(
+                tree.fullname, statement.relative, statement.id, tree.is_package_init_file()
+            )
+            if is_valid:
+                yield module
+                yield from (f"{module}.{name}" for name, _ in statement.names)
+
+
+class Copies:
+    """Checks copies of the skipped code of one module."""
+
+    def __init__(
+        self,
+        chk: Checker,
+        session: Session,
+        syntax: ast.Module,
+        on_call: Callable[[GroupCall, nodes.MemberExpr], None],
+    ) -> None:
+        """`on_call` is told of each group call among the attributes that `check` is given."""
+        self._chk = chk
+        self._session = session
+        self._syntax = syntax
+        self._on_call = on_call
+        self._receivers = Receivers(chk, session.registry)
+
+    def check(self, paths: Iterable[list[ast.AST]]) -> dict[Key, str | None]:
+        """Check the attribute at the end of each path, and judge those that mypy then visits."""
+        judged: dict[Key, str | None] = {}
+        for part in self._parts(paths):
+            for change in Change:
+                if part.places:
+                    found = self._check_copy(part, change)
+                    part.places.difference_update(place for _, place in found)
+                    judged |= found
+        return judged
+
+    def _check_copy(self, part: Part, change: Change) -> dict[Key, str | None]:
+        chk = self._chk
+        function = symbols.converted(function_for(chk, self._syntax, part, change), chk.options)
+        cls = part.cls if part.is_method else None
+        known = len(chk.checked())
+
+        def hear(call: GroupCall, node: nodes.MemberExpr) -> None:
+            if place_of(node) in part.places:
+                self._on_call(call, node)
+
+        with chk.apart(), self._session.members.diverted(hear):
+            self._session.registry.build.analyse_apart(chk, function, cls)
+            chk.check_function(function, cls)
+            new = list(islice(reversed(chk.checked()), len(chk.checked()) - known))
+            return {
+                (node.name, place_of(node)): why
+                for node, why in self._receivers.judged(new)
+                if why != UNCHECKED and place_of(node) in part.places
+            }
+
+    def _parts(self, paths: Iterable[list[ast.AST]]) -> list[Part]:
+        places: dict[tuple[ast.stmt, nodes.TypeInfo | None, bool], set[Place]] = defaultdict(set)
+        for path in paths:
+            assert isinstance(path[-1], ast.Attribute)
+            places[_part_around(self._chk.tree, path)].add(place_of(path[-1]))
+        return [Part(*part, found) for part, found in places.items()]
+
+
+def _part_around(
+    tree: nodes.MypyFile, path: list[ast.AST]
+) -> tuple[ast.stmt, nodes.TypeInfo | None, bool]:
+    statement, cls = path[1], None
+    for node, child in pairwise(path[1:]):
+        if isinstance(node, (*FUNCTIONS, ast.ClassDef)) and isinstance(child, ast.stmt):
+            if cls and not isinstance(node, ast.ClassDef):
+                return node, cls, True
+            inner = defined_by(node, cls.names if cls else tree.names)
+            if not isinstance(inner, nodes.TypeInfo):
+                break
+            statement, cls = child, inner
+    assert isinstance(statement, ast.stmt)
+    return statement, cls, False

@@ -9,7 +9,7 @@ script's path to `sys.path_hooks`, in case it is an archive with a `__main__` mo
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from importlib.machinery import FrozenImporter, ModuleSpec, PathFinder
 from types import CodeType, FrameType, TracebackType
 from typing import Any
@@ -106,7 +106,6 @@ def as_program(start: Callable[[], object]) -> None:
     try:
         start()
     except BaseException as error:
-        _explain(error)
         first = error.__traceback__
         while first and _is_ours(first.tb_frame):
             first = first.tb_next
@@ -116,19 +115,6 @@ def as_program(start: Callable[[], object]) -> None:
 
 def _is_ours(frame: FrameType) -> bool:
     return str(frame.f_globals.get("__package__")).startswith("swarm_types_tools.")
-
-
-def _explain(error: BaseException) -> None:
-    """Say why a group call may have stayed as it was written."""
-    dispatch = sys.modules.get("swarm_types._dispatch")
-    if not (dispatch and isinstance(error, AttributeError) and error.name in dispatch.known_names):
-        return
-    is_swarm = isinstance(error.obj, dispatch.GroupMethods)
-    if isinstance(error.obj, Iterable) and not (is_swarm or isinstance(error.obj, str | bytes)):
-        error.add_note(
-            f'If "{error.name}" is meant as a group method, this call was not compiled: mypy '
-            'takes the line for unreachable, or the receiver for "Any". Check with reveal_type().'
-        )
 
 
 def _report_from(first: TracebackType | None) -> None:

@@ -37,7 +37,7 @@ class Late(NamedTuple):
 
 
 class Site(NamedTuple):
-    """One `receiver.name` that is a group call on a plain collection."""
+    """One `receiver.name` that is a group call on a plain collection of a declared type."""
 
     end: tuple[int, int]
     """The line and column after `name`, as `ast` counts.
@@ -50,6 +50,10 @@ class Site(NamedTuple):
     module: str
     """The module of the element's class, or empty if that is the site's own module."""
     qualname: str
+    element: str = ""
+    """mypy's full name of the element's class."""
+    method: str = ""
+    """The label of the definition that mypy has resolved."""
     defined_at: int = 0
     """If `qualname` starts with a local name, such as `cls`, the line that defines it."""
     problem: str = ""
@@ -59,6 +63,22 @@ class Site(NamedTuple):
         """Return a line of output, as mypy would write it."""
         place = f"{shown(path)}:{self.end[0]}"
         return f'{place}: error: Cannot compile "{self.name}": {problem}  [swarm-element]'
+
+
+class UntypedSite(NamedTuple):
+    """One `receiver.name` that may be a group call. If it is one, the elements decide it."""
+
+    end: tuple[int, int]
+    name: str
+    why: str
+    """Why mypy has no element type."""
+    home: str = ""
+    """The module that defines the group method, if the program has one definition of the name."""
+    several: tuple[str, ...] = ()
+    """The labels of some definitions, if it has more."""
+
+
+AnySite = Site | UntypedSite
 
 
 class FilePlan(NamedTuple):
@@ -72,14 +92,15 @@ class FilePlan(NamedTuple):
     """The lines that say why mypy cannot read it."""
 
     @property
-    def sites(self) -> list[Site]:
-        rows = marshal.loads(self.packed_sites) if self.packed_sites else ()
-        return [Site(*fields) for fields in rows]
+    def sites(self) -> list[AnySite]:
+        declared, untyped = marshal.loads(self.packed_sites) if self.packed_sites else ((), ())
+        return [*map(Site._make, declared), *map(UntypedSite._make, untyped)]
 
 
-def packed(sites: Sequence[Site]) -> bytes:
+def packed(declared: Sequence[Site], untyped: Sequence[UntypedSite]) -> bytes:
+    rows: Any = [list(map(tuple, sorted(declared))), list(map(tuple, sorted(untyped)))]
     # Unlike later versions of marshal's format, version 2 gives equal values equal bytes.
-    return marshal.dumps([tuple(site) for site in sorted(sites)], 2) if sites else b""
+    return marshal.dumps(rows, 2) if declared or untyped else b""
 
 
 class Plan(NamedTuple):

@@ -1,29 +1,35 @@
 """The rewriting step: what each site becomes. `compile_sites` and `text.to_text` only place it.
 
-    fishes.attack(shark)        (S.home.Fish.attack if fishes.__class__ in S.plain
+    fishes.attack(shark)        (S.home.Fish.attack if T(fishes) in S.sequences
+                                    and (not fishes or S.home.Fish in T(fishes[0]).__mro__)
                                     else S.unbound(fishes))(fishes, shark)
     sea.fishes.attack(shark)    S.bind(sea.fishes)(shark)
     fishes.attack               S.reference(fishes)
 
-`S` is a `swarm_types._compiled.Site`, which a header makes once for the module. The first form is
-the fastest. It reads the receiver more than once, so it is used only if the receiver is a plain
-name.
+    rows.total                  (U.on(rows) if T(rows) is not U.ordinary else rows).total
+    shop.rows.total             U.on(shop.rows).total
+
+`S` is a `Site` of `swarm_types._compiled`, `U` is an `UntypedSite`, and `T` is `type`. A header
+makes them once for the module. The first form of each kind is the fastest. It reads the receiver
+more than once, so it is used only if the receiver is a plain name.
 """
 
 import ast
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import copy
 from typing import NamedTuple, TypeVar
 
-from ..plans.plan import Site
+from ..plans.plan import AnySite, Site, UntypedSite
 from .scopes import end_of
 
 Node = TypeVar("Node", bound=ast.AST)
 
 _RUNTIME = "swarm_types._compiled"
 _HOLE = "__receiver__"
+# With two underscores at each end, a name is neither mangled in a class nor exported by `import *`.
+_TYPE = "__swarm_type__"
 
 
 class Form(NamedTuple):
@@ -34,6 +40,8 @@ class Form(NamedTuple):
     after: str
     call: ast.Call | None = None
     """The call that takes the receiver as one more, first argument."""
+    keeps_name: bool = False
+    """Whether `.name` stays, and follows `after`."""
 
 
 class Rewrite(NamedTuple):
@@ -42,11 +50,11 @@ class Rewrite(NamedTuple):
     forms: dict[ast.Attribute, Form]
 
 
-def rewrite(tree: ast.Module, sites: list[Site], has_header: bool = True) -> Rewrite:
+def rewrite(tree: ast.Module, sites: Sequence[AnySite], has_header: bool = True) -> Rewrite:
     by_place = {(site.end, site.name): site for site in sites}
     missed = set(by_place)
     calls: dict[ast.expr, ast.Call] = {}
-    variables: dict[tuple[str, int], str] = {}
+    variables: dict[tuple[str, object], str] = {}
     forms: dict[ast.Attribute, Form] = {}
     for node in walk(tree, sorted(site.end[0] for site in sites)):
         if isinstance(node, ast.Call):
@@ -55,20 +63,40 @@ def rewrite(tree: ast.Module, sites: list[Site], has_header: bool = True) -> Rew
             continue
         missed.discard(place := (end_of(node), node.attr))
         if isinstance(node.ctx, ast.Load) and (site := by_place.get(place)):
-            named = (site.name,) if site.defined_at else (site.name, site.module, site.qualname)
-            making = f"Site({', '.join(map(ascii, named))})"
+            making = _making(site)
             if has_header:
-                # With two underscores at each end, the name is neither mangled in a class nor
-                # exported by `import *`.
-                key = making, site.defined_at
+                # Each untyped site remembers the class that it has met, so none is shared.
+                key = making, site.defined_at if isinstance(site, Site) else site.end
                 variable = variables.setdefault(key, f"__swarm_{len(variables)}__")
-                forms[node] = _form(node, site, variable, calls.get(node))
             else:
-                made = f"__import__({_RUNTIME!r}, fromlist=['Site']).{making}"
-                forms[node] = _form(node, site, made, calls.get(node), is_kept=False)
+                variable = f"__import__({_RUNTIME!r}, fromlist=['Site']).{making}"
+            name = _plain_name(node.value) if has_header else None
+            if isinstance(site, Site):
+                forms[node] = _declared_form(node, site, variable, name, calls.get(node))
+            else:
+                forms[node] = _untyped_form(node, variable, name)
     assert not missed, f"mypy has found calls that Python does not see: {missed}"
-    lines = [f"{name} = __swarm__.{making}" for (making, _), name in variables.items()]
-    return Rewrite("; ".join([f"import {_RUNTIME} as __swarm__", *lines]), forms)
+    lines = [f"import {_RUNTIME} as __swarm__", f"{_TYPE} = __swarm__.type_of"]
+    lines += [f"{variable} = __swarm__.{making}" for (making, _), variable in variables.items()]
+    return Rewrite("; ".join(lines), forms)
+
+
+def _making(site: AnySite) -> str:
+    """Return the call that makes the object which serves `site`."""
+    arguments = [site.name]
+    if isinstance(site, UntypedSite):
+        arguments += [site.home, *site.several] if site.home or site.several else []
+    elif not site.defined_at:
+        arguments += [site.module, site.qualname]
+    return f"{type(site).__name__}({', '.join(map(ascii, arguments))})"
+
+
+def _plain_name(receiver: ast.expr) -> str | None:
+    """Return the receiver's name, if it is a variable that may be written a second time."""
+    name = receiver.id if isinstance(receiver, ast.Name) else ""
+    # Python normalises a non-ASCII name, and the file's encoding may not be able to write the
+    # result. And pytest makes variables whose names are no identifiers.
+    return name if name.isascii() and name.isidentifier() else None
 
 
 def walk(root: ast.AST, lines: list[int]) -> Iterator[ast.AST]:
@@ -92,29 +120,34 @@ def _first_part(statement: ast.stmt) -> ast.stmt | ast.expr:
     return next(iter(getattr(statement, "decorator_list", ())), statement)
 
 
-def _form(
-    node: ast.Attribute, site: Site, variable: str, call: ast.Call | None, *, is_kept: bool = True
+def _declared_form(
+    node: ast.Attribute, site: Site, variable: str, name: str | None, call: ast.Call | None
 ) -> Form:
     local = f", {site.qualname}" if site.defined_at else ""
+    element = site.qualname if local else f"{variable}.home.{site.qualname}"
     # A lone generator argument shares the call's parentheses, so nothing can go before it.
     has_room = call and not any(
         isinstance(argument, ast.GeneratorExp) for argument in call.args[:1]
     )
-    is_mangled = ".__" in f".{site.qualname}"
-    is_direct = is_kept and has_room and site.attribute and not is_mangled
-    if is_direct and isinstance(node.value, ast.Name):
-        name = node.value.id
-        element = site.qualname if local else f"{variable}.home.{site.qualname}"
-        # Python normalises non-ASCII names, and the file's encoding may not be able to write the
-        # result.
-        if f"{name}{element}{site.attribute}".isascii():
-            before = f"({element}.{site.attribute} if "
-            after = f".__class__ in {variable}.plain else {variable}.unbound({name}{local}))"
-            return Form(node, before, after, call)
+    can_be_written = f"{element}{site.attribute}".isascii() and ".__" not in f".{site.qualname}"
+    if name and has_room and site.attribute and can_be_written:
+        before = f"({element}.{site.attribute} if {_TYPE}("
+        after = (
+            f") in {variable}.sequences and (not {name} or {element} in {_TYPE}({name}[0]).__mro__)"
+            f" else {variable}.unbound({name}{local}))"
+        )
+        return Form(node, before, after, call)
     return Form(node, f"{variable}.{'bind' if call else 'reference'}(", f"{local})")
 
 
-def compile_sites(tree: ast.Module, sites: list[Site]) -> ast.Module:
+def _untyped_form(node: ast.Attribute, variable: str, name: str | None) -> Form:
+    if name is None:
+        return Form(node, f"{variable}.on(", ")", keeps_name=True)
+    after = f") if {_TYPE}({name}) is not {variable}.ordinary else {name})"
+    return Form(node, f"({variable}.on(", after, keeps_name=True)
+
+
+def compile_sites(tree: ast.Module, sites: Sequence[AnySite]) -> ast.Module:
     """Compile `tree` in place. Every node keeps its line and column, for tracebacks."""
     if sites:
         header, forms = rewrite(tree, sites)
@@ -148,7 +181,7 @@ def apply(root: Node, forms: dict[ast.Attribute, Form]) -> Node:
 
 
 def _adapt_call(call: ast.Call, form: Form | None) -> None:
-    if form:
+    if form and not form.keeps_name:
         if form.call:
             call.args.insert(0, form.node.value)
         _start_at_name(call, form.node)
@@ -163,14 +196,14 @@ def _start_at_name(new: ast.expr, node: ast.Attribute) -> ast.expr:
 
 
 def _expression(form: Form) -> ast.expr:
-    place = _start_at_name(copy(form.node), form.node)
+    node = form.node
+    place = node.value if form.keeps_name else _start_at_name(copy(node), node)
     made = _placed(ast.parse(form.before + _HOLE + form.after, mode="eval").body, place)
-    if isinstance(made, ast.IfExp):
-        assert isinstance(made.test, ast.Compare) and isinstance(made.test.left, ast.Attribute)
-        made.test.left.value = form.node.value
-    else:
-        assert isinstance(made, ast.Call)
-        made.args[0] = form.node.value
+    for call in list(ast.walk(made)):
+        if isinstance(call, ast.Call) and getattr(call.args[0], "id", "") == _HOLE:
+            call.args[0] = node.value
+    if form.keeps_name:
+        return ast.copy_location(ast.Attribute(made, node.attr, ast.Load()), node)
     return made
 
 

@@ -5,10 +5,11 @@ import io
 import re
 import tokenize
 import warnings
+from collections.abc import Sequence
 from itertools import accumulate
 
 from ...trouble import Trouble
-from ..plans.plan import Site
+from ..plans.plan import AnySite
 from .rewrite import Form, apply, prologue_length, rewrite
 from .scopes import end_of
 
@@ -18,26 +19,24 @@ _TO_DOT = re.compile(_GAP + rb"\.")
 _TO_NAME = re.compile(_GAP)
 _TO_ARGUMENTS = re.compile(_GAP + rb"\(")
 _NEWLINE = re.compile(rb"\r\n|\r|\n")
+_SPECIAL = re.compile(rb"#!|\s*#.*coding[:=]")
+"""A shebang or a coding line, which must stay as it is, with only comments above it."""
 _STRINGS = "JoinedStr", "TemplateStr"
 
 Edit = tuple[int, int, bytes]
 """Replace the bytes from one offset to another."""
 
 
-def to_text(source: bytes, path: str, sites: list[Site]) -> bytes:
+def to_text(source: bytes, path: str, sites: Sequence[AnySite]) -> bytes:
     encoding, _ = tokenize.detect_encoding(io.BytesIO(source).readline)
     text = _Text(source.decode(encoding).encode())  # `ast` counts columns in UTF-8.
     tree = ast.parse(source, path)
-    start = prologue_length(tree)
-    # A compound statement cannot share its first line with the header.
-    has_header = bool(start) or not hasattr(tree.body[0], "body") | hasattr(tree.body[0], "cases")
-    header, forms = rewrite(tree, sites, has_header)
+    slot = text.header_slot(tree)
+    header, forms = rewrite(tree, sites, has_header=slot is not None)
     edits: list[Edit] = []
-    if start:
-        end = text.end(tree.body[start - 1])
-        edits.append((end, end, f"; {header}".encode()))
-    elif has_header:
-        edits.append((text.start(tree.body[0]), text.start(tree.body[0]), f"{header}; ".encode()))
+    if slot:
+        offset, template = slot
+        edits.append((offset, offset, template.format(header).encode()))
     pending: list[ast.AST] = [tree]
     while pending:
         node = pending.pop()
@@ -75,6 +74,24 @@ class _Text:
         line, column = end_of(node)
         return self._lines[line - 1] + column
 
+    def header_slot(self, tree: ast.Module) -> tuple[int, str] | None:
+        """Return where the header can stand without a line of its own, and a template for it."""
+        if start := prologue_length(tree):
+            return self.end(tree.body[start - 1]), "; {}"
+        first = tree.body[0]
+        if not (hasattr(first, "body") or hasattr(first, "cases")):
+            return self.start(first), "{}; "
+        # A compound statement cannot share its line. But a comment or an empty line above it can.
+        lines = self._bytes.splitlines()
+        special = [number for number, line in enumerate(lines[:2]) if _SPECIAL.match(line)]
+        last_special = max(special, default=-1)
+        for number, line in enumerate(lines):
+            if line.strip() and not line.lstrip().startswith(b"#"):
+                break
+            if number > last_special:
+                return self._lines[number], "{}  " if line.strip() else "{}"
+        return None
+
     def _after(self, pattern: re.Pattern[bytes], offset: int) -> int:
         found = pattern.match(self._bytes, offset)
         assert found
@@ -84,8 +101,11 @@ class _Text:
         start, end = self.start(form.node), self.end(form.node)
         dot = self._after(_TO_DOT, self.end(form.node.value))
         gap = b" " if self._bytes[start - 1 : start].isalpha() else b""  # As in `return[a].m()`.
+        opening = start, start, gap + form.before.encode()
+        if form.keeps_name:
+            return [opening, (dot - 1, dot, form.after.encode() + b".")]
         edits = [
-            (start, start, gap + form.before.encode()),
+            opening,
             (dot - 1, dot, b""),
             (self._after(_TO_NAME, dot), end, form.after.encode()),
         ]

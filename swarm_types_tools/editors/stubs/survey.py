@@ -5,7 +5,7 @@ every function of every library in memory.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class Survey(Listener):
         self.classes: set[nodes.TypeInfo] = set()
         """Those that occur in the type of some expression."""
 
-    def module_checked(self, chk: Checker, group_names: Container[str]) -> None:
+    def module_checked(self, chk: Checker) -> None:
         if self._is_own(chk.tree):
             typed, path = chk.checked(), Path(chk.tree.path).as_posix()
             self.clashes += [*_tests(typed, path), *_dynamic_attributes(typed, path)]

@@ -3,19 +3,32 @@
 import ast
 from copy import deepcopy
 from enum import IntEnum
+from typing import NamedTuple
 
 from mypy import nodes
 from mypy.options import Options
 
-from ..internals.checker import Checker
-from ..model.places import place_of
-from ..model.records import CLASSMETHOD_MARKS
-from .unvisited import FUNCTIONS, Part, attributes, defined_by
+from swarm_types_mypy.internals.checker import Checker
+from swarm_types_mypy.model.places import Place, place_of
+from swarm_types_mypy.model.records import CLASSMETHOD_MARKS
 
+from .attributes import attributes
+
+FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef
 _DECIDED = {"TYPE_CHECKING", "MYPY", "PY2", "PY3", "no_type_check"}
 _DECIDED_OF_SYS = "platform", "version_info"
 _UNKNOWN = "<unknown>"
 _BINDING = ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
+
+
+class Part(NamedTuple):
+    """A statement of the module or of one of its classes, and its unvisited attributes."""
+
+    statement: ast.stmt
+    cls: nodes.TypeInfo | None
+    is_method: bool
+    """Whether the attributes are in the body of a method."""
+    places: set[Place]
 
 
 class Change(IntEnum):
@@ -32,13 +45,14 @@ class Change(IntEnum):
     """mypy is kept from narrowing by value, as it does not notice when a call changes a value."""
 
 
-def function_for(chk: Checker, part: Part, change: Change) -> ast.stmt:
-    """Return a function with the code of `part`."""
+def function_for(chk: Checker, module: ast.Module, part: Part, change: Change) -> ast.stmt:
+    """Return a function with the code of `part`, which is in `module`."""
     statement = deepcopy(part.statement)
     function = statement if part.is_method else _wrapped(statement, part.cls)
     _undecide(function, chk.options)
-    if isinstance(function, FUNCTIONS):
-        _spell_classmethod(function.decorator_list, chk.tree)
+    assert isinstance(function, FUNCTIONS)
+    _spell_classmethod(function.decorator_list, chk.tree)
+    function.body[:0] = _skipped_imports(module, chk.tree, part.statement)
     paths = [[*path, node] for node, path in attributes(function) if place_of(node) in part.places]
     on_paths = {node for path in paths for node in path}
     names = part.cls.names if part.cls else chk.tree.names
@@ -64,6 +78,23 @@ def _wrapped(statement: ast.stmt, cls: nodes.TypeInfo | None) -> ast.stmt:
     assert isinstance(function, ast.FunctionDef)
     function.body.append(statement)
     return ast.copy_location(function, statement)
+
+
+def _skipped_imports(module: ast.Module, tree: nodes.MypyFile, part: ast.stmt) -> list[ast.stmt]:
+    """Return the imports outside `part` that mypy has skipped, of the names that it lacks."""
+    lines = {one.line for one in tree.imports if one.is_unreachable and one.is_top_level}
+    lines -= set(range(part.lineno, (part.end_lineno or part.lineno) + 1))
+    found: list[ast.stmt] = []
+    for node in ast.walk(module) if lines else ():
+        if isinstance(node, ast.Import | ast.ImportFrom) and node.lineno in lines:
+            statement = deepcopy(node)
+            statement.names = [
+                alias
+                for alias in statement.names
+                if alias.name != "*" and (alias.asname or alias.name) not in tree.names
+            ]
+            found += [statement] if statement.names else []
+    return found
 
 
 def _spell_classmethod(decorators: list[ast.expr], tree: nodes.MypyFile) -> None:
@@ -159,3 +190,13 @@ def _unless_known(
     if isinstance(statement, ast.ClassDef) or statement not in on_paths:
         return ast.Pass()
     return statement
+
+
+def defined_by(
+    statement: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef, names: nodes.SymbolTable
+) -> nodes.SymbolNode | None:
+    """Return mypy's node for a `def` or a `class`, or `None` if mypy has skipped the statement."""
+    symbol = names.get(statement.name)
+    first = min(node.lineno for node in (statement, *statement.decorator_list))
+    is_same = symbol and symbol.node and first <= symbol.node.line <= statement.lineno
+    return symbol.node if symbol and is_same else None
