@@ -8,12 +8,21 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from .half_typed import source as half_typed_source
+from .half_typed.prelude import HALF_TYPED_PRELUDE
+from .half_typed.settings import PLATFORM
 from .prelude import PRELUDE
 from .source import Source
 
 SOURCE, BUILT = "source", "built/ignored"
 
-_CONFIG = '[tool.mypy]\nstrict = true\nimplicit_reexport = true\nplugins = ["swarm_types.mypy"]\n'
+_CONFIG = f"""\
+[tool.mypy]
+strict = true
+implicit_reexport = true
+platform = "{PLATFORM}"
+plugins = ["swarm_types.mypy"]
+"""
 
 
 class Answers(NamedTuple):
@@ -35,6 +44,13 @@ class Batch:
             for program in programs
             for module in program.modules
         }
+        self.half_typed = {
+            f"{program.name}.{program.half_typed.caller.name}": program.half_typed
+            for program in programs
+        }
+        self.sources = {name: source for name, (_, source) in self.modules.items()}
+        for program in programs:
+            self.sources |= half_typed_source.sources(program)
 
     def answers(self):
         self._write(SOURCE, defaultdict(list))
@@ -56,14 +72,16 @@ class Batch:
 
     def run(self, folder, product=None):
         """Return what each import and call does in `folder`, which is `SOURCE` or `BUILT`."""
-        counts = json.dumps({name: len(module.calls) for name, (module, _) in self.modules.items()})
+        cases = {name: len(module.calls) for name, (module, _) in self.modules.items()}
+        wanted = json.dumps({"cases": cases, "sites": list(self.half_typed)})
         probe = Path(__file__).with_name("probe.py")
-        return json.loads(self._python(folder, probe, product=product, input=counts))
+        return json.loads(self._python(folder, probe, product=product, input=wanted))
 
     def _write(self, folder, ignored):
         """Write the programs, with a `type: ignore` for each error in the messages `ignored`."""
         files = {"pyproject.toml": _CONFIG, "prelude.py": PRELUDE}
-        for name, (_, source) in self.modules.items():
+        files["half_typed_prelude.py"] = HALF_TYPED_PRELUDE
+        for name, source in self.sources.items():
             package, module = name.split(".")
             errors = {each["line"] for each in ignored[name] if each["severity"] == "error"}
             files[f"{package}/__init__.py"] = ""

@@ -53,6 +53,10 @@ def clashing_imports(module):
     ]
 
 
+def has_sound_imports(module):
+    return not (model.import_fails(module) or clashing_imports(module))
+
+
 def inherits_clash(cls, module, name=None):
     known = [each for base in cls.mro for each in base.methods.values()]
     known += [each for each in visible_extensions(module) if each.owner in cls.mro]

@@ -5,12 +5,13 @@ from random import Random
 
 from . import containers, diagnostics, model, positions, steps
 from .containers import FIXED_TUPLE, LIST, ONE, SWARM, SWARM_LIST, SWARM_SET, SWARM_TUPLE
+from .half_typed.generator import HALF_TYPED_CALLS, generate_half_typed
 from .hierarchy import HIDDEN_NAMES, Hierarchy
-from .program import ARGUMENTS, WRONG_ARGUMENTS, Call, Class, Declared, Module, Program, Step, Value
+from .program import ARGUMENTS, WRONG_ARGUMENTS, Call, Class, Declared, Program, Step, Value
 
 CALLERS = 4
 CALLS_PER_CALLER = 10
-CALLS_PER_PROGRAM = CALLERS * CALLS_PER_CALLER
+CALLS_PER_PROGRAM = CALLERS * CALLS_PER_CALLER + HALF_TYPED_CALLS
 
 _MISTAKES = {
     "inferred": "{0}(items)",
@@ -36,7 +37,8 @@ def generate(seed):
         modules += _Caller(random, hierarchy, index).modules
     if random.random() < 0.3:  # For mypy, this makes one import cycle of nearly all modules.
         modules[0].typing_imports += [module for module in modules if module.calls]
-    return Program(f"program{seed}", modules)
+    half_typed = generate_half_typed(random, hierarchy, CALLERS, seed)
+    return Program(f"program{seed}", modules, half_typed)
 
 
 class _Caller:
@@ -46,9 +48,9 @@ class _Caller:
         self._classes = hierarchy.classes
         self._users = hierarchy.container_module.containers
         for _ in range(1 if self._chance(0.05) else 10):
-            self.modules = self._importing_modules(index)
+            self.modules = hierarchy.importing_modules(index)
             self._module = self.modules[-1]
-            if not (model.import_fails(self._module) or diagnostics.clashing_imports(self._module)):
+            if diagnostics.has_sound_imports(self._module):
                 break
         while len(self._module.calls) < CALLS_PER_CALLER:
             call = self._call()
@@ -66,25 +68,6 @@ class _Caller:
 
     def _chance(self, probability):
         return self._random.random() < probability
-
-    def _importing_modules(self, index):
-        """Import each extension in a way that counts, in one that does not, or not at all."""
-        hierarchy = self._hierarchy
-        relay = Module(f"relay{index}", [])
-        caller = Module(f"calls{index}", [*hierarchy.class_modules, hierarchy.container_module])
-        places = [*[caller.imports] * 5, relay.imports, caller.typing_imports, []]
-        places.append(caller.by_constant)
-        extensions = hierarchy.extension_modules
-        for module in self._random.sample(extensions, len(extensions)):
-            self._random.choice(places).append(module)
-        caller.siblings = extensions
-        if self._chance(0.5):
-            direct = [module for module in extensions if module in caller.imports]
-            caller.by_package = [module for module in direct if self._chance(0.85)]
-        if not relay.imports:
-            return [caller]
-        caller.imports.append(relay)
-        return [relay, caller]
 
     def _call(self):
         value = self._value()

@@ -33,6 +33,27 @@ class Hierarchy:
         self.container_module.containers = [self._container(f"Tank{n}") for n in range(4)]
         self.container_module.containers += self._element_containers()
 
+    def importing_modules(self, index):
+        """Return a caller without calls, after the module through which it may import others.
+
+        It imports each extension in a way that counts, in one that does not, or not at all.
+        """
+        relay = Module(f"relay{index}", [])
+        caller = Module(f"calls{index}", [*self.class_modules, self.container_module])
+        places = [*[caller.imports] * 5, relay.imports, caller.typing_imports, []]
+        places.append(caller.by_constant)
+        extensions = self.extension_modules
+        for module in self._random.sample(extensions, len(extensions)):
+            self._random.choice(places).append(module)
+        caller.siblings = extensions
+        if self._chance(0.5):
+            direct = [module for module in extensions if module in caller.imports]
+            caller.by_package = [module for module in direct if self._chance(0.85)]
+        if not relay.imports:
+            return [caller]
+        caller.imports.append(relay)
+        return [relay, caller]
+
     def _chance(self, probability):
         return self._random.random() < probability
 

@@ -152,13 +152,17 @@ def run(call, module, compiled_for=None):
         return "ElementTypeError" if value.container is SWARM or is_needed else None
     if value.container.has(name):
         return OWN
-    found = in_scope(found, module)
+    return run_found(element, in_scope(found, module), call.arguments)
+
+
+def run_found(element, found, arguments):
+    """Return what a call does, given the definitions `found` that count for its `element`."""
     if not found:
         return "AttributeError"
     if has_clash(found):
         return "TypeError"
     trail = [bind(element, found[0])]
-    if trail[0].is_abstract or trail[0].signature < ARGUMENTS.get(call.arguments, 0):
+    if trail[0].is_abstract or trail[0].signature < ARGUMENTS.get(arguments, 0):
         return "TypeError"
     while (last := trail[-1]).calls_super:
         trail.append(last.overrides or methods(element, last.attribute)[len(trail)])

@@ -144,3 +144,5 @@ class Call:
 class Program:
     name: str
     modules: list[Module]
+    half_typed: object
+    """Its further modules, which `half_typed.program` describes."""

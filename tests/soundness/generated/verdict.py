@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from . import diagnostics, model
+from .half_typed import verdict as half_typed_verdict
 
 _CLASH = {"swarm-definition"}
 
@@ -46,6 +47,10 @@ class Verdict:
                 given = call, module, said, plain[index + 1], compiled[index + 1]
                 self._check_call(*given)
                 self.calls[self._check_promise(*given)] += 1
+        for name in batch.half_typed:
+            for self._place, *compared in half_typed_verdict.comparisons(batch, answers, name):
+                self._expect(*compared)
+            self.calls.update(half_typed_verdict.outcomes(batch.half_typed[name]))
 
     def _expect(self, party, expected, found, agrees=None):
         if not (expected == found if agrees is None else agrees):

@@ -1,0 +1,1 @@
+"""Calls for which mypy has no element type, or perhaps a wrong one."""

@@ -1,0 +1,197 @@
+"""Generates a program's half-typed caller."""
+
+from dataclasses import replace
+
+from .. import containers, diagnostics, positions
+from .. import model as typed_model
+from ..containers import COLLECTION, DICT, FIXED_TUPLE, ITERABLE, ITERATOR, LIST, SEQUENCE, SET
+from ..program import ARGUMENTS, Class, Declared
+from . import model, receivers, settings
+from .program import Absent, HalfTyped, Receiver, Site
+from .rare_names import generate_rare_names
+
+SITES = 10
+RECEIVERS_PER_SITE = 3
+HALF_TYPED_CALLS = SITES * RECEIVERS_PER_SITE
+
+_DECLARED = [LIST, LIST, COLLECTION, COLLECTION, ITERABLE, ITERATOR, SEQUENCE, SET, DICT]
+_PLAIN = [container for container in containers.PLAIN if container is not FIXED_TUPLE]
+_PLAIN += [receivers.ONLY_ITERABLE, receivers.SIZED_ITERATOR]
+
+# Left to chance, these reasons would crowd out the rest. Each is kept with this probability.
+_COMMON = {
+    "the receiver's own attribute": 0.1,
+    "a swarm": 0.1,
+    "the declared type, which fits": 0.06,
+    "the declared type, not looked into": 0.08,
+    "the declared type, on a fake": 0.15,
+    "a wrong type, one class": 0.3,
+    "a wrong type, no shared method": 0.3,
+    "no type, an iterator": 0.06,
+    "no type, another object": 0.15,
+    "no type, one class": 0.1,
+    "no type, a shared class": 0.4,
+    "no type, no shared method": 0.03,
+    "no type, empty, several definitions": 0.15,
+    "no type, empty, one definition": 0.5,
+}
+
+
+def generate_half_typed(random, hierarchy, index, seed):
+    return _Generator(random, hierarchy, index, seed).part
+
+
+class _Generator:
+    def __init__(self, random, hierarchy, index, seed):
+        self._random = random
+        self._hierarchy = hierarchy
+        *relays, caller = hierarchy.importing_modules(index)
+        while not diagnostics.has_sound_imports(caller):
+            *relays, caller = hierarchy.importing_modules(index)
+        rare = generate_rare_names(random, seed)
+        caller.name = "half_typed"
+        caller.imports.append(rare.imported)
+        caller.classes = self._twins(caller)
+        shared = [*hierarchy.class_modules, *hierarchy.extension_modules]
+        self.part = HalfTyped(caller, relays, rare, shared, self._chance(0.2))
+        while len(self.part.sites) < SITES:
+            self._add_site(random.choice(list(settings.SETTINGS)))
+
+    def _chance(self, probability):
+        return self._random.random() < probability
+
+    def _twins(self, caller):
+        """Return classes with the bases of others, so that elements share several classes."""
+        return [
+            Class(f"Twin{cls.name}", cls.bases)
+            for cls in self._hierarchy.classes
+            if len(cls.bases) > 1 and not diagnostics.inherits_clash(cls, caller)
+        ]
+
+    def _add_site(self, setting):
+        if self.part.checks_untyped_defs and setting in settings.WRONG_IF_CHECKED:
+            return
+        # Few tries give a declared type that has the method.
+        tries = (self._site(setting) for _ in range(20))
+        site = next(filter(self._is_accepted, tries), None)
+        if site is None:
+            return
+        while len(site.receivers) < RECEIVERS_PER_SITE:
+            receiver = self._receiver(site)
+            if not _is_left_open(site, receiver, self.part):
+                reason = model.compiled(site, receiver, self.part).reason
+                site.receivers += [receiver] * self._chance(_COMMON.get(reason, 1))
+        self.part.sites.append(site)
+
+    def _site(self, setting):
+        random = self._random
+        element = settings.SETTINGS[setting].element
+        is_rare = self._chance(0.05 if element == "class" else 0.3)
+        name = random.choice(self.part.rare.names if is_rare else self._hierarchy.names)
+        declared = absent = None
+        if element == "class":
+            cls = random.choice(self._classes_for(name))
+            if self._chance(0.3):
+                cls = Class(f"Absent{len(self.part.sites)}", [cls])
+                absent = self._absent(cls, name)
+            declared = Declared(random.choice(_DECLARED), (cls,))
+        elif element == "Any":
+            declared = Declared(random.choice(_DECLARED), ())
+        arguments = random.choice(["", "", "", "(1)", "(1)", "(times=1)", '("1")', *ARGUMENTS])
+        position = random.choice(positions.IN_THE_FUNCTION + positions.IN_AN_INNER_SCOPE)
+        if self._chance(0.08):
+            position = random.choice(settings.SKIPPED_POSITIONS)
+        branch = random.choice([*[None] * 12, *settings.SKIPPED, *[settings.DEAD_BY_CLASS] * 2])
+        expression = random.choice(settings.EXPRESSIONS)
+        return Site(setting, name, arguments, declared, absent, expression, position, branch)
+
+    def _classes_for(self, name):
+        if name in self.part.rare.names:
+            return self.part.rare.imported.classes or self._hierarchy.classes
+        return self._hierarchy.classes + self.part.caller.classes
+
+    def _absent(self, cls, name):
+        condition = self._random.choice([None, *settings.FOR_MYPY_ALONE])
+        if condition is None or self._chance(0.5):
+            return Absent(condition)
+        return Absent(condition, Class(cls.name, [self._random.choice(self._classes_for(name))]))
+
+    def _is_accepted(self, site):
+        """Tell if a plain run of mypy accepts the site, and the rules say what it runs."""
+        part, declared = self.part, site.declared
+        found = model.candidates(site.name, part)
+        if not found or (declared and declared.container.has(site.name)):
+            return False
+        if site.setting in settings.WRONG_IF_CHECKED and hasattr(0, site.name):
+            return False
+        if site.arguments and any(each.is_property for each in found) and self._chance(0.9):
+            return False
+        if not (declared and declared.element):
+            return True
+        if site.absent and diagnostics.inherits_clash(declared.element[0], part.caller):
+            return False
+        static = model.static(site, part)
+        if site.arguments and any(each.is_property for each in static.resolved):
+            return False
+        if site.is_annotated or part.checks_untyped_defs:
+            return not static.errors
+        # The compiler finds these errors, and must go on.
+        is_nameless = static.errors == {"attr-defined"}
+        is_misused = static.errors <= {"arg-type", "call-arg", "call-overload"}
+        return is_misused or (is_nameless and self._chance(0.15))
+
+    def _receiver(self, site):
+        random = self._random
+        if self._chance(0.15):
+            recipes = receivers.WITH_THE_ATTRIBUTE + receivers.WITHOUT_THE_ATTRIBUTE
+            if not model.declared_class(site, self.part):
+                recipes += receivers.ONLY_WHERE_UNTYPED
+            return Receiver(random.choice(recipes), self._items(site))
+        users = self._hierarchy.container_module.containers
+        kinds = [_PLAIN, containers.SWARMS, users]
+        container = random.choice(random.choices(kinds, [75, 5, 20])[0])
+        element = container.holds or random.choice(self._classes_for(site.name))
+        recipe = random.choice(container.recipes).format(element.annotation)
+        if not container.is_swarm:
+            return Receiver(recipe, self._items(site), container)
+        items = tuple(cls for cls in self._items(site) if element in cls.mro)
+        return Receiver(recipe, items, container, element)
+
+    def _items(self, site):
+        random = self._random
+        classes = self._classes_for(site.name)
+        if site.absent and site.absent.replacement:
+            classes = [*classes, site.absent.replacement]
+        classes = [cls for cls in classes if not diagnostics.abstract_attributes(cls)]
+        if not classes or self._chance(0.15):
+            return ()
+        first = random.choice(classes)
+        if self._chance(0.6):
+            kin = [cls for cls in classes if set(cls.bases) == set(first.bases)]
+            classes = kin if len(first.bases) > 1 else classes
+        items = [first, *random.choices(classes, k=random.choice([0, 1, 1, 2, 3]))]
+        if self._chance(0.1):
+            items.insert(random.randrange(2), random.choice(list(receivers.FAKES)))
+        return tuple(items)
+
+
+def _is_left_open(site, receiver, part):
+    """Tell if the rules, or the program alone, do not settle what a call does."""
+    container = receiver.container
+    if container and container.is_element and typed_model.methods(container.holds, site.name):
+        return True
+    if container and container.is_swarm:
+        return False
+    ruling = model.compiled(site, receiver, part)
+    # Other programs in the build may define the name too.
+    if ruling.reason == "no type, empty, one definition" and site.name not in part.rare.names:
+        return True
+    # Does a class have a name for which the caller holds none of the rivals?
+    for cls in {base for item in receiver.items for base in item.mro}:
+        found = model.found_for(cls, site.name, part)
+        if found and not typed_model.in_scope(found, part.caller):
+            return len(set(receiver.items)) > 1 or bool(model.declared_class(site, part))
+    if container and receivers.is_unordered(container):
+        orders = [replace(receiver, items=(first, *receiver.items)) for first in receiver.items]
+        return any(model.compiled(site, order, part) != ruling for order in orders)
+    return False
