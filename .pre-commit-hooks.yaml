@@ -20,6 +20,15 @@
   pass_filenames: false
   always_run: true
 
+- id: swarm-types-explain-check
+  name: swarm-types explain --check
+  description: Fail on a group call whose element type mypy does not know.
+  entry: swarm-types explain --check
+  args: [.]
+  language: system
+  pass_filenames: false
+  types_or: [python, pyi]
+
 - id: swarm-types-scan
   name: swarm-types scan
   description: Fail on code that could be group methods.

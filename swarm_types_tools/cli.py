@@ -13,6 +13,7 @@ from .trouble import Rejected, Trouble
 _MODULES = {
     "run": "compiler.run",
     "build": "compiler.build",
+    "explain": "compiler.explain",
     "stubs": "editors.stubs",
     "scan": "adoption.scan",
     "migrate": "adoption.migrate",
@@ -44,6 +45,11 @@ def _parser() -> argparse.ArgumentParser:
             "--lenient", action="store_true", help="stop only for an error in a group call"
         )
 
+    explain = command("explain", "say which method each call on a plain collection runs")
+    explain.add_argument(
+        "--check", action="store_true", help="exit 1 if the elements decide any call"
+    )
+
     stubs = command("stubs", "describe group methods to editors, in typings/swarm_groups.pyi")
     stubs.add_argument(
         "--plain",
@@ -53,7 +59,8 @@ def _parser() -> argparse.ArgumentParser:
     stubs.add_argument("--check", action="store_true", help="write nothing; exit 1 if it is stale")
 
     scan = command("scan", "find code that could be group methods")
-    scan.add_argument("--format", choices=["text", "json"], default="text", type=str.lower)
+    for reports in explain, scan:
+        reports.add_argument("--format", choices=["text", "json"], default="text", type=str.lower)
 
     migrate = command("migrate", "rewrite static helpers and list subclasses as group methods")
     migrate.add_argument("--diff", action="store_true", help="write nothing; print the changes")

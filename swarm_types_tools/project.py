@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock
+from mypy import nodes
 from mypy.plugin import Plugin
 
 from swarm_types_mypy.internals import library
@@ -145,3 +146,12 @@ def lock_in(folder: Path) -> FileLock | None:
     except OSError:
         return None
     return FileLock(folder / "lock") if os.access(folder, os.W_OK) else None
+
+
+def classes_in(scope: nodes.MypyFile | nodes.TypeInfo) -> Iterator[nodes.TypeInfo]:
+    """Yield the classes defined in `scope`, however deep. mypy lists local ones there too."""
+    for name, symbol in scope.names.items():
+        cls = symbol.node
+        if isinstance(cls, nodes.TypeInfo) and cls.fullname == f"{scope.fullname}.{name}":
+            yield cls
+            yield from classes_in(cls)

@@ -29,7 +29,12 @@ def compile_wheel(wheel: Wheel) -> None:
             return
         search_path = [*(str(home.resolve()) for home in homes), folder]
         request = Request(
-            search_path=search_path, extra=extra, is_lenient=True, is_shipped=True, is_isolated=True
+            search_path=search_path,
+            extra=extra,
+            is_lenient=True,
+            is_shipped=True,
+            is_isolated=True,
+            keeps_cache=False,
         )
         try:
             plan = approved(request)

@@ -11,7 +11,8 @@ from ..plans.cache import Cache
 from ..plans.inputs import digest
 from ..plans.plan import FilePlan, Late, Plan, Request
 from . import sources
-from .check import Check, Mode
+from .check import Check
+from .run import Mode
 from .watch import Watch
 
 _MOST_PLANS = 64
@@ -22,7 +23,7 @@ def plan_for(request: Request, late: Late) -> Plan:
     cache, project = Cache(str(Path.cwd())), Project()
     watch.settings(project.options.config_file)
     is_kept = project.options.incremental and project.options.cache_dir != os.devnull
-    lock = lock_in(Path(cache.plans)) if is_kept and not request.is_isolated else None
+    lock = lock_in(Path(cache.plans)) if is_kept and request.keeps_cache else None
     if lock is None:
         return _new_plan(request, late, watch)
     with lock:
@@ -84,11 +85,11 @@ def _rejection(check: Check, request: Request, watch: Watch) -> Rejected | None:
     If the project's own mypy accepts the code, only an error in a group call stops it.
     """
     errors = check.errors(is_lenient=request.is_lenient)
-    if not request.is_lenient and (check.blockers or (errors and check.sees_more)):
+    if not request.is_lenient and (check.run.blockers or (errors and check.run.sees_more)):
         as_configured = Check(request._replace(extra={}), watch, Mode.CONFIGURED)
         own = as_configured.errors(is_lenient=False)
         errors = own + [line for line in check.errors(is_lenient=True) if line not in own]
-    return check.project.rejection(errors) if errors else None
+    return check.run.project.rejection(errors) if errors else None
 
 
 def _why_not_shipped(request: Request, shipped: list[str], files: dict[str, FilePlan]) -> list[str]:

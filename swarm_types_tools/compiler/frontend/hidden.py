@@ -1,6 +1,7 @@
 """Group calls that a missing package or stub may hide, in the isolated build of a wheel.
 
-mypy takes what it cannot import for `Any`, and a call on `Any` is not compiled.
+mypy takes what it cannot import for `Any`, while the project's own mypy may have a type. The wheel
+would then run another method than the project does, or none.
 """
 
 import sys
@@ -9,7 +10,7 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from mypy import nodes, types
-from mypy.errorcodes import IMPORT_NOT_FOUND
+from mypy.errorcodes import IMPORT_NOT_FOUND, IMPORT_UNTYPED
 
 from swarm_types_mypy.internals.checker import Checker
 from swarm_types_mypy.internals.library import Module
@@ -30,19 +31,23 @@ class Doubt(NamedTuple):
     name: str
     origin: str
     """The package that the type comes from, if this module imports it."""
-    is_likely: bool
-    """Whether it has the name of a group method, or stands on a collection that lacks it."""
+    is_imported: bool
+    """Whether mypy knows that the type comes from an import."""
+    is_lacking: bool
+    """Whether it stands on a collection that lacks it."""
 
 
 class Missing(NamedTuple):
     """The top-level packages of the imports that mypy has no types for."""
 
     untyped: set[str]
+    reported: set[str]
+    """Those that mypy reports. Of any other, the project says that its own mypy lacks it too."""
     absent: set[str]
-    """Those that are not installed, and that mypy reports. They may define group methods."""
+    """Those of `reported` that are not installed. They may define group methods."""
 
 
-def doubts(chk: Checker, group_names: Container[str]) -> Iterator[Doubt]:
+def doubts(chk: Checker) -> Iterator[Doubt]:
     checked = chk.checked()
     modules = {
         alias or module
@@ -62,11 +67,11 @@ def doubts(chk: Checker, group_names: Container[str]) -> Iterator[Doubt]:
                 if (unknown.source_any or unknown).type_of_any in _MEANT:
                     continue
                 origin = origins.get(unknown.missing_import_name or "", "")
-                is_part = unknown is not receiver
-                is_imported = unknown.missing_import_name or unknown is _UNKNOWN_BASE
-                is_likely = node.name in group_names or bool(is_part and is_imported)
-                if is_imported or is_likely:
-                    yield Doubt(node.end_line or node.line, node.name, origin, is_likely)
+                is_lacking = unknown is not receiver
+                is_imported = bool(unknown.missing_import_name) or unknown is _UNKNOWN_BASE
+                if is_imported or is_lacking:
+                    line = node.end_line or node.line
+                    yield Doubt(line, node.name, origin, is_imported, is_lacking)
 
 
 def _origins(tree: nodes.MypyFile) -> dict[str, str]:
@@ -100,30 +105,36 @@ def _unknown_parts(chk: Checker, receiver: types.ProperType, name: str) -> list[
 def missing_imports(modules: Collection[Module], messages: list[Message]) -> Missing:
     names = {name.partition(".")[0] for module in modules for name in module.missing}
     untyped = names - sys.stdlib_module_names - {one.name.partition(".")[0] for one in modules}
-    # A `type: ignore`, or a section of the settings, says that the project's mypy lacks it too.
-    reported = " ".join(one.text for one in messages if one.code == IMPORT_NOT_FOUND.code)
-    absent = {
-        name
-        for name in untyped
-        if (f'"{name}"' in reported or f'"{name}.' in reported) and not find_spec(name)
-    }
-    return Missing(untyped, absent)
+    codes = IMPORT_NOT_FOUND.code, IMPORT_UNTYPED.code
+    said = " ".join(message.text for message in messages if message.code in codes)
+    reported = {name for name in untyped if f'"{name}"' in said or f'"{name}.' in said}
+    return Missing(untyped, reported, {name for name in reported if not find_spec(name)})
 
 
-def errors(path: str, found: list[Doubt], missing: Missing) -> list[str]:
+def _suspects(doubt: Doubt, missing: Missing, group_names: Container[str]) -> set[str]:
+    """Return the packages whose lack of types would make the wheel wrong at `doubt`."""
+    if doubt.name in group_names:  # The elements will decide, and a declared type might not agree.
+        return missing.reported
+    if not doubt.is_imported:
+        return set()
+    return missing.untyped if doubt.is_lacking else missing.absent
+
+
+def errors(
+    path: str, found: list[Doubt], missing: Missing, group_names: Container[str]
+) -> list[str]:
     """Return a line for the first attribute that each missing package leaves in doubt."""
     lines: dict[str, str] = {}
     for doubt in sorted(found):
-        is_known = doubt.origin in missing.untyped
-        causes = [doubt.origin] if is_known else sorted(missing.untyped)
-        if not doubt.is_likely:
-            causes = [name for name in causes if name in missing.absent]
+        origins = {doubt.origin} if doubt.origin in missing.untyped else missing.untyped
+        causes = sorted(origins & _suspects(doubt, missing, group_names))
         if causes:
             packages = " or ".join(f'"{name}"' for name in causes)
             lines.setdefault(
                 packages,
                 f'{shown(path)}:{doubt.line}: error: "{doubt.name}" may be a group call, but this '
                 f"build has no types for {packages}; add that package, or its stubs, to "
-                '"requires" in [build-system], or annotate the receiver  [swarm-element]',
+                '"requires" in [build-system], or annotate the receiver; if it has no types, have '
+                "mypy ignore its import  [swarm-element]",
             )
     return list(lines.values())

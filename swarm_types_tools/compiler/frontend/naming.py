@@ -24,7 +24,7 @@ def site_for(chk: Checker, call: GroupCall, end: Place) -> Site:
     attribute = definition.attribute if is_method else ""
     site = Site(end, definition.name, attribute, "", "", cls.fullname, definition.label)
     if parameter := class_parameter(chk, call.element):
-        return site._replace(qualname=parameter.name, defined_at=parameter.line)
+        return site._replace(qualname=parameter.name, defined_at=parameter.line, is_on_cls=True)
     is_here = cls.module_name == chk.tree.fullname
     body = chk.class_body()
     if "@" in cls.fullname or (body and _holds(body, cls)):  # The outer class has no name yet.

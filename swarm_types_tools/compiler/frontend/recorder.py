@@ -99,7 +99,7 @@ class _Recorder(Listener):
             return
         session = self._plugin.session
         names = session.registry.names
-        for doubt in set(hidden.doubts(chk, names)) if self._task.seeks_hidden else ():
+        for doubt in set(hidden.doubts(chk)) if self._task.seeks_hidden else ():
             chk.cached_note(doubt.line, report.DOUBT)(json.dumps(doubt))
         summary = summarise(
             chk,

@@ -9,10 +9,11 @@ from importlib.metadata import Distribution
 from pathlib import Path
 
 from swarm_types_mypy import fullnames
-from swarm_types_mypy.internals.library import Module, Result, is_typeshed
+from swarm_types_mypy.internals.library import Module, is_typeshed
 
 from ...folders import entries, is_installed, real_file
 from ..plans.plan import UntypedSite
+from .run import Run
 from .watch import Watch
 from .written import Written, written_in
 
@@ -37,18 +38,18 @@ class Vocabulary:
         return UntypedSite(end, name, why, several=labels)
 
 
-def vocabulary_of(
-    result: Result, noted: Iterable[Written], neighbourhood: Iterable[str], watch: Watch
-) -> Vocabulary:
+def vocabulary_of(run: Run, watch: Watch) -> Vocabulary:
     """Return the vocabulary of the program that mypy has checked.
 
-    `noted` are the definitions in the project's own modules. mypy keeps no notes on an installed
-    module, and does not read one without types, so the definitions in those come from their text.
+    mypy keeps no notes on an installed module, and does not read one without types. So the
+    definitions in those come from their text.
     """
+    result = run.result
+    noted = [written for report in run.reports.values() for written in report.summary.definitions]
     installed = [folder for folder in result.search_path if is_installed(folder)]
     imported = dict(_typed_users(result.modules)) | dict(_untyped(result.modules, installed))
     others = dict(_dependents(installed))
-    for folder in neighbourhood:
+    for folder in () if run.request.is_shipped else run.source_folders():
         others.update(_importable(folder))
     seen = {real_file(module.path) for module in result.modules if module.path} | imported.keys()
     unseen = {path: module for path, module in others.items() if real_file(path) not in seen}

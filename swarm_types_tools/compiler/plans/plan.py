@@ -25,7 +25,8 @@ class Request(NamedTuple):
     is_shipped: bool = False
     """Whether the code will run elsewhere: on other platforms, and without its parent folders."""
     is_isolated: bool = False
-    """Whether this is a backend's environment, which lacks packages and keeps no cache."""
+    """Whether this is a backend's environment, which lacks packages."""
+    keeps_cache: bool = True
 
 
 class Late(NamedTuple):
@@ -56,6 +57,8 @@ class Site(NamedTuple):
     """The label of the definition that mypy has resolved."""
     defined_at: int = 0
     """If `qualname` starts with a local name, such as `cls`, the line that defines it."""
+    is_on_cls: bool = False
+    """Whether that name is the first parameter of a classmethod."""
     problem: str = ""
     """Why the site cannot be compiled."""
 

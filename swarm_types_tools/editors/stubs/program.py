@@ -1,6 +1,6 @@
 """One run of mypy over the paths and all that they import, whatever type errors they have."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from swarm_types_mypy.internals.library import Result
 from swarm_types_mypy.model.registry import Registry
 from swarm_types_mypy.plugin import SwarmPlugin
 
-from ...project import Project
+from ...project import Project, classes_in
 from ...trouble import Trouble
 from . import file
 from .imports import is_own
@@ -45,15 +45,6 @@ def analyse(paths: Sequence[str], *, surveys: bool) -> Program:
     plugin = SwarmPlugin(project.options, survey if surveys else None, is_needed=True)
     result = project.check(plugin, cache=None)  # A cache has neither docstrings nor defaults.
     trees = sorted(result.trees.items())
-    classes = [cls for _, tree in trees for cls in _classes(tree)]
+    classes = [cls for _, tree in trees for cls in classes_in(tree)]
     own = {name: tree for name, tree in trees if is_in_project(tree)}
     return Program(result, plugin.session.registry, classes, own, survey)
-
-
-def _classes(scope: nodes.MypyFile | nodes.TypeInfo) -> Iterator[nodes.TypeInfo]:
-    """Yield the classes defined in `scope`, however deep. mypy lists local ones there too."""
-    for name, symbol in scope.names.items():
-        cls = symbol.node
-        if isinstance(cls, nodes.TypeInfo) and cls.fullname == f"{scope.fullname}.{name}":
-            yield cls
-            yield from _classes(cls)
