@@ -21,16 +21,17 @@ _PLAIN += [receivers.ONLY_ITERABLE, receivers.SIZED_ITERATOR]
 # Left to chance, these reasons would crowd out the rest. Each is kept with this probability.
 _COMMON = {
     "the receiver's own attribute": 0.1,
-    "a swarm": 0.1,
+    "a swarm": 0.07,
     "the declared type, which fits": 0.06,
     "the declared type, not looked into": 0.08,
     "the declared type, on a fake": 0.15,
     "a wrong type, one class": 0.3,
+    "a wrong type, a shared class": 0.4,
     "a wrong type, no shared method": 0.3,
     "no type, an iterator": 0.06,
-    "no type, another object": 0.15,
+    "another object": 0.1,
     "no type, one class": 0.1,
-    "no type, a shared class": 0.4,
+    "no type, a shared class": 0.25,
     "no type, no shared method": 0.03,
     "no type, empty, several definitions": 0.15,
     "no type, empty, one definition": 0.5,
@@ -143,9 +144,7 @@ class _Generator:
     def _receiver(self, site):
         random = self._random
         if self._chance(0.15):
-            recipes = receivers.WITH_THE_ATTRIBUTE + receivers.WITHOUT_THE_ATTRIBUTE
-            if not model.declared_class(site, self.part):
-                recipes += receivers.ONLY_WHERE_UNTYPED
+            recipes = receivers.WITH_THE_ATTRIBUTE + receivers.OTHER_OBJECTS
             return Receiver(random.choice(recipes), self._items(site))
         users = self._hierarchy.container_module.containers
         kinds = [_PLAIN, containers.SWARMS, users]
@@ -177,21 +176,30 @@ class _Generator:
 
 def _is_left_open(site, receiver, part):
     """Tell if the rules, or the program alone, do not settle what a call does."""
-    container = receiver.container
-    if container and container.is_element and typed_model.methods(container.holds, site.name):
-        return True
-    if container and container.is_swarm:
-        return False
-    ruling = model.compiled(site, receiver, part)
-    # Other programs in the build may define the name too.
+    container, ruling = receiver.container, model.compiled(site, receiver, part)
     if ruling.reason == "no type, empty, one definition" and site.name not in part.rare.names:
-        return True
-    # Does a class have a name for which the caller holds none of the rivals?
-    for cls in {base for item in receiver.items for base in item.mro}:
-        found = model.found_for(cls, site.name, part)
-        if found and not typed_model.in_scope(found, part.caller):
-            return len(set(receiver.items)) > 1 or bool(model.declared_class(site, part))
-    if container and receivers.is_unordered(container):
+        return True  # Other programs in the build may define the name too.
+    if container is None:
+        return False
+    if receivers.is_unordered(container):
         orders = [replace(receiver, items=(first, *receiver.items)) for first in receiver.items]
-        return any(model.compiled(site, order, part) != ruling for order in orders)
-    return False
+        if any(model.compiled(site, order, part) != ruling for order in orders):
+            return True
+    return _has_two_meanings(site, container, ruling) or _turns_on_rivals(site, receiver, part)
+
+
+def _has_two_meanings(site, container, ruling):
+    """Tell if the call fails as a group call, on an element that has a classmethod of the name."""
+    methods = typed_model.methods(container.holds, site.name) if container.is_element else []
+    is_group_method = any(method.name == site.name for method in methods)
+    is_missing = "AttributeError" in ruling.outcome
+    return bool(methods) and (is_missing or not is_group_method)
+
+
+def _turns_on_rivals(site, receiver, part):
+    """Tell if it matters whether a class has a name of which the caller holds no rival."""
+    classes = {*receiver.items, *filter(None, [receiver.element])}
+    if len(classes) < 2 and not model.is_typed(site, part):
+        return False
+    found = [model.found_for(base, site.name, part) for cls in classes for base in cls.mro]
+    return any(each and not typed_model.in_scope(each, part.caller) for each in found)

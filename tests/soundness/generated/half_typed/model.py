@@ -1,6 +1,7 @@
 """What a compiled call does in half-typed code. It uses none of the product's code.
 
-1. The receiver's own attribute wins, and a swarm does what it does uncompiled.
+1. The receiver's own attribute wins, as does a swarm's group method. Where there is no type, a
+   swarm always does what it does uncompiled.
 2. A declared element type counts, unless it is missing at run time, or the first element is no
    instance of it and has a group method of the name. An iterator is never looked into.
 3. Otherwise the lookup starts at the most specific class that the elements share.
@@ -30,19 +31,21 @@ def static(site, part):
     return diagnostics.check(call, part.caller)
 
 
-def has_declared_method(site, part):
-    return bool(site.declared and site.declared.element and static(site, part).compiled_for)
-
-
 def is_checked(site, part):
     """Tell if a plain run of mypy looks at the call."""
     is_skipped = site.branch or site.position in SKIPPED_POSITIONS
     return not is_skipped and (site.is_annotated or part.checks_untyped_defs)
 
 
+def is_typed(site, part):
+    """Tell if the compiler knows an element type that has the method."""
+    is_declared = site.declared and site.declared.element and site.branch != DEAD_BY_CLASS
+    return bool(is_declared and static(site, part).compiled_for)
+
+
 def declared_class(site, part):
     """Return the class that the declared element type is at run time, if there is one."""
-    if site.branch == DEAD_BY_CLASS or not has_declared_method(site, part):
+    if not is_typed(site, part):
         return None
     return site.absent.replacement if site.absent else site.declared.element[0]
 
@@ -84,21 +87,27 @@ def uncompiled(site, receiver, part):
     container = receiver.container
     if container is None or container.has(site.name):
         return None
-    return run_for(receiver.element, site, part) if container.is_swarm else "AttributeError"
+    if container.is_swarm:
+        return run_for(receiver.element, site, part)
+    return None if container.is_element else "AttributeError"
 
 
 def compiled(site, receiver, part):
-    container, declared = receiver.container, declared_class(site, part)
+    container = receiver.container
     if receiver.recipe in receivers.WITH_THE_ATTRIBUTE or (container and container.has(site.name)):
         return Ruling("the receiver's own attribute", AS_UNCOMPILED)
-    if container and container.is_swarm:
+    if container is None:
+        return Ruling("another object", AS_UNCOMPILED)
+    if container.is_swarm and (
+        found_for(receiver.element, site.name, part) or not is_typed(site, part)
+    ):
         return Ruling("a swarm", AS_UNCOMPILED)
-    if declared:
+    if declared := declared_class(site, part):
         return _with_a_type(declared, site, receiver, part)
-    if container and receivers.is_iterator(container):
+    if receivers.is_iterator(container):
         return Ruling("no type, an iterator", ASKS_FOR_A_TYPE)
-    if not (container and receivers.is_looked_into(container)):
-        return Ruling("no type, another object", AS_UNCOMPILED)
+    if not receivers.is_looked_into(container):
+        return Ruling("another object", AS_UNCOMPILED)
     if not receiver.items:
         return _without_elements(site, part)
     how, outcome = _by_elements(receiver.items, site, part)
@@ -106,8 +115,8 @@ def compiled(site, receiver, part):
 
 
 def _with_a_type(declared, site, receiver, part):
-    container, outcome = receiver.container, run_for(declared, site, part)
-    if not (container and receivers.is_looked_into(container)):
+    outcome = run_for(declared, site, part)
+    if not receivers.is_looked_into(receiver.container):
         return Ruling("the declared type, not looked into", outcome)
     if not receiver.items or declared in receiver.items[0].mro:
         return Ruling("the declared type, which fits", outcome)

@@ -15,6 +15,7 @@ FAKES = {
 """Elements without any group method."""
 
 WITH_THE_ATTRIBUTE = [
+    'having("NAME", property(raising(AttributeError)), list)(items)',
     'SimpleNamespace(NAME="own")',
     "SimpleNamespace(NAME=own)",
     'having("NAME", own)()',
@@ -26,7 +27,7 @@ WITH_THE_ATTRIBUTE = [
     'having("NAME", None, list)(items)',
     'having("NAME", raising(AttributeError), list)(items)',
 ]
-WITHOUT_THE_ATTRIBUTE = [
+OTHER_OBJECTS = [
     "None",
     "0",
     "object()",
@@ -34,16 +35,13 @@ WITHOUT_THE_ATTRIBUTE = [
     "sys",
     'having("NAME", property(raising(AttributeError)))()',
     'having("__getattr__", raising(AttributeError))()',
-]
-ONLY_WHERE_UNTYPED = [
     '""',
     'b""',
     '"text"',
     "[*items, None][0]",
     "type([*items, None][0])",
-    'having("NAME", property(raising(AttributeError)), list)(items)',
 ]
-"""These are no groups either. The rules leave open what a declared type makes of them."""
+"""None of these is a collection."""
 
 
 def is_iterator(container):

@@ -23,10 +23,12 @@ class Setting(NamedTuple):
 
 _ANNOTATED = 'def {0}(receiver: "{1}") -> object:'
 _GIVEN = "def {0}(given):\n    "
+_INFERRED = _GIVEN + 'receiver = cast("{1}", given)'
 
 SETTINGS = {
     "a receiver that is Any": Setting("def {0}(receiver: Any) -> object:", ""),
     "an element type that is Any": Setting(_ANNOTATED, "Any"),
+    "a variable whose element type is Any": Setting(_INFERRED, "Any"),
     "an unannotated parameter": Setting("def {0}(receiver):", ""),
     "a variable that was a number": Setting(_GIVEN + "receiver = 0\n    receiver = given", ""),
     "a variable that held strings": Setting(
@@ -36,7 +38,7 @@ SETTINGS = {
     "a cast": Setting(
         'def {0}(given: object) -> object:\n    receiver = cast("{1}", given)', "class"
     ),
-    "an inferred variable": Setting(_GIVEN + 'receiver = cast("{1}", given)', "class"),
+    "an inferred variable": Setting(_INFERRED, "class"),
     "a reused variable": Setting(
         _GIVEN + 'receiver = cast("{1}", [])\n    receiver = cast(list[object], given)', "class"
     ),

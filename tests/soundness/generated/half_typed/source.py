@@ -7,7 +7,7 @@ from ..source import Source
 from .receivers import FAKES
 from .settings import SETTINGS
 
-_OPTIONS = "allow-untyped-defs, allow-untyped-calls, check-untyped-defs={}"
+_OPTIONS = "allow-untyped-defs, allow-untyped-calls, allow-untyped-decorators"
 
 
 def sources(program):
@@ -40,7 +40,7 @@ class _Caller(Source):
     def __init__(self, program):
         part = program.half_typed
         super().__init__(program, part.caller)
-        self._add(f"# mypy: {_OPTIONS.format(part.checks_untyped_defs)}")
+        self._add(f"# mypy: {_OPTIONS}, check-untyped-defs={part.checks_untyped_defs}")
         self._add("from half_typed_prelude import *")
         executed = "\n".join(Source(program, part.rare.executed).lines)
         self._add(f'EXECUTED = {{**globals(), "__name__": "{program.name}.executed"}}')

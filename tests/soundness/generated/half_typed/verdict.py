@@ -48,7 +48,10 @@ def _codes(site, part):
 def _compare_runs(site, receiver, part, plain, compiled):
     if expected := model.uncompiled(site, receiver, part):
         yield "python", expected, plain.outcome
-    expected = model.compiled(site, receiver, part).outcome
+    reason, expected = model.compiled(site, receiver, part)
+    if reason == "a swarm" and site.name in part.rare.names:
+        # Its message says more once another call has loaded the name's module.
+        expected = plain.outcome
     if expected == model.AS_UNCOMPILED:
         yield "compiled", plain, compiled
         return
