@@ -91,6 +91,94 @@ RUNTIME_FAULTS = {
         {"python", "compiled", "promise"},
     ),
 }
+# Each of these must show in the compiled calls of half-typed code.
+HALF_TYPED_FAULTS = {
+    "never tests the first element": (
+        "_compiled",
+        " or (has_own_method and not _fits(first, element))",
+        "",
+    ),
+    "tests the first element of a reference only at first": (
+        "_compiled",
+        "_fits(first, cls):\n                method =",
+        "True:\n                method =",
+    ),
+    "tests the first element of a call only at first": (
+        "_compiled",
+        "_fits(first, cls):\n                return",
+        "True:\n                return",
+    ),
+    "refuses fakes": (
+        "_compiled",
+        "(has_own_method and not _fits(",
+        "(first is not _NONE and not _fits(",
+    ),
+    "lets the elements overrule a type that fits": (
+        "_compiled",
+        "(has_own_method and not _fits(first, element))",
+        "has_own_method",
+    ),
+    "consumes an iterator of a declared type": (
+        "_compiled",
+        " and not isinstance(receiver, Iterator)",
+        "",
+    ),
+    "consumes an iterator of unknown type": (
+        "_deciding",
+        'if hasattr(type(items), "__next__"):',
+        'if hasattr(type(items), "__next__") and [next(items, None)]:',
+    ),
+    "fails on a class that cannot be imported": (
+        "_modules",
+        "except ImportError:",
+        "except KeyError:",
+    ),
+    "takes the first element's class for the shared one": (
+        "_deciding",
+        "shared_class(set(map(type, items)), name)",
+        "type(first)",
+    ),
+    "picks one of several equally specific classes": (
+        "_deciding",
+        "has_method(base, name)] or",
+        "has_method(base, name)][:1] or",
+    ),
+    "counts a shared class that lacks the name": (
+        "_deciding",
+        "[base for base in shared if has_method(base, name)] or shared[:1]",
+        "shared or [object]",
+    ),
+    "guesses among loaded definitions for an empty collection": (
+        "_candidates",
+        "if len(loaded) == 1 else",
+        "if loaded else",
+    ),
+    "forgets the definitions that only the compiler saw": (
+        "_candidates",
+        "if self.several:",
+        "if False:",
+    ),
+    "overlooks an override without a mark": (
+        "_candidates",
+        "if not definition.function:",
+        "if False:",
+    ),
+    "takes a string for a collection": (
+        "_untyped",
+        "_NEVER_RECEIVERS = str, bytes, ",
+        "_NEVER_RECEIVERS = ",
+    ),
+    "prefers the elements to a receiver's own attribute": (
+        "_untyped",
+        "if is_node else own",
+        "if True else own",
+    ),
+    "lets the elements of a swarm decide": (
+        "_untyped",
+        "(*_NEVER_RECEIVERS, Swarm)",
+        "_NEVER_RECEIVERS",
+    ),
+}
 PLUGIN_FAULTS = {
     "takes the farthest definition": (
         ("uses.calls", "definition = found[0]", "definition = found[-1]"),

@@ -9,11 +9,11 @@ from itertools import pairwise
 
 import pytest
 
-from .faults import PLUGIN_FAULTS, RUNTIME_FAULTS
+from .faults import HALF_TYPED_FAULTS, PLUGIN_FAULTS, RUNTIME_FAULTS
 from .generated import positions
-from .generated.batch import BUILT, SOURCE, Batch
+from .generated.batch import BUILT, HALF_TYPED, SOURCE, TYPED, Batch
 from .generated.generator import CALLS_PER_PROGRAM, generate
-from .generated.source import Source
+from .generated.half_typed import settings
 from .generated.verdict import Verdict
 
 PROGRAMS = 31
@@ -69,6 +69,29 @@ def test_the_calls_reach_every_outcome(batch, answers):
     }
 
 
+def test_the_half_typed_calls_reach_every_rule(batch, answers):
+    calls = judge(batch, answers).calls
+    by_elements = [
+        "one class",
+        "a shared class",
+        "equally specific classes",
+        "above equally specific classes",
+        "no shared method",
+    ]
+    assert {each.removeprefix("half typed: ") for each in calls if "half typed" in each} == {
+        "the receiver's own attribute",
+        "a swarm",
+        "another object",
+        "the declared type, which fits",
+        "the declared type, on a fake",
+        "the declared type, not looked into",
+        "no type, an iterator",
+        "no type, empty, one definition",
+        "no type, empty, several definitions",
+        *(f"{why}, {how}" for why in ("no type", "a wrong type") for how in by_elements),
+    }
+
+
 FEATURES = {
     "several bases": r"class K\d+\(K\d+, K\d+",
     "super()": r"super\(\)\.",
@@ -106,11 +129,20 @@ FEATURES = {
     "an attrs container": r"@attrs.define\nclass Tank\d\(Swarm\[E\]",
     "a decorator without wraps": r"@without_wraps",
     "a call in the element's class body": r'receiver: "list\[Host',
+    "a class under TYPE_CHECKING": r"if TYPE_CHECKING:\n    class Absent.*\n(?!else)",
+    "a class chosen by the platform": r"if sys.platform == .*\n    class Absent.*\nelse:",
+    "a missing optional import": r"from .optional import Absent",
+    "check_untyped_defs": r"check-untyped-defs=True",
+    "a dict in half-typed code": r"lambda: dict.fromkeys",
+    "a user's container there": r"lambda: Tank\d",
+    "an element that is a collection there": r"lambda: Pack\d",
+    "an iterator that has a length": r"lambda: SizedIterator",
+    "an iterable that is no collection": r"lambda: OnlyIterable",
 }
 
 
 def test_the_programs_use_every_feature(batch):
-    text = "\n".join(line for _, source in batch.modules.values() for line in source.lines)
+    text = "\n".join(line for source in batch.sources.values() for line in source.lines)
     assert [name for name, pattern in FEATURES.items() if not re.search(pattern, text)] == []
 
 
@@ -119,9 +151,20 @@ def test_the_calls_stand_in_every_position(batch):
     assert used == {*positions.IN_THE_FUNCTION, *positions.IN_AN_INNER_SCOPE}
 
 
+def test_the_half_typed_calls_stand_in_every_setting_and_position(batch):
+    sites = [site for part in batch.half_typed.values() for site in part.sites]
+    assert {site.setting for site in sites} == set(settings.SETTINGS)
+    assert {site.branch for site in sites} == {None, *settings.SKIPPED, settings.DEAD_BY_CLASS}
+    assert {site.position for site in sites} == {
+        *positions.IN_THE_FUNCTION,
+        *positions.IN_AN_INNER_SCOPE,
+        *settings.SKIPPED_POSITIONS,
+    }
+
+
 def test_a_seed_always_gives_the_same_program():
     first, again, other = (
-        [Source(program, module).lines for module in program.modules]
+        [source.lines for source in Batch(None, [program]).sources.values()]
         for program in map(generate, [7, 7, 8])
     )
     assert first == again != other
@@ -142,11 +185,11 @@ def broken_copy(folder, module, right, wrong):
     return folder
 
 
-def found_wrong(batch, answers_for, awaited):
+def found_wrong(batch, answers_for, awaited, code=TYPED):
     """Return who is found wrong. It stops at the first programs that show all of `awaited`."""
     found = set()
     for start, end in pairwise([0, 1, 3, 7, 12, 19, PROGRAMS]):
-        part = Batch(batch.root, batch.programs[start:end])
+        part = Batch(batch.root, batch.programs[start:end], [code])
         found |= {each.party for each in judge(part, answers_for(part)).disagreements}
         if found >= awaited:
             break
@@ -159,6 +202,16 @@ def with_runtime(answers):
 
     def answers_for(product, part):
         return answers._replace(plain=part.run(SOURCE, product), compiled=part.run(BUILT, product))
+
+    return answers_for
+
+
+@pytest.fixture
+def with_compiled_runtime(answers):
+    """Like `with_runtime`, for a fault in what only compiled code calls."""
+
+    def answers_for(product, part):
+        return answers._replace(compiled=part.run(BUILT, product))
 
     return answers_for
 
@@ -183,6 +236,15 @@ def test_the_check_fails_if_the_runtime(batch, with_runtime, tmp_path, fault):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("fault", HALF_TYPED_FAULTS)
+def test_the_check_fails_if_half_typed_code(batch, with_compiled_runtime, tmp_path, fault):
+    module, right, wrong = HALF_TYPED_FAULTS[fault]
+    product = broken_copy(tmp_path, f"swarm_types.{module}", right, wrong)
+    answers_for = partial(with_compiled_runtime, product)
+    assert found_wrong(batch, answers_for, {"compiled"}, HALF_TYPED) == {"compiled"}
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", PLUGIN_FAULTS)
 def test_the_check_fails_if_the_plugin(batch, with_plugin, tmp_path, fault):
     (module, right, wrong), parties = PLUGIN_FAULTS[fault]
@@ -192,20 +254,22 @@ def test_the_check_fails_if_the_plugin(batch, with_plugin, tmp_path, fault):
 
 @pytest.mark.slow
 def test_the_search_for_a_fault_finds_none_in_sound_copies(
-    batch, with_runtime, with_plugin, tmp_path
+    batch, with_runtime, with_compiled_runtime, with_plugin, tmp_path
 ):
     """Otherwise the parts, the copies or the cache could pass for any fault."""
     copy_package(tmp_path / "runtime", "swarm_types")
     copy_package(tmp_path / "plugin", "swarm_types_mypy")
     assert found_wrong(batch, partial(with_runtime, tmp_path / "runtime"), {"python"}) == set()
     assert found_wrong(batch, partial(with_plugin, tmp_path / "plugin"), {"mypy"}) == set()
+    answers_for = partial(with_compiled_runtime, tmp_path / "runtime")
+    assert found_wrong(batch, answers_for, {"compiled"}, HALF_TYPED) == set()
 
 
 @pytest.mark.slow
 def test_the_command_prints_the_counts(project, checkout):
-    command = "-m", "tests.soundness.generated", "--calls", "41", "--seed", "1000"
+    command = "-m", "tests.soundness.generated", "--calls", "71", "--seed", "1000"
     done = project.python(*command, cwd=checkout)
     *counts, summary = done.stdout.splitlines()
     assert (done.returncode, done.stderr) == (0, "")
-    assert sum(int(line.split()[0]) for line in counts) == 80
-    assert re.fullmatch(r"80 calls and \d+ definitions .* in 2 programs: 0 disagreements", summary)
+    assert sum(int(line.split()[0]) for line in counts) == 140
+    assert re.fullmatch(r"140 calls and \d+ definitions .* in 2 programs: 0 disagreements", summary)

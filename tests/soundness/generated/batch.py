@@ -15,6 +15,7 @@ from .prelude import PRELUDE
 from .source import Source
 
 SOURCE, BUILT = "source", "built/ignored"
+TYPED, HALF_TYPED = "typed", "half typed"
 
 _CONFIG = f"""\
 [tool.mypy]
@@ -36,20 +37,20 @@ class Answers(NamedTuple):
 class Batch:
     """A method's `product` is a folder whose copies of our packages it uses."""
 
-    def __init__(self, root, programs):
+    def __init__(self, root, programs, parts=(TYPED, HALF_TYPED)):
+        """To save time, a batch that is written already may leave out one of the `parts`."""
         self.root = root
         self.programs = programs
         self.modules = {
             f"{program.name}.{module.name}": (module, Source(program, module))
             for program in programs
             for module in program.modules
-        }
-        self.half_typed = {
-            f"{program.name}.{program.half_typed.caller.name}": program.half_typed
-            for program in programs
+            if TYPED in parts
         }
         self.sources = {name: source for name, (_, source) in self.modules.items()}
-        for program in programs:
+        self.half_typed = {}
+        for program in programs if HALF_TYPED in parts else []:
+            self.half_typed[f"{program.name}.{program.half_typed.caller.name}"] = program.half_typed
             self.sources |= half_typed_source.sources(program)
 
     def answers(self):
@@ -62,8 +63,8 @@ class Batch:
 
     def check(self, product=None, cache=os.devnull):
         """Return mypy's messages."""
-        packages = [program.name for program in self.programs]
-        command = "-m", "mypy", "-O", "json", "--cache-dir", cache, "prelude.py", *packages
+        files = [f"{name.replace('.', '/')}.py" for name in self.sources]
+        command = "-m", "mypy", "-O", "json", "--cache-dir", cache, "prelude.py", *files
         output = self._python(SOURCE, *command, product=product, statuses=(0, 1))
         messages = defaultdict(list)
         for message in map(json.loads, filter(None, output.splitlines())):

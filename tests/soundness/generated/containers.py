@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import abc, deque
 from dataclasses import dataclass
+from functools import cached_property
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class Container:
     is_bare_when_cut: bool = False
     """Whether it has a constructor, so that its slices and chains have the class of its base."""
 
-    @property
+    @cached_property
     def supertypes(self):
         return list(dict.fromkeys([self, *(up for base in self.bases for up in base.supertypes)]))
 
@@ -36,8 +37,12 @@ class Container:
     def is_swarm(self):
         return SWARM in self.supertypes
 
+    @cached_property
+    def _attributes(self):
+        return {self.own, *dir(self.builtin)}
+
     def has(self, name):
-        return name == self.own or name in dir(self.builtin)
+        return name in self._attributes
 
 
 def _covariant(annotation, base, *recipes, builtin=object):

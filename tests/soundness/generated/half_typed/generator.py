@@ -22,7 +22,7 @@ _PLAIN += [receivers.ONLY_ITERABLE, receivers.SIZED_ITERATOR]
 _COMMON = {
     "the receiver's own attribute": 0.1,
     "a swarm": 0.07,
-    "the declared type, which fits": 0.06,
+    "the declared type, which fits": 0.12,
     "the declared type, not looked into": 0.08,
     "the declared type, on a fake": 0.15,
     "a wrong type, one class": 0.3,
@@ -32,9 +32,8 @@ _COMMON = {
     "another object": 0.1,
     "no type, one class": 0.1,
     "no type, a shared class": 0.25,
-    "no type, no shared method": 0.03,
-    "no type, empty, several definitions": 0.15,
-    "no type, empty, one definition": 0.5,
+    "no type, no shared method": 0.02,
+    "no type, empty, several definitions": 0.2,
 }
 
 
@@ -74,14 +73,15 @@ class _Generator:
             return
         # Few tries give a declared type that has the method.
         tries = (self._site(setting) for _ in range(20))
-        site = next(filter(self._is_accepted, tries), None)
+        site = next(filter(self._is_wanted, tries), None)
         if site is None:
             return
         while len(site.receivers) < RECEIVERS_PER_SITE:
             receiver = self._receiver(site)
-            if not _is_left_open(site, receiver, self.part):
-                reason = model.compiled(site, receiver, self.part).reason
-                site.receivers += [receiver] * self._chance(_COMMON.get(reason, 1))
+            ruling = model.compiled(site, receiver, self.part)
+            is_wanted = self._chance(_COMMON.get(ruling.reason, 1))
+            if is_wanted and not _is_left_open(site, receiver, ruling, self.part):
+                site.receivers.append(receiver)
         self.part.sites.append(site)
 
     def _site(self, setting):
@@ -117,18 +117,18 @@ class _Generator:
             return Absent(condition)
         return Absent(condition, Class(cls.name, [self._random.choice(self._classes_for(name))]))
 
-    def _is_accepted(self, site):
-        """Tell if a plain run of mypy accepts the site, and the rules say what it runs."""
-        part, declared = self.part, site.declared
-        found = model.candidates(site.name, part)
+    def _is_wanted(self, site):
+        declared, found = site.declared, model.candidates(site.name, self.part)
         if not found or (declared and declared.container.has(site.name)):
             return False
-        if site.setting in settings.WRONG_IF_CHECKED and hasattr(0, site.name):
-            return False
+        # Such a call can only raise, so a few are enough.
         if site.arguments and any(each.is_property for each in found) and self._chance(0.9):
             return False
-        if not (declared and declared.element):
-            return True
+        return not (declared and declared.element) or self._has_fitting_class(site)
+
+    def _has_fitting_class(self, site):
+        """Tell if a plain run of mypy accepts the call on its declared class."""
+        part, declared = self.part, site.declared
         if site.absent and diagnostics.inherits_clash(declared.element[0], part.caller):
             return False
         static = model.static(site, part)
@@ -143,7 +143,7 @@ class _Generator:
 
     def _receiver(self, site):
         random = self._random
-        if self._chance(0.15):
+        if self._chance(0.2):
             recipes = receivers.WITH_THE_ATTRIBUTE + receivers.OTHER_OBJECTS
             return Receiver(random.choice(recipes), self._items(site))
         users = self._hierarchy.container_module.containers
@@ -164,19 +164,20 @@ class _Generator:
         classes = [cls for cls in classes if not diagnostics.abstract_attributes(cls)]
         if not classes or self._chance(0.15):
             return ()
-        first = random.choice(classes)
-        if self._chance(0.6):
-            kin = [cls for cls in classes if set(cls.bases) == set(first.bases)]
-            classes = kin if len(first.bases) > 1 else classes
-        items = [first, *random.choices(classes, k=random.choice([0, 1, 1, 2, 3]))]
+        items = random.choices(classes, k=random.choice([1, 2, 2, 3, 4]))
+        twins = [cls for cls in self.part.caller.classes if cls in classes]
+        if twins and self._chance(0.4):
+            bases = random.choice(twins).bases
+            items = [cls for cls in classes if cls.bases == bases]
+            random.shuffle(items)
         if self._chance(0.1):
             items.insert(random.randrange(2), random.choice(list(receivers.FAKES)))
         return tuple(items)
 
 
-def _is_left_open(site, receiver, part):
+def _is_left_open(site, receiver, ruling, part):
     """Tell if the rules, or the program alone, do not settle what a call does."""
-    container, ruling = receiver.container, model.compiled(site, receiver, part)
+    container = receiver.container
     if ruling.reason == "no type, empty, one definition" and site.name not in part.rare.names:
         return True  # Other programs in the build may define the name too.
     if container is None:

@@ -52,7 +52,7 @@ def declared_class(site, part):
 
 def found_for(cls, name, part):
     """Return the loaded definitions of `name` that `cls` has, rivals and all."""
-    return model.definitions(cls, name, model.extensions_in(model.loaded(part.caller)))
+    return model.definitions(cls, name, part.loaded_extensions)
 
 
 def run_for(cls, site, part):

@@ -49,6 +49,12 @@ class SizedIterator:
         return self._items.pop(0)
 
 
+class Rows(list[Any]):
+    def __init__(self, items: list[Any], **attributes: object) -> None:
+        super().__init__(items)
+        vars(self).update(attributes)
+
+
 def having(name: str, attribute: object, *bases: type) -> Any:
     return type("Having", bases, {name: attribute})
 

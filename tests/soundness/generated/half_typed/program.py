@@ -1,7 +1,9 @@
 """The half-typed part of a program, as data."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from .. import model
 from ..containers import Container
 from ..program import Class, Declared, Module
 from .settings import SETTINGS
@@ -74,3 +76,7 @@ class HalfTyped:
     """The modules of the typed part that define classes and extensions."""
     checks_untyped_defs: bool
     sites: list[Site] = field(default_factory=list)
+
+    @cached_property
+    def loaded_extensions(self):
+        return model.extensions_in(model.loaded(self.caller))

@@ -25,6 +25,8 @@ WITH_THE_ATTRIBUTE = [
     'having("__getattr__", own)()',
     'having("__getattr__", own, list)(items)',
     'having("NAME", None, list)(items)',
+    "Rows(items, NAME=own)",
+    'Rows(items, NAME="own")',
     'having("NAME", raising(AttributeError), list)(items)',
 ]
 OTHER_OBJECTS = [

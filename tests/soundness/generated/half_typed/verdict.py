@@ -42,6 +42,7 @@ def _codes(site, part):
     """Return the codes of what a plain run of mypy reports for the call."""
     if not (model.is_checked(site, part) and site.declared):
         return set()
+    # With that error ignored, the elements decide a call on a `list[Any]`.
     return {"swarm-plain-call"} if site.declared.element else {"attr-defined"}
 
 
