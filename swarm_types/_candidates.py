@@ -14,12 +14,13 @@ class Candidates(NamedTuple):
     name: str
     home: NamedModule | None = None
     """The module of the definition, if the compiler has seen just one."""
-    several: tuple[str, ...] = ()
-    """The labels of some definitions, if it has seen more."""
+    labels: tuple[str, ...] = ()
+    """The labels of the first few definitions that it has seen."""
+    has_several: bool = False
 
     def only_owner(self) -> type | None:
         """Return the class that has the group method, if the program has just one definition."""
-        if self.several:
+        if self.has_several:
             return None
         loaded = _loaded(self.name)
         if not loaded and self.home:
@@ -29,7 +30,7 @@ class Candidates(NamedTuple):
 
     def advice(self, why: str) -> str | None:
         """Say what to do about a receiver of which `why` holds, if the name has a definition."""
-        labels = sorted({*self.several, *(one.label for one in _loaded(self.name))})
+        labels = sorted({*self.labels, *(one.label for one in _loaded(self.name))})
         if not labels:
             return None
         return (

@@ -15,7 +15,7 @@ from ._element_type import lineage
 from ._forwarder import Binder, Reference, skipped
 from ._modules import NamedModule
 from ._swarm import Swarm
-from ._untyped import UntypedSite, is_group_method
+from ._untyped import UntypedSite, defines, is_group_method
 
 __all__ = ["Site", "UntypedSite", "type_of"]
 
@@ -35,7 +35,8 @@ class Site:
     The module is found at the first call, by which time any import cycle has finished. The class is
     read from the module at every call, so that reloading or patching it takes effect. An empty
     `module` means the module that creates the site. A class that has no such global name, as with
-    `cls` or a local class, is passed at each call instead.
+    `cls` or a local class, is passed at each call instead. `has_several` says that the program has
+    more than one definition of `name`, which matters only if the class cannot be found.
     """
 
     home: Any
@@ -46,8 +47,11 @@ class Site:
     _is_property: bool
     _must_look_up = False
 
-    def __init__(self, name: str, module: str = "", qualname: str = "") -> None:
+    def __init__(
+        self, name: str, module: str = "", qualname: str = "", has_several: bool = False
+    ) -> None:
         self._name = name
+        self._candidates = Candidates(name, has_several=has_several)
         self._module = NamedModule(module, sys._getframe(1).f_globals)
         self._qualname = qualname
         self._read = attrgetter(f"home.{qualname}")
@@ -65,7 +69,7 @@ class Site:
                 method = getattr(cls, self._attribute)
                 return method(receiver) if self._is_property else MethodType(method, receiver)
         name = self._name
-        own = self._own(receiver) if isinstance(receiver, Swarm) else getattr(receiver, name, _NONE)
+        own = self._own(receiver) if isinstance(receiver, Swarm) else _own_of_plain(receiver, name)
         if own is not _NONE and not is_group_method(own, receiver, name):
             return own
         if isinstance(receiver, str | bytes) or not hasattr(type(receiver), "__iter__"):
@@ -78,7 +82,9 @@ class Site:
             # one for another platform, so it is imported only if the elements cannot decide.
             element = self._element(may_import=not has_own_method)
         if element is None or (has_own_method and not _fits(first, element)):
-            return _deciding.group_call(receiver, Candidates(name), _missing(receiver, name))
+            return _deciding.group_call(
+                receiver, self._candidates, self._missing(receiver, element)
+            )
         found = _lookup.lookup(element, name, receiver)
         if not (self._builtins or self._must_look_up):
             self._choose_path(element, found, is_fixed)
@@ -146,6 +152,12 @@ class Site:
         cls = found if isinstance(found, type) else get_origin(found)
         return cls if isinstance(cls, type) else None
 
+    def _missing(self, receiver: object, element: type | None) -> AttributeError:
+        message = f"{type(receiver).__name__!r} object has no attribute {self._name!r}"
+        if element is None:
+            message += f", and the declared {self._qualname} is not a class at this point"
+        return AttributeError(message, name=self._name, obj=receiver)
+
     def __getstate__(self) -> tuple[str, str, dict[str, object]]:
         names = {}
         if self._qualname and self._element(may_import=True):
@@ -163,6 +175,13 @@ class _Home:
         self.__dict__ = namespace
 
 
+def _own_of_plain(receiver: object, name: str) -> Any:
+    """Return the attribute of `receiver`, if it has one. An error inside a property is raised."""
+    if type(receiver) not in _BUILTINS and defines(type(receiver), name):
+        return getattr(receiver, name)
+    return getattr(receiver, name, _NONE)
+
+
 def _first(receiver: object) -> object:
     """Return the first element, if looking is harmless. It is not for an iterator or a query."""
     if type(receiver) in _BUILTINS or (
@@ -178,8 +197,3 @@ def _fits(element: object, declared: type) -> bool:
         return isinstance(element, declared) or declared in lineage(type(element))
     except TypeError:  # Python cannot test for a protocol or a TypedDict.
         return isinstance(declared, type)
-
-
-def _missing(receiver: object, name: str) -> AttributeError:
-    message = f"{type(receiver).__name__!r} object has no attribute {name!r}"
-    return AttributeError(message, name=name, obj=receiver)

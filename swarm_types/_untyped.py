@@ -1,8 +1,8 @@
 """An attribute of a receiver whose type is not known, which is a group call on some collections."""
 
 import sys
+from _io import _IOBase
 from collections import defaultdict
-from io import IOBase
 from types import MethodType, SimpleNamespace
 from typing import Any
 from weakref import finalize
@@ -13,7 +13,7 @@ from ._forwarder import skipped
 from ._modules import NamedModule
 from ._swarm import Swarm
 
-_NEVER_RECEIVERS = str, bytes, IOBase, type
+_NEVER_RECEIVERS = str, bytes, _IOBase, type
 """These may be iterable, as an enum is, but nobody means a group call on one."""
 
 _is_ordinary: defaultdict[str, dict[int, bool]] = defaultdict(dict)
@@ -23,14 +23,14 @@ _is_ordinary: defaultdict[str, dict[int, bool]] = defaultdict(dict)
 class UntypedSite:
     """One `receiver.name` in the code. With `S` for the site, it becomes `S.on(receiver).name`.
 
-    `home` and `several` are as in `Candidates`.
+    `labels` are as in `Candidates`. If there is just one, `home` is the name of its module.
     """
 
     __slots__ = ("_candidates", "_is_ordinary", "ordinary")
 
-    def __init__(self, name: str, home: str = "", *several: str) -> None:
+    def __init__(self, name: str, home: str = "", *labels: str) -> None:
         module = NamedModule(home, sys._getframe(1).f_globals) if home else None
-        self._candidates = Candidates(name, module, several)
+        self._candidates = Candidates(name, module, labels, len(labels) > 1)
         self._is_ordinary = _is_ordinary[name]
         self.ordinary: type | None = None
         """The class of the latest ordinary receiver. Compiled code skips `on` for another one."""
@@ -75,19 +75,20 @@ class UntypedSite:
         return classmethod_of_node
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return UntypedSite, (self._candidates.name, "", *self._candidates.several)
+        return UntypedSite, (self._candidates.name, "", *self._candidates.labels)
 
 
 def _may_need_group_call(cls: type, name: str) -> bool:
-    """Tell if `cls` is a class of plain collections that may lack the attribute `name`.
-
-    This reads the classes' dictionaries, and so runs no `__getattr__` of a metaclass.
-    """
-    is_iterable = any("__iter__" in vars(base) for base in cls.__mro__)
+    """Tell if `cls` is a class of plain collections that may lack the attribute `name`."""
     is_excluded = any(base is other for base in cls.__mro__ for other in (*_NEVER_RECEIVERS, Swarm))
-    if is_excluded or not is_iterable:
+    if is_excluded or not defines(cls, "__iter__"):
         return False
-    return _deciding.has_method(cls, name) or not any(name in vars(base) for base in cls.__mro__)
+    return _deciding.has_method(cls, name) or not defines(cls, name)
+
+
+def defines(cls: type, name: str) -> bool:
+    """Tell if `cls` gives its instances `name`. Unlike `hasattr`, this leaves the metaclass out."""
+    return any(name in vars(base) for base in cls.__mro__)
 
 
 def is_group_method(attribute: object, receiver: object, name: str) -> bool:

@@ -106,7 +106,8 @@ def test_a_missing_package_that_may_hide_a_call_stops_the_build(fishery, project
     assert (
         f'src/fishery/more.py:{code.count(chr(10)) + 1}: error: "{name}" may be a group call, but '
         'this build has no types for "supplier"; add that package, or its stubs, to "requires" in '
-        "[build-system], or annotate the receiver  [swarm-element]"
+        "[build-system], or annotate the receiver; if it has no types, have mypy ignore its "
+        "import  [swarm-element]"
     ) in done.stdout + done.stderr
     assert not list(project.root.glob("dist/*"))
 
@@ -117,6 +118,15 @@ def test_a_missing_package_that_hides_no_call_stops_nothing(fishery, project):
     project.write({"src/fishery/more.py": code})
     done = build(project, "-w")
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_elements_decide_for_a_package_that_the_project_knows_to_lack_types(fishery, project):
+    fishery()
+    code = "import joblib  # type: ignore[import-untyped]\njoblib.load('school').who()\n"
+    project.write({"src/fishery/more.py": code})
+    done = build(project, "-w")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert b"UntypedSite('who'" in contents(next(project.root.glob("dist/*")))["fishery/more.py"]
 
 
 @pytest.mark.parametrize(

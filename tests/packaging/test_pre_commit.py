@@ -32,6 +32,7 @@ HELPER = """
         return sum(fish.weight for fish in school)
 """
 PLAIN_CALL = "from pkg.sea import Fish\n\n[Fish()].attack()\n"
+UNTYPED_CALL = "def play(school):\n    school.attack()\n"
 
 
 def documented(checkout, language):
@@ -78,14 +79,14 @@ def commit(project, files):
 
 
 def test_documented_hooks_pass_clean_code_and_stop_each_fault(gated, config):
-    hooks = "swarm-types stubs --check", "swarm-types scan", "mypy"
+    hooks = "swarm-types stubs --check", "swarm-types explain --check", "swarm-types scan", "mypy"
     assert gated.swarm_types("stubs", "src").returncode == 0
     assert "-> Version: ..." in (gated.root / STUB).read_text()
     clean = {".pre-commit-config.yaml": config, "src/pkg/__init__.py": "VERSION = 1\n"}
     assert commit(gated, clean) == (True, dict.fromkeys(hooks, "Passed"))
 
     changed = SEA.replace("Self])", "Self], force: int = 1)") + HELPER
-    faulty = {"src/pkg/sea.py": changed, "src/pkg/game.py": PLAIN_CALL}
+    faulty = {"src/pkg/sea.py": changed, "src/pkg/game.py": PLAIN_CALL + UNTYPED_CALL}
     assert commit(gated, faulty) == (False, dict.fromkeys(hooks, "Failed"))
 
 

@@ -114,15 +114,18 @@ class Checker:
         return self._checker._type_maps[0]
 
     @contextmanager
-    def apart(self) -> Iterator[None]:
-        """Let the block analyse and check code that leaves no message and no name behind."""
+    def apart(self) -> Iterator[dict[nodes.Expression, types.Type]]:
+        """Let the block check code that leaves nothing behind. Yield what it has checked."""
         checker, names = self._checker, dict(self.tree.names)
         scopes, checker.scope.stack = checker.scope.stack, [self.tree]
         # mypy defers nothing in its last pass, and this code will be gone before a later one.
         last_pass, checker.last_pass = checker.last_pass, checker.pass_num
         try:
-            with checker.msg.filter_errors(save_filtered_errors=True, filter_deprecated=True):
-                yield
+            with (
+                checker.msg.filter_errors(save_filtered_errors=True, filter_deprecated=True),
+                checker.local_type_map as checked,
+            ):
+                yield checked
         finally:
             checker.scope.stack, checker.last_pass = scopes, last_pass
             self.tree.names.clear()

@@ -1,7 +1,7 @@
 """The attributes that a module reads, and what mypy knows of the receiver of each."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 
 from mypy import nodes, types
 
@@ -50,15 +50,14 @@ class Receivers:
         }
 
     def judged(
-        self, checked: Iterable[nodes.Expression]
+        self, checked: Mapping[nodes.Expression, types.Type]
     ) -> Iterator[tuple[nodes.MemberExpr, str | None]]:
         """Yield each attribute among `checked`, with why it may be a group call, or else `None`."""
-        for node in checked:
+        for node in list(checked):
             if type(node) is nodes.MemberExpr:
-                yield node, self._why_open(node)
+                yield node, self._why_open(node, types.get_proper_type(checked.get(node.expr)))
 
-    def _why_open(self, node: nodes.MemberExpr) -> str | None:
-        receiver = types.get_proper_type(self._chk.checked().get(node.expr))
+    def _why_open(self, node: nodes.MemberExpr, receiver: types.ProperType | None) -> str | None:
         if receiver is None:  # mypy has resolved the whole name, as it does for `os.name`.
             return None
         # mypy also visits an operand that it takes for unreachable. But there the receiver is

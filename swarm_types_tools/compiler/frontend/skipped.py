@@ -8,7 +8,7 @@ mypy is given a copy of the code around it, which `copies` has changed so that n
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from mypy import nodes
 from mypy.util import correct_relative_import
@@ -74,21 +74,21 @@ class Copies:
         chk = self._chk
         function = symbols.converted(function_for(chk, self._syntax, part, change), chk.options)
         cls = part.cls if part.is_method else None
-        known = len(chk.checked())
 
         def hear(call: GroupCall, node: nodes.MemberExpr) -> None:
             if place_of(node) in part.places:
                 self._on_call(call, node)
 
-        with chk.apart(), self._session.members.diverted(hear):
+        with chk.apart() as checked, self._session.members.diverted(hear):
             self._session.registry.build.analyse_apart(chk, function, cls)
             chk.check_function(function, cls)
-            new = list(islice(reversed(chk.checked()), len(chk.checked()) - known))
-            return {
-                (node.name, place_of(node)): why
-                for node, why in self._receivers.judged(new)
-                if why != UNCHECKED and place_of(node) in part.places
-            }
+        # The module must be checked again when one of these types changes.
+        chk.depend_on(checked.values())
+        return {
+            (node.name, place_of(node)): why
+            for node, why in self._receivers.judged(checked)
+            if why != UNCHECKED and place_of(node) in part.places
+        }
 
     def _parts(self, paths: Iterable[list[ast.AST]]) -> list[Part]:
         places: dict[tuple[ast.stmt, nodes.TypeInfo | None, bool], set[Place]] = defaultdict(set)

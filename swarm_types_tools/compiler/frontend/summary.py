@@ -2,15 +2,19 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 
 from mypy import nodes
 
 from swarm_types_mypy.internals.checker import Checker
+from swarm_types_mypy.model import lookup
 from swarm_types_mypy.model.places import Places, place_of
+from swarm_types_mypy.model.records import short
+from swarm_types_mypy.model.registry import Registry
 from swarm_types_mypy.session import Session
 from swarm_types_mypy.uses.calls import GroupCall
 
+from ...project import classes_in
 from .attributes import UNCHECKED, Receivers, attributes, may_be_rewritten
 from .report import NOTHING, Summary
 from .skipped import Copies, Key
@@ -53,7 +57,7 @@ def summarise(
 def _visited(chk: Checker, session: Session, places: Places) -> dict[Key, str | None]:
     """Judge the attributes that mypy has visited. It may visit one place with several types."""
     judged: dict[Key, str | None] = {}
-    for node, why in Receivers(chk, session.registry).judged(list(chk.checked())):
+    for node, why in Receivers(chk, session.registry).judged(chk.checked()):
         if why != UNCHECKED and (place := places.of(node)):
             judged[node.name, place] = why or judged.get((node.name, place))
     return judged
@@ -65,4 +69,13 @@ def _definitions(chk: Checker, session: Session, places: Places) -> list[Written
     # mypy knows a decorator under any name, and the text shows what mypy skips.
     found = {Written(one.name, module, one.label) for one in record.definitions}
     found |= written_in(module, places.source, places.syntax)
+    found.update(_overrides(chk.tree, session.registry))
     return sorted(found | of_chainable() if record.chainables else found)
+
+
+def _overrides(tree: nodes.MypyFile, registry: Registry) -> Iterator[Written]:
+    """Yield the module's overrides of group methods, as one without a mark has no record."""
+    for cls in classes_in(tree):
+        for attribute in registry.attributes.intersection(cls.names):
+            for inherited in lookup.by_attribute(registry, cls, attribute)[:1]:
+                yield Written(inherited.name, tree.fullname, f"{short(cls.fullname)}.{attribute}")

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from heapq import nsmallest
 from importlib.metadata import Distribution
 from pathlib import Path
 
@@ -31,11 +32,13 @@ class Vocabulary:
         self.names = frozenset({*self._definitions, *more_names})
 
     def site(self, end: tuple[int, int], name: str, why: str) -> UntypedSite:
-        found = sorted(self._definitions.get(name, ()))
-        if len(found) == 1:
-            return UntypedSite(end, name, why, home=found[0].module)
-        labels = tuple(written.label for written in found[:_MOST_LABELS])
-        return UntypedSite(end, name, why, several=labels)
+        found = nsmallest(_MOST_LABELS, self._definitions.get(name, ()))
+        home = found[0].module if len(found) == 1 else ""
+        labels = tuple(written.label for written in found)
+        return UntypedSite(end, name, why, home, labels)
+
+    def has_several(self, name: str) -> bool:
+        return len(self._definitions.get(name, ())) > 1
 
 
 def vocabulary_of(run: Run, watch: Watch) -> Vocabulary:

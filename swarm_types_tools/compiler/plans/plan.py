@@ -59,6 +59,8 @@ class Site(NamedTuple):
     """If `qualname` starts with a local name, such as `cls`, the line that defines it."""
     is_on_cls: bool = False
     """Whether that name is the first parameter of a classmethod."""
+    has_several: bool = False
+    """Whether the program has more than one definition of the name."""
     problem: str = ""
     """Why the site cannot be compiled."""
 
@@ -77,8 +79,8 @@ class UntypedSite(NamedTuple):
     """Why mypy has no element type."""
     home: str = ""
     """The module that defines the group method, if the program has one definition of the name."""
-    several: tuple[str, ...] = ()
-    """The labels of some definitions, if it has more."""
+    labels: tuple[str, ...] = ()
+    """The labels of the first few definitions."""
 
 
 AnySite = Site | UntypedSite

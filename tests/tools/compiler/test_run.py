@@ -239,13 +239,13 @@ def test_errors_stop_the_program_with_mypys_output(project):
     )
 
 
-def test_in_a_body_that_mypy_does_not_check_only_group_calls_count(project):
-    main = "import sea\ndef f():\n    return len(1)\ndef g():\n    return [sea.Fish()].who({})\n"
-    project.write({"sea.py": SEA, "main.py": main.format("") + "print(g())\n"})
-    assert outcome(project.swarm_types("run", "main.py")) == ("Fish\n", "", 0)
-    project.write({"main.py": main.format("''")})
-    assert project.swarm_types("run", "main.py").stderr.splitlines()[:-1] == [
-        'main.py:5: error: Argument 1 to "who" of "Fish" has incompatible type "str"; '
+def test_nothing_counts_in_a_body_that_mypy_does_not_check(project):
+    main = "import sea\ndef f():\n    return len(1), [sea.Fish()].who('')\nprint('ran')\n"
+    project.write({"sea.py": SEA, "main.py": main})
+    assert outcome(project.swarm_types("run", "main.py")) == ("ran\n", "", 0)
+    project.write({"main.py": f"# mypy: check-untyped-defs\n{main}"})
+    assert project.swarm_types("run", "--lenient", "main.py").stderr.splitlines()[:-1] == [
+        'main.py:4: error: Argument 1 to "who" of "Fish" has incompatible type "str"; '
         'expected "int"  [arg-type]'
     ]
 

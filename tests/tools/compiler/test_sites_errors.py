@@ -29,10 +29,6 @@ NO_NAME = (
     'its element class "Own" has no name in this scope; move the class to the top level, or make '
     'the receiver a "Swarm"  [swarm-element]'
 )
-SKIPPED = (
-    'error: Cannot compile "who": mypy skips this line on this platform and version, or always; '
-    "move the call into a function that it checks, or call the method on its class  [swarm-element]"
-)
 
 
 def test_no_site_is_compiled_on_a_guess(project):
@@ -77,64 +73,17 @@ def test_no_site_is_compiled_on_a_guess(project):
     assert not (project.root / "dist").exists()
 
 
-def test_a_bad_group_call_counts_where_other_errors_are_ignored(project):
-    bad = "# mypy: ignore-errors\nimport sea\nwrong: int = ''\n{sea.Cod()}.first()\n"
-    by_name = "import importlib\nimportlib.import_module('bad')\n"
-    project.write({"sea.py": SEA, "bad.py": bad, "by_name.py": by_name})
-    error = (
-        'bad.py:4: error: Group method "first" of "Cod" needs a "list[Cod]", not "set[Cod]"  '
-        "[swarm-container]"
-    )
-    done = project.swarm_types("run", "bad.py")
-    assert (done.stderr.splitlines()[:-1], done.returncode) == ([error], 1)
-    done = project.swarm_types("run", "by_name.py")
-    assert done.stderr.splitlines()[-2:] == ["ImportError: bad cannot be compiled:", error]
-
-
-def test_build_refuses_a_call_that_would_fail_only_elsewhere(project):
-    main = """
-        import sys, first
-        if sys.platform == "plan9":
-            from plan9 import cods
-            cods.who()
-        if sys.version_info >= (3, 99):
-            import plan9
-            plan9.cods.who()
-    """
-    hidden = "import typing\nif typing.TYPE_CHECKING: ...\nelse: import plan9; plan9.cods.who()\n"
-    project.write({"app/sea.py": SEA, "app/main.py": main, "app/hidden.py": hidden})
-    # mypy has checked plan9 before the others, but does not know that they depend on it.
-    project.write({"app/plan9.py": "import sea\ncods = [sea.Cod()]\n"})
-    project.write({"app/first.py": "import plan9\n"})
-    done = project.swarm_types("build", "app", "--out", "dist")
-    places = "hidden.py:3", "main.py:4", "main.py:7"
-    assert done.stderr.splitlines() == [f"app/{place}: {SKIPPED}" for place in places]
-    assert done.returncode == 1
-
-
-def test_run_says_why_a_call_was_left_as_written(project):
-    main = "import sea\ndef ask(school):\n    school.who()\nask([sea.Cod()])\n"
-    project.write({"sea.py": SEA, "main.py": main})
+def test_a_bad_group_call_counts_only_where_the_projects_mypy_reports_it(project):
+    bad = "import sea\nwrong: int = ''\nif wrong:\n    {sea.Cod()}.first()\n"
+    project.write({"sea.py": SEA, "bad.py": bad, "main.py": "print(__import__('bad').__name__)"})
     assert project.swarm_types("run", "main.py").stderr.splitlines()[-2:] == [
-        "AttributeError: 'list' object has no attribute 'who'",
-        'If "who" is meant as a group method, this call was not compiled: mypy takes the line for '
-        'unreachable, or the receiver for "Any". Check with reveal_type().',
+        "ImportError: bad cannot be compiled:",
+        'bad.py:4: error: Group method "first" of "Cod" needs a "list[Cod]", not "set[Cod]"  '
+        "[swarm-container]",
     ]
-
-
-def test_a_class_that_exists_only_for_mypy_is_named_when_the_call_runs(project):
-    main = """
-        import sea, typing
-        if typing.TYPE_CHECKING:
-            class Ghost(sea.Fish): ...
-        ghosts: "list[Ghost]" = []
-        ghosts.who()
-    """
-    project.write({"sea.py": SEA, "main.py": main})
-    assert project.swarm_types("run", "main.py").stderr.splitlines()[-1] == (
-        "swarm_types.ElementTypeError: the element type __main__.Ghost of this call is not a "
-        "class at this point: define it before the call runs, and keep it under that name"
-    )
+    project.write({"bad.py": f"# mypy: ignore-errors\n{bad}"})
+    done = project.swarm_types("run", "main.py")
+    assert (done.stderr, done.stdout) == ("", "bad\n")
 
 
 def test_a_chain_longer_than_source_can_nest_runs_and_is_refused_by_build(project):

@@ -1,4 +1,4 @@
-"""Wherever Python's grammar takes an expression, a group call gets mypy's note, and runs."""
+"""Wherever Python's grammar takes an expression, a group call goes by its declared type."""
 
 import ast
 import sys
@@ -10,7 +10,8 @@ import asyncio, contextlib, enum, sys, typing
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypedDict
 import sea
 MYPY = ALWAYS = False
-xs = [sea.Herring()]
+class Young(sea.Herring): ...
+xs: list[sea.Herring] = [Young()]
 def seen(number: int, value: str, result: Any = None) -> Any:
     print(number, value)
     return result
@@ -138,7 +139,7 @@ NO_CALL = (
 
 @pytest.fixture
 def sea(sea):
-    sea.configure({"pyproject.toml": SETTINGS}, "mypy", "run")
+    sea.configure({"pyproject.toml": SETTINGS}, "run")
     return sea
 
 
@@ -176,13 +177,6 @@ def test_the_places_cover_the_grammar():
     )
 
 
-def test_mypy_has_a_note_for_each(sea):
-    sea.write({"main.py": MAIN})
-    said = sea.mypy("--check-untyped-defs", "main.py")
-    noted = [int(line.split(":")[1]) for line in said if "needs compiling" in line]
-    assert sorted(noted) == [n for n, line in enumerate(MAIN.splitlines(), 1) if "xs.who" in line]
-
-
 @pytest.mark.parametrize("command", ["run", "build"])
 def test_each_runs(sea, command):
     sea.write({"main.py": MAIN})
@@ -216,18 +210,18 @@ def test_each_runs(sea, command):
 def test_a_call_runs_where_mypy_misses_that_a_value_has_changed(sea, body):
     main = f"""
         import sea
+        class Young(sea.Herring): ...
         class Pond:
             is_open = False
             fish: list[sea.Herring] | None = None
             next: "Pond | None" = None
-            stock: list[sea.Herring] = []
+            stock: list[sea.Herring] = [Young()]
             def open(self) -> None:
-                self.is_open, self.fish, self.next = True, [sea.Herring()], self
+                self.is_open, self.fish, self.next = True, [Young()], self
             def visit(self, xs: list[sea.Herring], one: sea.Fish) -> None:
                 {body}
-        Pond().visit([], sea.Herring())
+        Pond().visit([Young()], Young())
     """
     sea.write({"main.py": main})
-    assert "needs compiling" in "".join(sea.mypy("main.py"))
     done = sea.swarm_types("run", "main.py")
     assert (done.stderr, done.stdout) == ("", "Herring\n")
