@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from reprlib import recursive_repr
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -29,7 +28,7 @@ from ._element_type import (
     shared_classes,
     written_element,
 )
-from ._swarm import Swarm, describe
+from ._swarm import Swarm
 
 E_co = TypeVar("E_co", covariant=True)
 B = TypeVar("B", bound="BuiltinSwarm[Any]")
@@ -82,9 +81,8 @@ class BuiltinSwarm(Swarm[E_co]):
         def _swarm_like(self) -> Self:
             """Tells the overloads of `Chainable` that its results have this class."""
 
-    @recursive_repr()
-    def __repr__(self) -> str:
-        return describe(self, self._swarm_builtin(self))
+    def _swarm_shown(self) -> object:
+        return self._swarm_builtin(self)
 
 
 def _filled(cls: type[B], items: Iterable[Any]) -> B:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar
 
 from . import _classes, _dispatch, _lookup, _pickling
 from ._classes import Alias, is_typed, subscript, typed_class, typed_twice
-from ._compat import fastapi, sqlalchemy
+from ._compat import fastapi, ipython, sqlalchemy
 from ._element_type import (
     PLACEHOLDER,
     ElementTypeError,
@@ -72,14 +72,26 @@ class Swarm(Base[E_co]):
 
     @recursive_repr()
     def __repr__(self) -> str:
-        return describe(self, list(self))
+        return f"{_title(self)}({self._swarm_shown()!r})"
+
+    def _repr_pretty_(self, printer: Any, is_cycle: bool) -> None:
+        """Let IPython break and cut a long swarm as it does a list."""
+        # Hypothesis calls this too, even if a subclass has its own `__repr__`.
+        if type(self).__repr__ is Swarm.__repr__:
+            ipython.print_call(printer, _title(self), ... if is_cycle else self._swarm_shown())
+        else:
+            printer.text(repr(self))
+
+    def _swarm_shown(self) -> object:
+        """Return the plain collection that stands for the elements in a repr."""
+        return list(self)
 
 
-def describe(swarm: Any, items: object) -> str:
-    """Return a repr such as `School[Herring]([...])`."""
+def _title(swarm: Any) -> str:
+    """Return the start of a repr, such as `School[Herring]`."""
     name = type(swarm).__name__.partition("[")[0]
     element = element_or_none(swarm)
-    return f"{name}[{element.__name__}]({items!r})" if element else f"{name}({items!r})"
+    return f"{name}[{element.__name__}]" if element else name
 
 
 def _new_view(cls: object, items: Any = _NO_ITEMS, /, *, of: Any = None) -> Any:
@@ -145,8 +157,8 @@ class View(Swarm[E_co]):
     def __contains__(self, item: object, /) -> bool:
         return item in self._swarm_items
 
-    def __repr__(self) -> str:
-        return describe(self, self._swarm_items)
+    def _swarm_shown(self) -> object:
+        return self._swarm_items
 
     def __reduce__(self) -> tuple[Any, ...]:
         return subscript(Swarm, element_type(self)), (self._swarm_items,)
