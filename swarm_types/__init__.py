@@ -39,3 +39,14 @@ for _public in (Chainable, ElementTypeError, Swarm, SwarmList, SwarmSet, SwarmTu
 del _public
 
 __restore__ = Swarm.__restore__  # YAML can name only a global of a module.
+
+
+def load_ipython_extension(shell: object) -> None:
+    """IPython calls this for `%load_ext swarm_types`."""
+    # mypy would follow an import statement, and so read all of IPython in every user's project.
+    __import__("swarm_types._notebook", fromlist=["load"]).load(shell)
+
+
+def unload_ipython_extension(shell: object) -> None:
+    """IPython calls this for `%unload_ext swarm_types`."""
+    __import__("swarm_types._notebook", fromlist=["unload"]).unload(shell)

@@ -1,0 +1,110 @@
+"""Rewrites code that mypy never sees, such as a notebook's cell, so that the elements decide.
+
+A group method may be defined after the code that calls it, so every attribute read is rewritten.
+With `S` for the `UntypedSite` of the name and `T` for the builtin `type`:
+
+    shop.rows.total     S.on(shop.rows).total
+    rows.total          (S.on(rows) if T(rows) is not S.ordinary else rows).total
+"""
+
+import ast
+from collections.abc import Iterator
+from copy import copy
+from functools import cache
+from typing import TypeVar
+
+from ._compat import numba
+from ._untyped import UntypedSite
+
+Node = TypeVar("Node", bound=ast.AST)
+
+# With two underscores at each end, a name is neither mangled in a class nor listed by `%who`.
+_TYPE = "__swarm_type__"
+
+helpers: dict[str, object] = {_TYPE: type}
+"""The globals that the code from `with_helpers` needs. It only grows, as old functions live on."""
+
+_KEPT_FIELDS = "annotation", "returns", "type_params", "pattern"
+"""Python may keep an annotation as text, and a pattern allows only dotted names."""
+
+
+def with_helpers(tree: Node) -> Node:
+    """Rewrite `tree` in place, for a namespace that will then be given the `helpers`."""
+    for read in _reads(tree):
+        name = f"__swarm_site_{read.attr}__"
+        helpers[name] = site(read.attr)
+        if isinstance(read.value, ast.Name):
+            read.value = _on_variable(read, name)
+        else:
+            read.value = _on(read, name)
+    return tree
+
+
+def without_helpers(tree: Node) -> Node:
+    """Rewrite `tree` in place, into slower code that leaves no trace in its namespace."""
+    for read in _reads(tree):
+        read.value = _on(read, f"__import__({__name__!r}, fromlist=['site']).site({read.attr!r})")
+    return tree
+
+
+@cache
+def site(name: str) -> UntypedSite:
+    return UntypedSite(name)
+
+
+def _reads(tree: ast.AST) -> Iterator[ast.Attribute]:
+    """Yield the reads that may be group calls. The caller may replace the receiver of each.
+
+    The walk does not recurse, because a long chain of calls would exceed the recursion limit.
+    """
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        if numba.compiles(node) or type(node).__name__ == "TypeAlias":  # New in Python 3.12.
+            continue
+        for field, value in ast.iter_fields(node):
+            if field not in _KEPT_FIELDS:
+                children = value if isinstance(value, list) else [value]
+                pending += [child for child in children if isinstance(child, ast.AST)]
+        if isinstance(node, ast.Attribute) and _may_be_group_call(node):
+            yield node
+
+
+def _may_be_group_call(node: ast.Attribute) -> bool:
+    if not isinstance(node.ctx, ast.Load) or node.attr.startswith("__"):
+        return False
+    match node.value:
+        case ast.Constant() | ast.JoinedStr():
+            return False
+        # IPython turns each magic into a call on `get_ipython()`.
+        case ast.Call(func=ast.Name(id="super" | "get_ipython")):
+            return False
+    return True
+
+
+def _on(read: ast.Attribute, site: str) -> ast.expr:
+    call = _placed(f"{site}.on()", read)
+    assert isinstance(call, ast.Call)
+    call.args = [read.value]
+    return call
+
+
+def _on_variable(read: ast.Attribute, site: str) -> ast.expr:
+    """Return the faster form, which reads its receiver twice."""
+    test = _placed(f"{_TYPE}() is not {site}.ordinary", read.value)
+    assert isinstance(test, ast.Compare) and isinstance(test.left, ast.Call)
+    test.left.args = [copy(read.value)]
+    return ast.copy_location(ast.IfExp(test, _on(read, site), copy(read.value)), read.value)
+
+
+def _placed(source: str, place: ast.expr) -> ast.expr:
+    """Parse `source`, and give it the position that a traceback shows for `place`."""
+    place = copy(place)
+    # Python reports a link of a chain that spans lines on the line of its name.
+    if isinstance(place, ast.Attribute) and place.end_lineno and place.end_lineno > place.lineno:
+        place.lineno = place.end_lineno
+        place.col_offset = max((place.end_col_offset or 0) - len(place.attr.encode()), 0)
+    made = ast.parse(source, mode="eval").body
+    for node in ast.walk(made):
+        ast.copy_location(node, place)
+    return made
