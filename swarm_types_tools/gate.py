@@ -43,12 +43,18 @@ class _Gate:
         """The names whose first import loads the compiler."""
         self.wake: Callable[[], None] = lambda: None
         """What loads it."""
+        self.serves_doctests = False
 
     def find_spec(
         self, name: str, path: "Sequence[str] | None" = None, target: "ModuleType | None" = None
     ) -> "ModuleSpec | None":
         if name in self.waiting:
             self.wake()
+        if name == "doctest" and self.serves_doctests:
+            from . import doctests
+
+            if spec := doctests.find_spec(lambda: self.serves_doctests):
+                return spec
         return self.find(name, path, target) if self.find else None
 
     def open(self) -> None:
@@ -56,6 +62,11 @@ class _Gate:
             sys.meta_path = _MetaPath(sys.meta_path)
         if self not in sys.meta_path:
             sys.meta_path.insert(0, self)
+        self.serves_doctests = True
+        if "doctest" in sys.modules:
+            from . import doctests
+
+            doctests.adapt(vars(sys.modules["doctest"]), lambda: self.serves_doctests)
 
 
 class _MetaPath(list):  # type: ignore[type-arg]
@@ -81,6 +92,6 @@ def front_end_environment() -> "dict[str, str]":
 
 def stand_down() -> None:
     """Compile nothing in this process, or in those that it starts."""
-    gate.find, gate.waiting = None, set()
+    gate.find, gate.waiting, gate.serves_doctests = None, set(), False
     os.environ.pop(VARIABLE, None)
     os.environ[CHECKING] = "1"

@@ -14,7 +14,7 @@ from _pytest.assertion.rewrite import AssertionRewritingHook, rewrite_asserts
 
 from ..extras import require
 from ..folders import real_file, source_folders
-from ..gate import VARIABLE
+from ..gate import VARIABLE, gate
 from ..trouble import Rejected, Trouble
 from . import program
 from .frontend.request import approved
@@ -45,6 +45,7 @@ def compile_imports(config: pytest.Config, *, is_lenient: bool) -> None:
     config.add_cleanup(patches.undo)
     patches.setenv(VARIABLE, "")
     patches.setattr(finder, "program", None)
+    patches.setattr(gate, "serves_doctests", True)
     program.begin(ProgramPlanner(request, str(Path.cwd()), plan))
 
 
