@@ -1,19 +1,22 @@
 """Rewrites code that mypy never sees, such as a notebook's cell, so that the elements decide.
 
 A group method may be defined after the code that calls it, so every attribute read is rewritten.
-With `S` for the `UntypedSite` of the name and `T` for the builtin `type`:
+With `S` for the site of the name and `T` for the builtin `type`:
 
     shop.rows.total     S.on(shop.rows).total
-    rows.total          (S.on(rows) if T(rows) is not S.ordinary else rows).total
+    rows.total          (S.on(rows) if "total" in S.known and T(rows) is not S.ordinary
+                            else rows).total
 """
 
 import ast
 from collections.abc import Iterator
 from copy import copy
 from functools import cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ._compat import numba
+from ._dispatch import known_names
+from ._forwarder import skipped
 from ._untyped import UntypedSite
 
 Node = TypeVar("Node", bound=ast.AST)
@@ -34,7 +37,7 @@ def with_helpers(tree: Node) -> Node:
         name = f"__swarm_site_{read.attr}__"
         helpers[name] = site(read.attr)
         if isinstance(read.value, ast.Name):
-            read.value = _on_variable(read, name)
+            read.value = _on_variable(read, read.value, name)
         else:
             read.value = _on(read, name)
     return tree
@@ -47,9 +50,34 @@ def without_helpers(tree: Node) -> Node:
     return tree
 
 
+class _Site(UntypedSite):
+    """A site that does nothing until some class has a group method of its name.
+
+    Most names never become one. A misspelt `rows.apend` must not iterate over the receiver, which
+    may run a query, and its traceback must have none of our frames.
+    """
+
+    __slots__ = ("_name", "known")
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self._name = name
+        self.known = known_names
+
+    @skipped
+    def on(self, receiver: object) -> Any:
+        if self._name in known_names and type(receiver) is not self.ordinary:
+            return UntypedSite.on(self, receiver)  # Before Python 3.12, `super()` is slow.
+        return receiver
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return site, (self._name,)
+
+
 @cache
 def site(name: str) -> UntypedSite:
-    return UntypedSite(name)
+    """Return the one site of `name`. Pickles of a notebook's functions call this by name."""
+    return _Site(name)
 
 
 def _reads(tree: ast.AST) -> Iterator[ast.Attribute]:
@@ -89,12 +117,13 @@ def _on(read: ast.Attribute, site: str) -> ast.expr:
     return call
 
 
-def _on_variable(read: ast.Attribute, site: str) -> ast.expr:
-    """Return the faster form, which reads its receiver twice."""
-    test = _placed(f"{_TYPE}() is not {site}.ordinary", read.value)
-    assert isinstance(test, ast.Compare) and isinstance(test.left, ast.Call)
-    test.left.args = [copy(read.value)]
-    return ast.copy_location(ast.IfExp(test, _on(read, site), copy(read.value)), read.value)
+def _on_variable(read: ast.Attribute, variable: ast.Name, site: str) -> ast.expr:
+    """Return the faster form, which may read its receiver twice."""
+    test = _placed(f"{read.attr!r} in {site}.known and {_TYPE}() is not {site}.ordinary", variable)
+    # Another transformer may have made the variable, with a name that does not parse.
+    (call,) = (node for node in ast.walk(test) if isinstance(node, ast.Call))
+    call.args = [copy(variable)]
+    return ast.copy_location(ast.IfExp(test, _on(read, site), copy(variable)), variable)
 
 
 def _placed(source: str, place: ast.expr) -> ast.expr:

@@ -55,7 +55,7 @@ class _Extension(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> ast.AST:
         """IPython calls this with each cell, and with the code of `%time` and `%timeit`."""
-        _interactive.with_helpers(node)
+        _interactive.with_helpers(ast.fix_missing_locations(node))  # Others may have added nodes.
         self._give_helpers()
         return node
 

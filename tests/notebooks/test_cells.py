@@ -1,5 +1,7 @@
 """`%load_ext swarm_types` in a real kernel: cells and magics."""
 
+import sys
+
 import pytest
 
 NO_TOTAL = "AttributeError: 'list' object has no attribute 'total'"
@@ -64,6 +66,28 @@ def test_other_objects_fail_as_before(kernel):
     assert kernel.reply("nothing.total").error == "NameError: name 'nothing' is not defined"
 
 
+@pytest.mark.parametrize("typo", ["query.fliter()", "[query][0].fliter()"])
+def test_a_typo_reads_no_elements_and_has_the_usual_traceback(kernel, typo):
+    kernel.run("class Query:\n    __len__ = __iter__ = lambda self: print('a query has run')")
+    reply = kernel.reply(f"query = Query()\n{typo}")
+    assert reply[:2] == ("", "AttributeError: 'Query' object has no attribute 'fliter'")
+    assert "swarm_types" not in reply.traceback
+
+
+def test_a_function_that_has_failed_works_once_the_method_exists(kernel):
+    kernel.run("def count(crates):\n    return crates.tonnage()")
+    missing = "AttributeError: 'list' object has no attribute 'tonnage'"
+    assert kernel.reply("count(rows)").error == missing
+    crate = """
+        from typing import NamedTuple
+        class Crate(NamedTuple):
+            @groupmethod
+            def tonnage(cls, crates): return len(crates)
+        count([Crate()])
+    """
+    assert kernel.run(crate) == "1"
+
+
 def test_a_traceback_points_at_the_link_of_a_chain(kernel):
     reply = kernel.reply("(\n    [rows[0], None]\n    .copy()\n    .total()\n)")
     marked = (line for line in reply.traceback.splitlines() if "-->" in line)
@@ -92,6 +116,20 @@ def test_patterns_and_annotations_stay_as_written(kernel):
     )
 
 
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="needs t-strings and lazy annotations")
+def test_the_text_of_lazy_values_and_templates_stays_as_written(kernel):
+    cell = """
+        import annotationlib, math
+        type Angle[T: math.pi] = math.tau
+        field = t"{rows.kind}".interpolations[0]
+        lazy = Angle.evaluate_value, Angle.__type_params__[0].evaluate_bound
+        as_text = annotationlib.Format.STRING
+        print(*(annotationlib.call_evaluate_function(one, as_text) for one in lazy))
+        field.expression, field.value
+    """
+    assert kernel.run(cell) == "math.tau math.pi\n('rows.kind', 'Order')"
+
+
 def test_a_function_for_numba_stays_as_written(kernel):
     cell = """
         njit = lambda **options: lambda function: function.__code__.co_names
@@ -101,6 +139,23 @@ def test_a_function_for_numba_stays_as_written(kernel):
         size
     """
     assert kernel.run(cell) == "('size',)"
+
+
+def test_the_nodes_of_an_earlier_transformer_are_served(kernel):
+    other = """
+        import ast
+        class Once(ast.NodeTransformer):
+            def visit_Module(self, tree):
+                get_ipython().ast_transformers[0] = ast.NodeTransformer()
+                read = ast.Attribute(ast.Name("@rows", ast.Load()), "kind", ast.Load())
+                tree.body[-1].value = read
+                return tree
+        globals()["@rows"] = rows
+        get_ipython().ast_transformers.insert(0, Once())
+    """
+    kernel.run(other)
+    assert kernel.run("0") == "'Order'"
+    kernel.run("del get_ipython().ast_transformers[0]")
 
 
 def test_the_helpers_are_not_listed(kernel):
