@@ -9,7 +9,6 @@ from types import MemberDescriptorType
 from typing import Any
 
 from . import _deciding, _lookup
-from ._element_type import element_or_none
 from ._swarm import Swarm
 
 _BUILTINS: tuple[Any, ...] = (
@@ -73,11 +72,8 @@ def _item(container: Any, key: Any) -> Any:
 
 def _names(receiver: object) -> Iterable[str]:
     cls = type(receiver)
-    if Swarm in cls.__mro__:  # `dir` has these too, but jedi may read the source instead.
-        element = element_or_none(receiver)
-        return _lookup.definitions(element) if element else ()
     builtin = next((one for one in _BUILTINS if issubclass(cls, one)), None)
-    if builtin is None:
+    if builtin is None or Swarm in cls.__mro__:  # IPython finds those of a swarm through `dir`.
         return ()
     try:
         classes = set(map(type, builtin.__iter__(receiver)))

@@ -7,6 +7,13 @@ OBJECTS = """
     refunds, mixed = (Refund(1),), [Refund(1), Order(1)]
     shop = types.SimpleNamespace(days={"mon": rows})
     swarm, view = SwarmList[Refund](), Swarm[Order](rows)
+    from ledgers import Ledger
+    ledger = Ledger[Order]([Refund(1)])
+"""
+LEDGERS = """
+    from typing import TypeVar
+    from swarm_types import SwarmList
+    class Ledger(SwarmList[TypeVar("E")]): ...
 """
 WATCHED = """
     import collections
@@ -28,6 +35,7 @@ def prompt(request, kernel):
 
 
 def test_a_collection_offers_what_its_elements_share(prompt):
+    prompt.write("ledgers.py", LEDGERS)
     prompt.run(OBJECTS)
     endings = {
         "rows.t": ["otal"],
@@ -39,6 +47,7 @@ def test_a_collection_offers_what_its_elements_share(prompt):
         "%time rows.t": ["otal"],
         "swarm.t": ["o_bank", "otal"],
         "view.t": ["otal"],
+        "ledger.t": ["otal"],
     }
     expected = {code: [code + ending for ending in found] for code, found in endings.items()}
     assert {code: prompt.completed(code) for code in endings} == expected
