@@ -16,7 +16,7 @@ HALF_TYPED_CALLS = SITES * RECEIVERS_PER_SITE
 
 _DECLARED = [LIST, LIST, COLLECTION, COLLECTION, ITERABLE, ITERATOR, SEQUENCE, SET, DICT]
 _PLAIN = [container for container in containers.PLAIN if container is not FIXED_TUPLE]
-_PLAIN += [receivers.ONLY_ITERABLE, receivers.SIZED_ITERATOR]
+_PLAIN += [receivers.ONLY_ITERABLE, *[receivers.SIZED_ITERATOR] * 3]
 
 # Left to chance, these reasons would crowd out the rest. Each is kept with this probability.
 _COMMON = {
@@ -33,7 +33,7 @@ _COMMON = {
     "no type, one class": 0.1,
     "no type, a shared class": 0.25,
     "no type, no shared method": 0.02,
-    "no type, empty, several definitions": 0.2,
+    "no type, empty, several definitions": 0.4,
 }
 
 
@@ -87,7 +87,7 @@ class _Generator:
     def _site(self, setting):
         random = self._random
         element = settings.SETTINGS[setting].element
-        is_rare = self._chance(0.05 if element == "class" else 0.3)
+        is_rare = self._chance(0.25 if element == "class" else 0.45)
         name = random.choice(self.part.rare.names if is_rare else self._hierarchy.names)
         declared = absent = None
         if element == "class":
@@ -108,11 +108,11 @@ class _Generator:
 
     def _classes_for(self, name):
         if name in self.part.rare.names:
-            return self.part.rare.imported.classes or self._hierarchy.classes
+            return self.part.rare.imported.classes
         return self._hierarchy.classes + self.part.caller.classes
 
     def _absent(self, cls, name):
-        condition = self._random.choice([None, *settings.FOR_MYPY_ALONE])
+        condition = self._random.choice([None, None, *settings.FOR_MYPY_ALONE])
         if condition is None or self._chance(0.5):
             return Absent(condition)
         return Absent(condition, Class(cls.name, [self._random.choice(self._classes_for(name))]))
@@ -165,10 +165,10 @@ class _Generator:
         if not classes or self._chance(0.15):
             return ()
         items = random.choices(classes, k=random.choice([1, 2, 2, 3, 4]))
-        twins = [cls for cls in self.part.caller.classes if cls in classes]
-        if twins and self._chance(0.4):
-            bases = random.choice(twins).bases
-            items = [cls for cls in classes if cls.bases == bases]
+        mixed = [cls for cls in classes if len(cls.bases) > 1]
+        if mixed and self._chance(0.3):
+            bases = set(random.choice(mixed).bases)
+            items = [cls for cls in mixed if set(cls.bases) == bases]
             random.shuffle(items)
         if self._chance(0.1):
             items.insert(random.randrange(2), random.choice(list(receivers.FAKES)))

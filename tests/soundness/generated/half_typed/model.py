@@ -107,7 +107,8 @@ def compiled(site, receiver, part):
     if receivers.is_iterator(container):
         return Ruling("no type, an iterator", ASKS_FOR_A_TYPE)
     if not receivers.is_looked_into(container):
-        return Ruling("another object", AS_UNCOMPILED)
+        # The error may add that the declared class is missing.
+        return Ruling("another object", "AttributeError" if is_typed(site, part) else AS_UNCOMPILED)
     if not receiver.items:
         return _without_elements(site, part)
     how, outcome = _by_elements(receiver.items, site, part)
