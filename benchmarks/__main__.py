@@ -5,10 +5,11 @@ import platform
 
 from mypy.version import __version__ as mypy_version
 
-from . import calls, chains, checking, extensions, footprint, migrating, rivals, starting
+from . import calls, chains, checking, extensions, footprint, migrating, rivals, starting, untyped
 
 SECTIONS = {
     "calls": calls,
+    "untyped": untyped,
     "chains": chains,
     "extensions": extensions,
     "rivals": rivals,

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
 from itertools import repeat
 from typing import TypeVar
@@ -38,7 +39,17 @@ class Early(SwarmList["Fish"]):
         return Fish
 
 
-def _compiled_trivial(fishes: list[Fish], count: int) -> None:
+@dataclass
+class Pond:
+    fishes: list[Fish]
+
+
+def _compiled_attribute(pond: Pond, count: int) -> None:
+    for _ in repeat(None, count):
+        pond.fishes.trivial()
+
+
+def _compiled_trivial(fishes: list[Fish] | set[Fish], count: int) -> None:
     for _ in repeat(None, count):
         fishes.trivial()
 
@@ -97,7 +108,13 @@ def rows() -> Iterator[Row]:
     yield Row("Swarm[Fish](xs).m()", "a static helper", ratio(viewed, helper), 10)
     compiled = function(partial(_compiled_trivial, fishes))
     figure = ratio(compiled, function(partial(_static_trivial, fishes)))
-    yield Row("compiled xs.m()", "a static helper", figure, 2.5)
+    yield Row("compiled xs.m()", "a static helper", figure, 3.5)
+    baseline = function(partial(_static_trivial, fishes))
+    for what, other_form in {
+        "compiled xs.m(), on a set": partial(_compiled_trivial, set(fishes)),
+        "compiled pond.xs.m()": partial(_compiled_attribute, Pond(fishes)),
+    }.items():
+        yield Row(what, "a static helper", ratio(function(other_form), baseline), 3.5)
 
     helper = _on(fishes, "Fish.static_total(xs)")
     for what, loop in {

@@ -82,9 +82,10 @@ class Site:
             # one for another platform, so it is imported only if the elements cannot decide.
             element = self._element(may_import=not has_own_method)
         if element is None or (has_own_method and not _fits(first, element)):
-            return _deciding.group_call(
-                receiver, self._candidates, self._missing(receiver, element)
-            )
+            missing = self._missing(receiver, element)
+            if binder := _deciding.binder_for(receiver, self._candidates, missing):
+                return binder.__get__(receiver)
+            raise missing
         found = _lookup.lookup(element, name, receiver)
         if not (self._builtins or self._must_look_up):
             self._choose_path(element, found, is_fixed)

@@ -6,7 +6,7 @@ from typing import Any
 from . import _lookup
 from ._candidates import Candidates
 from ._element_type import container_of, shared_classes
-from ._forwarder import Binder, skipped
+from ._forwarder import Binder
 
 _EMPTY: Any = object()
 
@@ -16,47 +16,45 @@ def has_method(cls: type, name: str) -> bool:
     return type(cls).__hash__ is not None and name in _lookup.definitions(cls)
 
 
-@skipped
-def group_call(items: Any, candidates: Candidates, missing: AttributeError) -> Any:
-    """Return the attribute that `items` lacks, as the elements decide it.
+def binder_for(items: Any, candidates: Candidates, missing: AttributeError) -> Binder | None:
+    """Return what binds the group method that the elements decide on, if there is one.
 
-    If they have no such group method, raise `missing`, which is Python's own error.
+    Otherwise the caller raises `missing`, which is Python's own error. It may have gained advice.
     """
-    element = _start_of_lookup(items, candidates, missing)
-    found = _lookup.lookup(element, candidates.name, items)
-    return Binder(element, found, is_found_again=False).__get__(items)
+    element, advice = _start_of_lookup(items, candidates)
+    if element is not None:
+        return Binder(
+            element, _lookup.lookup(element, candidates.name, items), is_found_again=False
+        )
+    if advice:
+        missing.args = (f"{missing}; {advice}",)
+    return None
 
 
-def _start_of_lookup(items: Any, candidates: Candidates, missing: AttributeError) -> type:
+def _start_of_lookup(items: Any, candidates: Candidates) -> tuple[type | None, str | None]:
+    """Return the class at which the lookup starts, or else any advice for the user."""
     name = candidates.name
     if hasattr(type(items), "__next__"):
-        raise _with(missing, candidates.advice("it is an iterator"))
+        return None, candidates.advice("it is an iterator")
     if not hasattr(type(items), "__len__"):  # Its `__iter__` may work only once, or never end.
-        raise missing
+        return None, None
     try:
         first = next(iter(items), _EMPTY)
     except TypeError:  # An instance of an iterable class may refuse, as a scalar array does.
-        raise missing from None
+        return None, None
     if first is _EMPTY:
-        if only := candidates.only_owner():
-            return only
-        raise _with(missing, candidates.advice("it is empty"))
+        only = candidates.only_owner()
+        return only, None if only else candidates.advice("it is empty")
     if has_method(type(first), name):
         shared = shared_class(set(map(type, items)), name)
         if has_method(shared, name):
-            return shared
+            return shared, None
     elif not has_method(first.__class__, name):
-        raise missing
+        return None, None
     # A proxy, or a mock with a spec, gives another class as its own. Asking for that is slower.
     classes = {item.__class__ for item in items}
     shared = shared_class(classes, name)
-    if has_method(shared, name):
-        return shared
-    listed = ", ".join(sorted(cls.__name__ for cls in classes))
-    raise _with(
-        missing,
-        f"its elements ({listed}) share no class that has this group method: split them by class",
-    )
+    return (shared, None) if has_method(shared, name) else (None, _unrelated(classes))
 
 
 def shared_class(classes: Iterable[type], name: str) -> type:
@@ -72,7 +70,8 @@ def shared_class(classes: Iterable[type], name: str) -> type:
     return shared[0]
 
 
-def _with(missing: AttributeError, advice: str | None) -> AttributeError:
-    if advice:
-        missing.args = (f"{missing}; {advice}",)
-    return missing
+def _unrelated(classes: set[type]) -> str:
+    names = sorted(cls.__name__ for cls in classes)
+    is_redefined = len({(cls.__module__, cls.__qualname__) for cls in classes}) < len(classes)
+    fix = "make them anew, as a class was defined again" if is_redefined else "split them by class"
+    return f"its elements ({', '.join(names)}) share no class that has this group method: {fix}"

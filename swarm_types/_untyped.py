@@ -56,23 +56,15 @@ class UntypedSite:
         name = self._candidates.name
         try:
             own = getattr(receiver, name)
-        except AttributeError as error:
-            missing = error
-        else:
-            is_node = is_group_method(own, receiver, name)
-            return self._read_on_node(receiver, own) if is_node else own
-        return _deciding.group_call(receiver, self._candidates, missing)
-
-    @skipped
-    def _read_on_node(self, node: object, classmethod_of_node: object) -> Any:
-        """Serve a receiver that is an element too, and whose own elements may lack the method."""
-        undecided = AttributeError()
-        try:
-            return _deciding.group_call(node, self._candidates, undecided)
-        except AttributeError as error:
-            if error is not undecided:
+        except AttributeError as missing:
+            binder = _deciding.binder_for(receiver, self._candidates, missing)
+            if binder is None:
                 raise
-        return classmethod_of_node
+        else:
+            if not is_group_method(own, receiver, name):
+                return own
+            binder = _deciding.binder_for(receiver, self._candidates, AttributeError())
+        return binder.__get__(receiver) if binder else own
 
     def __reduce__(self) -> tuple[Any, ...]:
         return UntypedSite, (self._candidates.name, "", *self._candidates.labels)

@@ -16,27 +16,28 @@ import pytest
 
 from swarm_types import Swarm, SwarmList, extend, group, groupmethod, groupproperty
 from swarm_types._compiled import Site, UntypedSite
+from swarm_types._deciding import shared_class
 
 
 class Bill:
     @groupmethod
-    def settle(cls, bills):
-        return f"Bill.settle for {cls.__name__}"
+    def payoff(cls, bills):
+        return f"Bill.payoff for {cls.__name__}"
 
     @groupproperty
     def bill_count(cls, bills):
         return cls.__name__, len(bills)
 
-    @group(name="overdue")
+    @group(name="in_arrears")
     @classmethod
-    def overdue_of(cls, bills):
+    def in_arrears_of(cls, bills):
         return cls.__name__
 
 
 class Refund(Bill):
     @groupmethod
-    def settle(cls, bills):
-        return f"Refund.settle for {cls.__name__}"
+    def payoff(cls, bills):
+        return f"Refund.payoff for {cls.__name__}"
 
 
 class Printed: ...
@@ -50,8 +51,8 @@ class Large(Refund, Printed): ...
 
 class Coupon:
     @groupmethod
-    def settle(cls, coupons):
-        return f"Coupon.settle for {cls.__name__}"
+    def payoff(cls, coupons):
+        return f"Coupon.payoff for {cls.__name__}"
 
 
 def read(receiver, name, *known):
@@ -71,60 +72,56 @@ def error_of(function, *arguments):
 @pytest.mark.parametrize(
     ("classes", "ran"),
     [
-        ([Refund], "Refund.settle for Refund"),
-        ([Refund, Bill], "Bill.settle for Bill"),
-        ([Bill, Refund], "Bill.settle for Bill"),
-        ([Small, Small], "Refund.settle for Small"),
-        ([Small, Large], "Refund.settle for Refund"),
+        ([Refund], "Refund.payoff for Refund"),
+        ([Refund, Bill], "Bill.payoff for Bill"),
+        ([Bill, Refund], "Bill.payoff for Bill"),
+        ([Small, Small], "Refund.payoff for Small"),
+        ([Small, Large], "Refund.payoff for Refund"),
     ],
 )
 @pytest.mark.parametrize("container", [list, tuple, set, deque, UserList, dict.fromkeys])
 def test_the_lookup_starts_at_the_most_specific_shared_class(container, classes, ran):
-    assert read(container(cls() for cls in classes), "settle")() == ran
+    assert read(container(cls() for cls in classes), "payoff")() == ran
 
 
 def test_a_property_and_a_renamed_method():
     assert read([Small()], "bill_count") == ("Small", 1)
-    assert read([Small()], "overdue")() == "Small"
+    assert read([Small()], "in_arrears")() == "Small"
 
 
 def test_the_method_gets_the_collection_itself_and_can_be_pickled():
     bills = [Bill()]
-    assert read(bills, "settle").__self__ is bills
-    assert pickle.loads(pickle.dumps(read(bills, "settle")))() == "Bill.settle for Bill"
+    assert read(bills, "payoff").__self__ is bills
+    assert pickle.loads(pickle.dumps(read(bills, "payoff")))() == "Bill.payoff for Bill"
 
 
 def test_numbers_are_promoted():
-    @extend(float)
-    def midpoint(numbers):
-        return sum(numbers) / len(numbers)
-
-    assert read([1, 2.0], "midpoint")() == 1.5
+    assert shared_class([int, float], "any_name") is float
 
 
 def test_a_mock_with_a_spec_counts_as_that_class():
-    assert read([mock.Mock(spec=Refund)], "settle")() == "Refund.settle for Refund"
-    assert read([Small(), mock.Mock(spec=Large)], "settle")() == "Refund.settle for Refund"
+    assert read([mock.Mock(spec=Refund)], "payoff")() == "Refund.payoff for Refund"
+    assert read([Small(), mock.Mock(spec=Large)], "payoff")() == "Refund.payoff for Refund"
 
 
 def test_elements_that_share_no_method_are_named():
-    assert str(error_of(read, [Bill(), Coupon()], "settle")) == (
-        "'list' object has no attribute 'settle'; its elements (Bill, Coupon) share no class that "
+    assert str(error_of(read, [Bill(), Coupon()], "payoff")) == (
+        "'list' object has no attribute 'payoff'; its elements (Bill, Coupon) share no class that "
         "has this group method: split them by class"
     )
 
 
 def test_an_empty_collection_runs_the_only_definition():
     assert read([], "bill_count") == ("Bill", 0)
-    assert read(set(), "overdue")() == "Bill"
+    assert read(set(), "in_arrears")() == "Bill"
 
 
 def test_an_empty_collection_does_not_choose_among_definitions():
-    error = error_of(read, [], "settle")
+    error = error_of(read, [], "payoff")
     assert (error.name, str(error)) == (
-        "settle",
-        "'list' object has no attribute 'settle'; its element type is unknown and it is empty, so "
-        "nothing shows that it means Bill.settle or Coupon.settle or Refund.settle: annotate the "
+        "payoff",
+        "'list' object has no attribute 'payoff'; its element type is unknown and it is empty, so "
+        "nothing shows that it means Bill.payoff or Coupon.payoff or Refund.payoff: annotate the "
         "receiver, or make it a swarm",
     )
 
@@ -159,8 +156,12 @@ def test_a_class_that_is_defined_again_counts_once():
 
         return Brick
 
-    _old, new = define(), define()
+    old, new = define(), define()
     assert read([], "lay")() is new
+    assert str(error_of(read, [old(), new()], "lay")).endswith(
+        "its elements (Brick, Brick) share no class that has this group method: make them anew, "
+        "as a class was defined again"
+    )
 
 
 class Pair(NamedTuple):
@@ -266,8 +267,8 @@ def test_an_attribute_of_one_instance_wins():
 def test_an_element_that_is_a_collection_makes_a_group_call():
     class Folder(Bill, list): ...
 
-    assert read(Folder([Refund()]), "settle")() == "Refund.settle for Refund"
-    assert read(Folder([1]), "settle")([]) == "Bill.settle for Folder"
+    assert read(Folder([Refund()]), "payoff")() == "Refund.payoff for Refund"
+    assert read(Folder([1]), "payoff")([]) == "Bill.payoff for Folder"
 
 
 def test_a_site_keeps_only_the_latest_class_alive():
@@ -300,16 +301,16 @@ def declared(site, receiver):
 @pytest.mark.parametrize(
     ("element", "ran"),
     [
-        (Small(), "Refund.settle for Refund"),
-        (Bill(), "Bill.settle for Bill"),
-        (Coupon(), "Coupon.settle for Coupon"),
-        (Printed(), "Refund.settle for Refund"),
-        (mock.Mock(), "Refund.settle for Refund"),
-        (mock.Mock(spec=Coupon), "Refund.settle for Refund"),
+        (Small(), "Refund.payoff for Refund"),
+        (Bill(), "Bill.payoff for Bill"),
+        (Coupon(), "Coupon.payoff for Coupon"),
+        (Printed(), "Refund.payoff for Refund"),
+        (mock.Mock(), "Refund.payoff for Refund"),
+        (mock.Mock(spec=Coupon), "Refund.payoff for Refund"),
     ],
 )
 def test_a_first_element_of_another_class_decides_if_it_has_the_method(container, element, ran):
-    assert declared(Site("settle", "", "Refund"), container([element])) == ran
+    assert declared(Site("payoff", "", "Refund"), container([element])) == ran
 
 
 def test_an_error_in_a_property_of_the_receiver_is_raised():
@@ -323,7 +324,7 @@ def test_a_declared_iterator_or_query_is_not_looked_into():
             raise AssertionError("it was run")
 
     for receiver in itertools.repeat(Coupon()), Stream(), Query():
-        assert declared(Site("settle", "", "Bill"), receiver) == "Bill.settle for Bill"
+        assert declared(Site("payoff", "", "Bill"), receiver) == "Bill.payoff for Bill"
 
 
 class Shaped(Protocol):
@@ -331,21 +332,21 @@ class Shaped(Protocol):
 
 
 def test_a_declared_protocol_is_trusted():
-    @extend(object)
+    @extend(Shaped)
     def outline(shapes):
-        return "any"
+        return "declared"
 
-    @extend(Bill, overrides=outline)
-    def outline_of_bills(shapes):
-        return "bills"
+    class Square:
+        @groupmethod
+        def outline(cls, squares): ...
 
-    assert declared(Site("outline", "", "Shaped"), [Bill()]) == "any"
+    assert declared(Site("outline", "", "Shaped"), [Square()]) == "declared"
 
 
 @pytest.mark.parametrize("receiver", [None, 3, "text"])
 def test_a_receiver_that_is_no_collection_gets_the_usual_error(receiver):
-    error = error_of(Site("settle", "", "Bill").bind, receiver)
-    assert str(error) == str(error_of(getattr, receiver, "settle"))
+    error = error_of(Site("payoff", "", "Bill").bind, receiver)
+    assert str(error) == str(error_of(getattr, receiver, "payoff"))
 
 
 Absent = None
@@ -353,9 +354,9 @@ Absent = None
 
 @pytest.mark.parametrize("where", [("", "Absent"), ("", "Undefined"), ("no_such_module", "Bill")])
 def test_the_elements_decide_if_the_class_cannot_be_found(where):
-    assert Site("settle", *where).bind([Refund()])() == "Refund.settle for Refund"
+    assert Site("payoff", *where).bind([Refund()])() == "Refund.payoff for Refund"
     assert Site("bill_count", *where).bind([]) == ("Bill", 0)
-    assert "annotate the receiver" in str(error_of(Site("settle", *where).bind, []))
+    assert "annotate the receiver" in str(error_of(Site("payoff", *where).bind, []))
     assert str(error_of(Site("bill_count", *where, True).bind, [])) == (
         f"'list' object has no attribute 'bill_count', and the declared {where[1]} is not a class "
         "at this point; its element type is unknown and it is empty, so nothing shows that it "
@@ -373,4 +374,4 @@ def test_a_module_is_imported_only_if_needed_and_tried_only_once(tmp_path, monke
 
 
 def test_a_swarm_keeps_its_own_type_whatever_its_elements():
-    assert Site("settle", "", "Coupon").bind(Swarm[Bill]([Refund()]))() == "Bill.settle for Bill"
+    assert Site("payoff", "", "Coupon").bind(Swarm[Bill]([Refund()]))() == "Bill.payoff for Bill"
