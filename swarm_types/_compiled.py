@@ -17,10 +17,10 @@ from ._modules import NamedModule
 from ._swarm import Swarm
 from ._untyped import UntypedSite, defines, is_group_method
 
-__all__ = ["Site", "UntypedSite", "type_of"]
+__all__ = ["Site", "UntypedSite", "is_instance", "type_of"]
 
-type_of = type
-"""Compiled code needs the builtin, whose own name the user's code may have taken."""
+# Compiled code needs these builtins, whose own names the user's code may have taken.
+is_instance, type_of = isinstance, type
 
 _NONE: Any = object()
 _SEQUENCES: frozenset[type] = frozenset({list, tuple, deque})
@@ -39,13 +39,18 @@ class Site:
     more than one definition of `name`, which matters only if the class cannot be found.
     """
 
+    # Compiled code reads slots faster than the entries of a dictionary that has grown.
+    __slots__ = (
+        "_attribute", "_builtins", "_candidates", "_is_property", "_module", "_must_look_up",
+        "_name", "_qualname", "_read", "element", "home", "sequences",
+    )  # fmt: skip
+
     home: Any
     """An object whose attributes are the globals of the element class's module."""
     plain: frozenset[type] = frozenset()
     """Built code of formats 1 and 2 would skip `bind` for these, and so the first element."""
     _attribute: str
     _is_property: bool
-    _must_look_up = False
 
     def __init__(
         self, name: str, module: str = "", qualname: str = "", has_several: bool = False
@@ -55,17 +60,21 @@ class Site:
         self._module = NamedModule(module, sys._getframe(1).f_globals)
         self._qualname = qualname
         self._read = attrgetter(f"home.{qualname}")
+        self._must_look_up = False
         self._builtins: frozenset[type] = frozenset()
         """Classes of receivers that need no lookup, if their first element is an instance."""
         self.sequences: frozenset[type] = frozenset()
         """Those of them for which compiled code may test that, and call the method, itself."""
+        self.element: type | None = None
+        """The class for which that holds, unless the class is passed at each call."""
 
     @skipped
     def bind(self, receiver: Any, element: type | None = None) -> Any:
         """Return `receiver.name`: its own attribute, or else the group method."""
         if type(receiver) in self._builtins:
             cls = self._read(self) if element is None else element
-            if not receiver or type(first := next(iter(receiver))) is cls or _fits(first, cls):
+            is_known = cls is self.element or cls is element
+            if is_known and (not receiver or isinstance(next(iter(receiver)), cls)):
                 method = getattr(cls, self._attribute)
                 return method(receiver) if self._is_property else MethodType(method, receiver)
         name = self._name
@@ -87,7 +96,8 @@ class Site:
                 return binder.__get__(receiver)
             raise missing
         found = _lookup.lookup(element, name, receiver)
-        if not (self._builtins or self._must_look_up):
+        is_chosen = self._builtins and (element is self.element or not is_fixed)
+        if not (is_chosen or self._must_look_up):
             self._choose_path(element, found, is_fixed)
         return Binder(element, found).__get__(receiver)
 
@@ -101,6 +111,7 @@ class Site:
             self._must_look_up = True
         elif not is_abstract(found.method(element)):
             self._attribute, self._is_property = found.attribute, found.is_property
+            self.element = element if is_fixed else None
             self._builtins = frozenset(cls for cls in _BUILTINS if not hasattr(cls, found.name))
             self.sequences = self._builtins & _SEQUENCES
 
@@ -117,9 +128,11 @@ class Site:
     @skipped
     def unbound(self, receiver: Any, element: type | None = None) -> Callable[..., Any]:
         """Return what runs `receiver.name(...)` when it is called as `(receiver, ...)`."""
+        # This is the short way of `bind`. A set takes it at each call, and need not be bound.
         if type(receiver) in self._builtins and not self._is_property:
             cls = self._read(self) if element is None else element
-            if not receiver or type(first := next(iter(receiver))) is cls or _fits(first, cls):
+            is_known = cls is self.element or cls is element
+            if is_known and (not receiver or isinstance(next(iter(receiver)), cls)):
                 return getattr(cls, self._attribute)  # type: ignore[no-any-return]
         bound = self.bind(receiver, element)
         if type(bound) in (MethodType, Reference) and bound.__self__ is receiver:
@@ -197,4 +210,4 @@ def _fits(element: object, declared: type) -> bool:
     try:
         return isinstance(element, declared) or declared in lineage(type(element))
     except TypeError:  # Python cannot test for a protocol or a TypedDict.
-        return isinstance(declared, type)
+        return True

@@ -1,7 +1,8 @@
 """The rewriting step: what each site becomes. `compile_sites` and `text.to_text` only place it.
 
-    fishes.attack(shark)        (S.home.Fish.attack if T(fishes) in S.sequences
-                                    and (not fishes or S.home.Fish in T(fishes[0]).__mro__)
+    fishes.attack(shark)        (S.element.attack if fishes.__class__ in S.sequences
+                                    and S.home.Fish is S.element
+                                    and (not fishes or I(fishes[0], S.element))
                                     else S.unbound(fishes))(fishes, shark)
     sea.fishes.attack(shark)    S.bind(sea.fishes)(shark)
     fishes.attack               S.reference(fishes)
@@ -9,9 +10,10 @@
     rows.total                  (U.on(rows) if T(rows) is not U.ordinary else rows).total
     shop.rows.total             U.on(shop.rows).total
 
-`S` is a `Site` of `swarm_types._compiled`, `U` is an `UntypedSite`, and `T` is `type`. A header
-makes them once for the module. The first form of each kind is the fastest. It reads the receiver
-more than once, so it is used only if the receiver is a plain name.
+`S` is a `Site` of `swarm_types._compiled`, and `U` is an `UntypedSite`. `I` and `T` stand for
+`isinstance` and `type`, whose own names the user's code may have taken. A header sets them all once
+for the module. The first form of each kind is the fastest. It reads the receiver more than once, so
+it is used only if the receiver is a plain name.
 """
 
 import ast
@@ -29,7 +31,8 @@ Node = TypeVar("Node", bound=ast.AST)
 _RUNTIME = "swarm_types._compiled"
 _HOLE = "__receiver__"
 # With two underscores at each end, a name is neither mangled in a class nor exported by `import *`.
-_TYPE = "__swarm_type__"
+_TYPE, _ISINSTANCE = "__swarm_type__", "__swarm_isinstance__"
+_BUILTINS = {_TYPE: "type_of", _ISINSTANCE: "is_instance"}
 
 
 class Form(NamedTuple):
@@ -76,7 +79,10 @@ def rewrite(tree: ast.Module, sites: Sequence[AnySite], has_header: bool = True)
             else:
                 forms[node] = _untyped_form(node, variable, name)
     assert not missed, f"mypy has found calls that Python does not see: {missed}"
-    lines = [f"import {_RUNTIME} as __swarm__", f"{_TYPE} = __swarm__.type_of"]
+    lines = [f"import {_RUNTIME} as __swarm__"]
+    for alias, builtin in _BUILTINS.items():
+        if any(alias in form.after for form in forms.values()):
+            lines.append(f"{alias} = __swarm__.{builtin}")
     lines += [f"{variable} = __swarm__.{making}" for (making, _), variable in variables.items()]
     return Rewrite("; ".join(lines), forms)
 
@@ -125,16 +131,21 @@ def _declared_form(
     node: ast.Attribute, site: Site, variable: str, name: str | None, call: ast.Call | None
 ) -> Form:
     local = f", {site.qualname}" if site.defined_at else ""
-    element = site.qualname if local else f"{variable}.home.{site.qualname}"
+    element = site.qualname if local else f"{variable}.element"
     # A lone generator argument shares the call's parentheses, so nothing can go before it.
     has_room = call and not any(
         isinstance(argument, ast.GeneratorExp) for argument in call.args[:1]
     )
-    can_be_written = f"{element}{site.attribute}".isascii() and ".__" not in f".{site.qualname}"
+    can_be_written = (
+        f"{site.qualname}{site.attribute}".isascii() and ".__" not in f".{site.qualname}"
+    )
     if name and has_room and site.attribute and can_be_written:
-        before = f"({element}.{site.attribute} if {_TYPE}("
+        before = f"({element}.{site.attribute} if "
+        # A patch may have put another class, or a mock, under the name of the class.
+        is_unchanged = "" if local else f" and {variable}.home.{site.qualname} is {element}"
         after = (
-            f") in {variable}.sequences and (not {name} or {element} in {_TYPE}({name}[0]).__mro__)"
+            f".__class__ in {variable}.sequences{is_unchanged}"
+            f" and (not {name} or {_ISINSTANCE}({name}[0], {element}))"
             f" else {variable}.unbound({name}{local}))"
         )
         return Form(node, before, after, call)
@@ -144,6 +155,7 @@ def _declared_form(
 def _untyped_form(node: ast.Attribute, variable: str, name: str | None) -> Form:
     if name is None:
         return Form(node, f"{variable}.on(", ")", keeps_name=True)
+    # `__class__` would be faster than `type`, but would run the receiver's `__getattribute__`.
     after = f") if {_TYPE}({name}) is not {variable}.ordinary else {name})"
     return Form(node, f"({variable}.on(", after, keeps_name=True)
 
@@ -200,12 +212,18 @@ def _expression(form: Form) -> ast.expr:
     node = form.node
     place = node.value if form.keeps_name else _start_at_name(copy(node), node)
     made = _placed(ast.parse(form.before + _HOLE + form.after, mode="eval").body, place)
-    for call in list(ast.walk(made)):
-        if isinstance(call, ast.Call) and getattr(call.args[0], "id", "") == _HOLE:
-            call.args[0] = node.value
+    _Filling(node.value).visit(made)
     if form.keeps_name:
         return ast.copy_location(ast.Attribute(made, node.attr, ast.Load()), node)
     return made
+
+
+class _Filling(ast.NodeTransformer):
+    def __init__(self, receiver: ast.expr) -> None:
+        self._receiver = receiver
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self._receiver if node.id == _HOLE else node
 
 
 def _placed(new: Node, place: ast.AST) -> Node:

@@ -68,7 +68,6 @@ def test_only_the_calls_differ_from_the_source(project):
         "__main__.py": (
             b"#!/usr/bin/env python\n"
             b"import swarm_types._compiled as __swarm__; "
-            b"__swarm_type__ = __swarm__.type_of; "
             b"__swarm_0__ = __swarm__.Site('who', 'pkg.sea', 'Herring'); "
             b"from .shop import stock  # A comment.\n"
             b"\n"

@@ -53,6 +53,21 @@ def test_a_site_follows_a_patch_and_a_reload(sea):
     assert printed(sea, main) == expected
 
 
+def test_a_mock_in_place_of_the_class_leaves_the_call_to_the_elements(sea):
+    main = """
+        import sea
+        from unittest import mock
+        def ask(school: list[sea.Fish]) -> None:
+            print(school.who())
+        herrings: list[sea.Fish] = [sea.Herring()]
+        for _ in range(2):
+            with mock.patch("sea.Fish"):
+                ask(herrings)
+            ask(herrings)
+    """
+    assert printed(sea, main) == ["Herring", "Fish"] * 2
+
+
 def test_a_bound_call_can_be_pickled(sea):
     main = """
         import pickle, sea
