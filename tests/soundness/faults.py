@@ -170,8 +170,8 @@ HALF_TYPED_FAULTS = {
     ),
     "prefers the elements to a receiver's own attribute": (
         "_untyped",
-        "if is_node else own",
-        "if True else own",
+        "if not is_group_method(own, receiver, name):",
+        "if False:",
     ),
     "lets the elements of a swarm decide": (
         "_untyped",

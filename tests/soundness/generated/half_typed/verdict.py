@@ -50,8 +50,7 @@ def _compare_runs(site, receiver, part, plain, compiled):
     if expected := model.uncompiled(site, receiver, part):
         yield "python", expected, plain.outcome
     reason, expected = model.compiled(site, receiver, part)
-    if reason == "a swarm" and site.name in part.rare.names:
-        # Its message says more once another call has loaded the name's module.
+    if expected == model.AS_UNCOMPILED and _may_change_its_message(site, receiver, part, reason):
         expected = plain.outcome
     if expected == model.AS_UNCOMPILED:
         yield "compiled", plain, compiled
@@ -62,6 +61,14 @@ def _compare_runs(site, receiver, part, plain, compiled):
         yield "compiled", expected, compiled.outcome
     if receiver.container and receivers.is_iterator(receiver.container):
         yield "compiled", f"{len(receiver.items)} items left", f"{compiled.items_left} items left"
+
+
+def _may_change_its_message(site, receiver, part, reason):
+    if reason == "a swarm":  # It says more once another call has loaded the name's module.
+        return site.name in part.rare.names
+    # Python names a subclass in the error of a builtin method only if the method is bound first.
+    is_builtin = receiver.container and hasattr(receiver.container.builtin, site.name)
+    return is_builtin and model.is_typed(site, part)
 
 
 def _asks_for_a_type(site, part, run):
