@@ -16,11 +16,10 @@ class Candidates(NamedTuple):
     """The module of the definition, if the compiler has seen just one."""
     labels: tuple[str, ...] = ()
     """The labels of the first few definitions that it has seen."""
-    has_several: bool = False
 
     def only_owner(self) -> type | None:
         """Return the class that has the group method, if the program has just one definition."""
-        if self.has_several:
+        if len(self.labels) > 1:
             return None
         loaded = _loaded(self.name)
         if not loaded and self.home:

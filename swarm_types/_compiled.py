@@ -35,8 +35,8 @@ class Site:
     The module is found at the first call, by which time any import cycle has finished. The class is
     read from the module at every call, so that reloading or patching it takes effect. An empty
     `module` means the module that creates the site. A class that has no such global name, as with
-    `cls` or a local class, is passed at each call instead. `has_several` says that the program has
-    more than one definition of `name`, which matters only if the class cannot be found.
+    `cls` or a local class, is passed at each call instead. `labels` are as in `Candidates`. They
+    matter only if the class cannot be found, and are given only if there are several.
     """
 
     # Compiled code reads slots faster than the entries of a dictionary that has grown.
@@ -52,11 +52,9 @@ class Site:
     _attribute: str
     _is_property: bool
 
-    def __init__(
-        self, name: str, module: str = "", qualname: str = "", has_several: bool = False
-    ) -> None:
+    def __init__(self, name: str, module: str = "", qualname: str = "", *labels: str) -> None:
         self._name = name
-        self._candidates = Candidates(name, has_several=has_several)
+        self._candidates = Candidates(name, labels=labels)
         self._module = NamedModule(module, sys._getframe(1).f_globals)
         self._qualname = qualname
         self._read = attrgetter(f"home.{qualname}")

@@ -30,7 +30,7 @@ class UntypedSite:
 
     def __init__(self, name: str, home: str = "", *labels: str) -> None:
         module = NamedModule(home, sys._getframe(1).f_globals) if home else None
-        self._candidates = Candidates(name, module, labels, len(labels) > 1)
+        self._candidates = Candidates(name, module, labels)
         self._is_ordinary = _is_ordinary[name]
         self.ordinary: type | None = None
         """The class of the latest ordinary receiver. Compiled code skips `on` for another one."""

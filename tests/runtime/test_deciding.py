@@ -357,10 +357,12 @@ def test_the_elements_decide_if_the_class_cannot_be_found(where):
     assert Site("payoff", *where).bind([Refund()])() == "Refund.payoff for Refund"
     assert Site("bill_count", *where).bind([]) == ("Bill", 0)
     assert "annotate the receiver" in str(error_of(Site("payoff", *where).bind, []))
-    assert str(error_of(Site("bill_count", *where, True).bind, [])) == (
+    assert str(
+        error_of(Site("bill_count", *where, "Bill.bill_count", "Other.bill_count").bind, [])
+    ) == (
         f"'list' object has no attribute 'bill_count', and the declared {where[1]} is not a class "
         "at this point; its element type is unknown and it is empty, so nothing shows that it "
-        "means Bill.bill_count: annotate the receiver, or make it a swarm"
+        "means Bill.bill_count or Other.bill_count: annotate the receiver, or make it a swarm"
     )
 
 

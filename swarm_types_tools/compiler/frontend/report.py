@@ -64,9 +64,14 @@ def sort_out(said: list[Message]) -> Report:
     extents = [Extent(*map(tuple, fields)) for fields in recorded(CALL)] if has_errors else []
     definitions, untyped, copied = next(recorded(MODULE), NOTHING.summary)
     return Report(
-        [Site(tuple(end), *rest) for end, *rest in recorded(SITE)],
+        [Site._make(map(_as_before, fields)) for fields in recorded(SITE)],
         Summary([Written(*fields) for fields in definitions], untyped, copied),
         messages,
         about_calls(messages, extents),
         [hidden.Doubt(*fields) for fields in recorded(DOUBT)],
     )
+
+
+def _as_before(field: Any) -> Any:
+    """JSON turns a tuple into a list."""
+    return tuple(field) if isinstance(field, list) else field

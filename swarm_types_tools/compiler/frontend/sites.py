@@ -31,5 +31,5 @@ def sites_of(report: Report, vocabulary: Vocabulary, read: Callable[[], bytes]) 
             del unfit[site]
         else:
             untyped.pop((site.name, site.end), None)
-            declared.append(site._replace(has_several=vocabulary.has_several(site.name)))
+            declared.append(site._replace(labels=vocabulary.labels(site.name)))
     return Sites(declared, list(untyped.values()), sorted(unfit.items()))

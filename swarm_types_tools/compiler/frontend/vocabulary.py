@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from heapq import nsmallest
 from importlib.metadata import Distribution
 from pathlib import Path
 
@@ -26,19 +25,18 @@ _REQUIRES_US = re.compile(rb"^Requires-Dist: *swarm[-_.]types\b", re.MULTILINE |
 class Vocabulary:
     def __init__(self, definitions: Iterable[Written], more_names: Iterable[str]) -> None:
         """`more_names` are those of code that the program may import, although nothing shows it."""
-        self._definitions: dict[str, set[Written]] = defaultdict(set)
-        for written in definitions:
-            self._definitions[written.name].add(written)
+        self._definitions: dict[str, list[Written]] = defaultdict(list)
+        for written in sorted(set(definitions)):
+            self._definitions[written.name].append(written)
         self.names = frozenset({*self._definitions, *more_names})
 
     def site(self, end: tuple[int, int], name: str, why: str) -> UntypedSite:
-        found = nsmallest(_MOST_LABELS, self._definitions.get(name, ()))
+        found = self._definitions.get(name, [])
         home = found[0].module if len(found) == 1 else ""
-        labels = tuple(written.label for written in found)
-        return UntypedSite(end, name, why, home, labels)
+        return UntypedSite(end, name, why, home, self.labels(name))
 
-    def has_several(self, name: str) -> bool:
-        return len(self._definitions.get(name, ())) > 1
+    def labels(self, name: str) -> tuple[str, ...]:
+        return tuple(written.label for written in self._definitions.get(name, [])[:_MOST_LABELS])
 
 
 def vocabulary_of(run: Run, watch: Watch) -> Vocabulary:

@@ -59,8 +59,8 @@ class Site(NamedTuple):
     """If `qualname` starts with a local name, such as `cls`, the line that defines it."""
     is_on_cls: bool = False
     """Whether that name is the first parameter of a classmethod."""
-    has_several: bool = False
-    """Whether the program has more than one definition of the name."""
+    labels: tuple[str, ...] = ()
+    """As in `UntypedSite`. They serve if the element's class cannot be found at run time."""
     problem: str = ""
     """Why the site cannot be compiled."""
 

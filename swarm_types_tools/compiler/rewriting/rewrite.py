@@ -89,12 +89,12 @@ def rewrite(tree: ast.Module, sites: Sequence[AnySite], has_header: bool = True)
 
 def _making(site: AnySite) -> str:
     """Return the call that makes the object which serves `site`."""
-    arguments: list[object] = [site.name]
+    arguments = [site.name]
     if isinstance(site, UntypedSite):
         arguments += [site.home, *site.labels] if site.labels else []
     elif not site.defined_at:
         arguments += [site.module, site.qualname]
-        arguments += [True] if site.has_several else []
+        arguments += site.labels if len(site.labels) > 1 else ()
     return f"{type(site).__name__}({', '.join(map(ascii, arguments))})"
 
 
