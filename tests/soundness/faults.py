@@ -100,13 +100,13 @@ HALF_TYPED_FAULTS = {
     ),
     "tests the first element of a reference only at first": (
         "_compiled",
-        "_fits(first, cls):\n                method =",
-        "True:\n                method =",
+        "isinstance(next(iter(receiver)), cls)):\n                method =",
+        "True):\n                method =",
     ),
     "tests the first element of a call only at first": (
         "_compiled",
-        "_fits(first, cls):\n                return",
-        "True:\n                return",
+        "isinstance(next(iter(receiver)), cls)):\n                return",
+        "True):\n                return",
     ),
     "refuses fakes": (
         "_compiled",
