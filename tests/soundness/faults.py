@@ -155,7 +155,7 @@ HALF_TYPED_FAULTS = {
     ),
     "forgets the definitions that only the compiler saw": (
         "_candidates",
-        "if self.has_several:",
+        "if len(self.labels) > 1:",
         "if False:",
     ),
     "overlooks an override without a mark": (
