@@ -27,11 +27,11 @@ class Candidates(NamedTuple):
             loaded = _loaded(self.name)
         return loaded[0].owner if len(loaded) == 1 else None
 
-    def advice(self, why: str) -> str | None:
+    def advice(self, why: str) -> str:
         """Say what to do about a receiver of which `why` holds, if the name has a definition."""
         labels = sorted({*self.labels, *(one.label for one in _loaded(self.name))})
         if not labels:
-            return None
+            return ""
         return (
             f"its element type is unknown and {why}, so nothing shows that it means "
             f"{' or '.join(labels)}: annotate the receiver, or make it a swarm"

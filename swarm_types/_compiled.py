@@ -2,7 +2,7 @@
 
 import sys
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Mapping, Sequence, Set, ValuesView
 from operator import attrgetter
 from types import MethodType
 from typing import Any, get_origin
@@ -27,6 +27,8 @@ _SEQUENCES: frozenset[type] = frozenset({list, tuple, deque})
 _BUILTINS: frozenset[type] = frozenset(
     {*_SEQUENCES, set, frozenset, dict, type({}.keys()), type({}.values())}
 )
+_REGISTERED = Sequence, Set, Mapping, ValuesView
+"""Unlike `Collection`, these take in a class only if it inherits them or is registered."""
 
 
 class Site:
@@ -194,13 +196,15 @@ def _own_of_plain(receiver: object, name: str) -> Any:
     return getattr(receiver, name, _NONE)
 
 
-def _first(receiver: object) -> object:
-    """Return the first element, if looking is harmless. It is not for an iterator or a query."""
-    if type(receiver) in _BUILTINS or (
-        isinstance(receiver, Collection) and not isinstance(receiver, Iterator)
-    ):
-        return next(iter(receiver), _NONE)  # type: ignore[call-overload]
-    return _NONE
+def _first(receiver: Any) -> object:
+    """Return the first element, if the receiver's class promises that looking is harmless.
+
+    Any other class may have the same methods, and yet run a query or wrap a generator.
+    """
+    cls = type(receiver)
+    is_collection = cls in _BUILTINS or Collection in cls.__mro__ or issubclass(cls, _REGISTERED)
+    is_harmless = is_collection and not hasattr(cls, "__next__")
+    return next(iter(receiver), _NONE) if is_harmless else _NONE
 
 
 def _fits(element: object, declared: type) -> bool:

@@ -16,45 +16,60 @@ def has_method(cls: type, name: str) -> bool:
     return type(cls).__hash__ is not None and name in _lookup.definitions(cls)
 
 
+class _Undecided(Exception):
+    """The elements give no class. The text, if there is any, is advice for the user."""
+
+
 def binder_for(items: Any, candidates: Candidates, missing: AttributeError) -> Binder | None:
     """Return what binds the group method that the elements decide on, if there is one.
 
     Otherwise the caller raises `missing`, which is Python's own error. It may have gained advice.
     """
-    element, advice = _start_of_lookup(items, candidates)
-    if element is not None:
-        return Binder(
-            element, _lookup.lookup(element, candidates.name, items), is_found_again=False
-        )
-    if advice:
-        missing.args = (f"{missing}; {advice}",)
-    return None
+    try:
+        element = _start_of_lookup(items, candidates)
+    except _Undecided as undecided:
+        if advice := str(undecided):
+            missing.args = (f"{missing}; {advice}",)
+        if undecided.__cause__:
+            missing.add_note(f"Its elements cannot be read: {undecided.__cause__!r}")
+        return None
+    return Binder(element, _lookup.lookup(element, candidates.name, items), is_found_again=False)
 
 
-def _start_of_lookup(items: Any, candidates: Candidates) -> tuple[type | None, str | None]:
-    """Return the class at which the lookup starts, or else any advice for the user."""
+def _start_of_lookup(items: Any, candidates: Candidates) -> type:
     name = candidates.name
     if hasattr(type(items), "__next__"):
-        return None, candidates.advice("it is an iterator")
-    if not hasattr(type(items), "__len__"):  # Its `__iter__` may work only once, or never end.
-        return None, None
-    try:
-        first = next(iter(items), _EMPTY)
-    except TypeError:  # An instance of an iterable class may refuse, as a scalar array does.
-        return None, None
+        raise _Undecided(candidates.advice("it is an iterator"))
+    first = _first(items)
     if first is _EMPTY:
         only = candidates.only_owner()
-        return only, None if only else candidates.advice("it is empty")
-    if has_method(type(first), name):
-        shared = shared_class(set(map(type, items)), name)
-        if has_method(shared, name):
-            return shared, None
-    elif not has_method(first.__class__, name):
-        return None, None
+        if only is None:
+            raise _Undecided(candidates.advice("it is empty"))
+        return only
+    if not (has_method(type(first), name) or has_method(first.__class__, name)):
+        raise _Undecided
+    classes = set(map(type, items))
+    if next(iter(items), _EMPTY) is _EMPTY:
+        raise _Undecided(candidates.advice("a look at its elements has used them up"))
+    shared = shared_class(classes, name)
+    if has_method(shared, name):
+        return shared
     # A proxy, or a mock with a spec, gives another class as its own. Asking for that is slower.
     classes = {item.__class__ for item in items}
     shared = shared_class(classes, name)
-    return (shared, None) if has_method(shared, name) else (None, _unrelated(classes))
+    if has_method(shared, name):
+        return shared
+    raise _Undecided(_unrelated(classes))
+
+
+def _first(items: Any) -> object:
+    """Return the first element. What has no length may be read only once, and is left alone."""
+    if not hasattr(type(items), "__len__"):
+        raise _Undecided
+    try:
+        return next(iter(items), _EMPTY) if len(items) else _EMPTY
+    except Exception as error:  # The program expects an AttributeError here, and may catch it.
+        raise _Undecided from error
 
 
 def shared_class(classes: Iterable[type], name: str) -> type:

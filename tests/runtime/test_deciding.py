@@ -191,9 +191,38 @@ class Stream:
         raise AssertionError("it was read")
 
 
-class Scalar(list):
+class Closed(list):
     def __iter__(self):
-        raise TypeError("iteration over a 0-d array")
+        raise ValueError("it is closed")
+
+
+class Progress:
+    """It wraps an iterator, and has all the methods of a collection."""
+
+    def __init__(self, items, length=None):
+        self._items, self._length = iter(items), length
+
+    def __iter__(self):
+        yield from self._items
+
+    def __len__(self):
+        return self._length
+
+    def __contains__(self, item):
+        return item in self._items
+
+
+def test_a_wrapper_of_an_iterator_never_loses_elements_silently():
+    unsized = Progress([Bill()])
+    assert str(error_of(read, unsized, "bill_count")).endswith("has no attribute 'bill_count'")
+    assert declared(Site("payoff", "", "Bill"), unsized) == "Bill.payoff for Bill"
+    assert sum(1 for _ in unsized) == 1
+    assert "has used them up" in str(error_of(read, Progress([Bill()], 1), "bill_count"))
+
+
+def test_an_error_in_reading_the_elements_is_a_note():
+    notes = error_of(read, Closed([Bill()]), "bill_count").__notes__
+    assert notes == ["Its elements cannot be read: ValueError('it is closed')"]
 
 
 class Guarded:
@@ -232,7 +261,7 @@ OTHERS = {
     "a huge range": range(10**15),
     "a dict of words": {"a": Bill()},
     "a stream": Stream(),
-    "a scalar": Scalar(),
+    "a closed collection": Closed([Bill()]),
     "__getattribute__": Guarded(),
     "a failing property": Failing([Bill()]),
     "an unhashable class": Odd([Odd()]),

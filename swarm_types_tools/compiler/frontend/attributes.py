@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from mypy import nodes, types
 
+from swarm_types._compat import numba
 from swarm_types_mypy import fullnames
 from swarm_types_mypy.internals.checker import Checker
 from swarm_types_mypy.internals.symbols import expressions_in
@@ -29,11 +30,13 @@ def attributes(root: ast.AST) -> Iterator[tuple[ast.Attribute, list[ast.AST]]]:
 
 
 def may_be_rewritten(node: ast.Attribute, path: list[ast.AST]) -> bool:
-    """No group method starts with two underscores, and a pattern takes only dotted names."""
-    is_in_pattern = any(isinstance(outer, ast.pattern) for outer in path)
+    """Tell if `node` may be a group call, and stands where other code may take its place."""
     is_on_super = isinstance(node.value, ast.Call) and getattr(node.value.func, "id", "") == "super"
     is_on_literal = isinstance(node.value, ast.Constant | ast.JoinedStr)
-    return not (node.attr.startswith("__") or is_in_pattern or is_on_super or is_on_literal)
+    if node.attr.startswith("__") or is_on_super or is_on_literal:
+        return False
+    # A pattern takes only dotted names.
+    return not any(isinstance(outer, ast.pattern) or numba.compiles(outer) for outer in path)
 
 
 class Receivers:

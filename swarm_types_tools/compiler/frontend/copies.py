@@ -45,14 +45,13 @@ class Change(IntEnum):
     """mypy is kept from narrowing by value, as it does not notice when a call changes a value."""
 
 
-def function_for(chk: Checker, module: ast.Module, part: Part, change: Change) -> ast.stmt:
-    """Return a function with the code of `part`, which is in `module`."""
+def function_for(chk: Checker, part: Part, change: Change) -> ast.stmt:
+    """Return a function with the code of `part`."""
     statement = deepcopy(part.statement)
     function = statement if part.is_method else _wrapped(statement, part.cls)
     _undecide(function, chk.options)
-    assert isinstance(function, FUNCTIONS)
-    _spell_classmethod(function.decorator_list, chk.tree)
-    function.body[:0] = _skipped_imports(module, chk.tree, part.statement)
+    if isinstance(function, FUNCTIONS):
+        _spell_classmethod(function.decorator_list, chk.tree)
     paths = [[*path, node] for node, path in attributes(function) if place_of(node) in part.places]
     on_paths = {node for path in paths for node in path}
     names = part.cls.names if part.cls else chk.tree.names
@@ -78,23 +77,6 @@ def _wrapped(statement: ast.stmt, cls: nodes.TypeInfo | None) -> ast.stmt:
     assert isinstance(function, ast.FunctionDef)
     function.body.append(statement)
     return ast.copy_location(function, statement)
-
-
-def _skipped_imports(module: ast.Module, tree: nodes.MypyFile, part: ast.stmt) -> list[ast.stmt]:
-    """Return the imports outside `part` that mypy has skipped, of the names that it lacks."""
-    lines = {one.line for one in tree.imports if one.is_unreachable and one.is_top_level}
-    lines -= set(range(part.lineno, (part.end_lineno or part.lineno) + 1))
-    found: list[ast.stmt] = []
-    for node in ast.walk(module) if lines else ():
-        if isinstance(node, ast.Import | ast.ImportFrom) and node.lineno in lines:
-            statement = deepcopy(node)
-            statement.names = [
-                alias
-                for alias in statement.names
-                if alias.name != "*" and (alias.asname or alias.name) not in tree.names
-            ]
-            found += [statement] if statement.names else []
-    return found
 
 
 def _spell_classmethod(decorators: list[ast.expr], tree: nodes.MypyFile) -> None:

@@ -22,7 +22,7 @@ from swarm_types_mypy.uses.listener import Listener
 from ...folders import is_installed
 from ..plans.inputs import digest
 from ..plans.plan import Site
-from . import hidden, report, skipped
+from . import hidden, report, skipped, skipped_imports
 from .extents import Extents
 from .naming import site_for
 from .summary import summarise
@@ -61,7 +61,7 @@ class RecordingPlugin(SwarmPlugin):
         super().get_additional_deps(file)
         if not self._task.sums_up or file.is_stub or is_installed(file.path):
             return []
-        modules = dict.fromkeys(skipped.imported_modules(file))
+        modules = sorted(skipped_imports.modules(file))
         return [(ADDED, module, -1) for module in modules if self._is_in_project(module)]
 
     def _is_in_project(self, module: str) -> bool:

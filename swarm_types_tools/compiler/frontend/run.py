@@ -18,7 +18,7 @@ from ...folders import is_installed, real_file, source_folders
 from ...project import Project
 from ...trouble import Rejected
 from ..plans.plan import Request, shown
-from . import sources
+from . import skipped, sources
 from .recorder import RecordingPlugin, Task
 from .report import sort_out
 from .watch import Watch, WatchedFiles
@@ -103,9 +103,11 @@ class Run:
             return source
         if self.blockers and real_file(path) in self.blockers:
             return _UNREADABLE
-        opened = None if path.endswith(".pyi") else opt_outs.without_opt_out(source)
-        self.sees_more |= opened is not None
-        return opened or source
+        if path.endswith(".pyi"):
+            return source
+        opened = skipped.without_platform_assertion(opt_outs.without_opt_out(source) or source)
+        self.sees_more |= opened != source
+        return opened
 
     def _step_around(self, stop: Rejected) -> None:
         """Leave out the file that has stopped mypy, or raise `stop` if that cannot help."""

@@ -6,12 +6,12 @@ mypy is given a copy of the code around it, which `copies` has changed so that n
 """
 
 import ast
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 from mypy import nodes
-from mypy.util import correct_relative_import
 
 from swarm_types_mypy.internals import symbols
 from swarm_types_mypy.internals.checker import Checker
@@ -19,27 +19,22 @@ from swarm_types_mypy.model.places import Place, place_of
 from swarm_types_mypy.session import Session
 from swarm_types_mypy.uses.calls import GroupCall
 
+from . import skipped_imports
 from .attributes import UNCHECKED, Receivers
 from .copies import FUNCTIONS, Change, Part, defined_by, function_for
+
+_PLATFORM_ASSERTION = re.compile(rb"^assert\b(?=.*\bsys\.(?:platform|version_info))", re.MULTILINE)
 
 Key = tuple[str, Place]
 """An attribute's name and place."""
 
 
-def imported_modules(tree: nodes.MypyFile) -> Iterator[str]:
-    """Yield what may be a module that `tree` imports in skipped code, which mypy does not load."""
-    for statement in tree.imports:
-        if not statement.is_unreachable:
-            continue
-        if isinstance(statement, nodes.Import):
-            yield from (module for module, _ in statement.ids)
-        elif isinstance(statement, nodes.ImportFrom):
-            module, is_valid = correct_relative_import(
-                tree.fullname, statement.relative, statement.id, tree.is_package_init_file()
-            )
-            if is_valid:
-                yield module
-                yield from (f"{module}.{name}" for name, _ in statement.names)
+def without_platform_assertion(source: bytes) -> bytes:
+    """Return `source` with no `assert` that makes mypy skip the rest of the module.
+
+    All code keeps its line and column.
+    """
+    return _PLATFORM_ASSERTION.sub(b"0 and ", source)
 
 
 class Copies:
@@ -49,13 +44,11 @@ class Copies:
         self,
         chk: Checker,
         session: Session,
-        syntax: ast.Module,
         on_call: Callable[[GroupCall, nodes.MemberExpr], None],
     ) -> None:
         """`on_call` is told of each group call among the attributes that `check` is given."""
         self._chk = chk
         self._session = session
-        self._syntax = syntax
         self._on_call = on_call
         self._receivers = Receivers(chk, session.registry)
 
@@ -72,7 +65,7 @@ class Copies:
 
     def _check_copy(self, part: Part, change: Change) -> dict[Key, str | None]:
         chk = self._chk
-        function = symbols.converted(function_for(chk, self._syntax, part, change), chk.options)
+        function = symbols.converted(function_for(chk, part, change), chk.options)
         cls = part.cls if part.is_method else None
 
         def hear(call: GroupCall, node: nodes.MemberExpr) -> None:
@@ -80,6 +73,7 @@ class Copies:
                 self._on_call(call, node)
 
         with chk.apart() as checked, self._session.members.diverted(hear):
+            chk.tree.names.update(skipped_imports.missing_names(chk))
             self._session.registry.build.analyse_apart(chk, function, cls)
             chk.check_function(function, cls)
         # The module must be checked again when one of these types changes.

@@ -44,7 +44,7 @@ def summarise(
             if why == UNCHECKED and is_wanted(node.attr):
                 skipped.append([*path, node])
                 copied.add(node.attr)
-    in_copies = Copies(chk, session, places.syntax, on_skipped_call).check(skipped)
+    in_copies = Copies(chk, session, on_skipped_call).check(skipped)
     # A site in a copy stays listed, in case its element class has no name in the real code.
     reasons |= {key: why for key, why in in_copies.items() if key in reasons and key not in sites}
     untyped: dict[str, dict[str, list[tuple[int, int]]]] = defaultdict(lambda: defaultdict(list))

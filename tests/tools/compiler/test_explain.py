@@ -98,6 +98,30 @@ def test_check_fails_if_the_elements_decide_and_each_call_says_why(project):
     assert (done.stderr, done.returncode) == ("", 1)
 
 
+def test_typed_code_for_another_platform_has_its_declared_type(project):
+    whole = """
+        import sys
+        assert sys.platform == "plan9", "it needs Plan 9"
+        from shop import Draft
+        def ask(rows: list[Draft]) -> int:
+            return rows.total()
+    """
+    method = """
+        import sys
+        if sys.platform == "plan9":
+            import shop as store
+            from shop import Draft
+        class Desk:
+            if sys.platform == "plan9":
+                def ask(self, rows: "list[Draft]", more: "set[store.Note]") -> int:
+                    return rows.total() + more.total()
+    """
+    project.write({"shop.py": SHOP, "whole.py": whole, "method.py": method})
+    done = project.swarm_types("explain", "--format=json", "whole.py", "method.py")
+    found = [(call["file"], call["element"]) for call in json.loads(done.stdout)["calls"]]
+    assert found == [("method.py", "Draft"), ("method.py", "Note"), ("whole.py", "Draft")]
+
+
 def test_json_has_the_calls_of_a_file_behind_a_stub(project):
     main = "import shop\ndef ask(rows):\n    return [shop.Draft()].total() + rows.total()\n"
     project.write({"shop.py": SHOP, "app/main.py": main, "app/main.pyi": ""})

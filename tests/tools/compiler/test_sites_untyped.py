@@ -254,6 +254,25 @@ def test_an_ordinary_attribute_reads_as_it_does_uncompiled(project):
     assert project.python("dist/main.py").stdout == expected
 
 
+def test_a_function_for_numba_stays_as_it_is_written(project):
+    main = "import shop\ndef njit(f): return f\n@njit\ndef count(array):\n    return array.size\n"
+    project.write({"shop.py": SHOP, "main.py": main})
+    assert project.swarm_types("build", "main.py", "shop.py", "--out", "dist").stderr == ""
+    assert (project.root / "dist/main.py").read_text() == main
+
+
+def test_cloudpickle_sends_a_function_with_an_untyped_call(project):
+    main = """
+        import cloudpickle, pickle, shop  # type: ignore[import-untyped]
+        def ask(rows):
+            return rows.total(), rows[:0].size
+        print(pickle.loads(cloudpickle.dumps(ask))([shop.Note()]))
+    """
+    project.write({"shop.py": SHOP, "main.py": main})
+    done = project.swarm_types("run", "main.py")
+    assert (done.stderr, done.stdout) == ("", "('Note', '0 Invoice')\n")
+
+
 def test_a_module_is_compiled_again_when_another_gains_the_name(project):
     helper = "def ask(rows):\n    return rows.weight()\n"
     main = "import helper, shop\nprint(helper.ask([shop.Note()]))"
