@@ -10,7 +10,7 @@ from ..plans.inputs import digest
 from ..plans.plan import FilePlan, Request, packed
 from . import hidden
 from .attributes import UNCHECKED
-from .report import NOTHING
+from .report import NOTHING, Summary
 from .run import Mode, Run
 from .sites import Sites, sites_of
 from .vocabulary import Vocabulary, vocabulary_of
@@ -27,20 +27,21 @@ class Check:
         self._vocabulary = Vocabulary([], [])
         if mode is not Mode.CONFIGURED:
             self._vocabulary = vocabulary_of(run, watch)
-            if again := self._with_unchecked_names():
+            if again := self._outdated_modules():
                 run.repeat(self._vocabulary.names, again)
+                self._vocabulary = vocabulary_of(run, watch)  # It may have reached more modules.
             self._forgive_what_is_accepted()
 
-    def _with_unchecked_names(self) -> list[str]:
-        """Return the modules with skipped code that names a group method which mypy met later."""
-        return [
-            self.run.modules[path].name
-            for path, report in self.run.reports.items()
-            if any(
-                UNCHECKED in report.summary.untyped[name] and name not in report.summary.copied
-                for name in report.summary.untyped.keys() & self._vocabulary.names
-            )
-        ]
+    def _outdated_modules(self) -> list[str]:
+        """Return the modules whose skipped code needs more than mypy had when it checked them."""
+        reports = self.run.reports.items()
+        return [self.run.modules[path].name for path, one in reports if self._lacks(one.summary)]
+
+    def _lacks(self, summary: Summary) -> bool:
+        names = summary.untyped.keys() & self._vocabulary.names
+        if any(UNCHECKED in summary.untyped[name] for name in names - set(summary.copied)):
+            return True
+        return any(map(self.run.plugin.is_in_project, summary.unfound))
 
     def _forgive_what_is_accepted(self) -> None:
         """Count an error in a group call only if the project's own mypy has it too.

@@ -51,6 +51,8 @@ class RecordingPlugin(SwarmPlugin):
 
     def report_config_data(self, ctx: ReportConfigContext) -> object:
         super().report_config_data(ctx)
+        if ctx.is_check and ctx.id in self._task.again:
+            return None  # This differs from what is in the cache.
         # mypy takes a file for unchanged if its size and its time in seconds are the same. An edit
         # may keep both, so we add a digest.
         may_change = not is_typeshed(ctx.path) and self._files.isfile(ctx.path)
@@ -62,16 +64,11 @@ class RecordingPlugin(SwarmPlugin):
         if not self._task.sums_up or file.is_stub or is_installed(file.path):
             return []
         modules = sorted(skipped_imports.modules(file))
-        return [(ADDED, module, -1) for module in modules if self._is_in_project(module)]
+        return [(ADDED, module, -1) for module in modules if self.is_in_project(module)]
 
-    def _is_in_project(self, module: str) -> bool:
+    def is_in_project(self, module: str) -> bool:
         stems = (Path(folder, *module.split(".")) for folder in self._task.folders)
         return any(self._files.isfile(f"{stem}{end}") for stem in stems for end in _MODULE_ENDINGS)
-
-    def set_modules(self, modules: dict[str, nodes.MypyFile]) -> None:
-        super().set_modules(modules)
-        for module in self._task.again:
-            self.session.registry.build.recheck(module)
 
 
 class _Seen(NamedTuple):
@@ -82,7 +79,7 @@ class _Seen(NamedTuple):
 
 
 class _Recorder(Listener):
-    def __init__(self, plugin: SwarmPlugin, task: Task) -> None:
+    def __init__(self, plugin: RecordingPlugin, task: Task) -> None:
         self.hears_every_module = task.sums_up
         self._plugin = plugin
         self._task = task
@@ -108,7 +105,9 @@ class _Recorder(Listener):
             is_wanted=lambda name: name in names or name in self._task.names,
             on_skipped_call=partial(self._skipped_call, chk),
         )
-        chk.cached_note(1, report.MODULE)(json.dumps(summary))
+        imported = sorted(skipped_imports.modules(chk.tree))
+        unfound = [module for module in imported if not self._plugin.is_in_project(module)]
+        chk.cached_note(1, report.MODULE)(json.dumps(summary._replace(unfound=unfound)))
         del self._notes[chk.path]
 
     def _skipped_call(self, chk: Checker, call: GroupCall, node: nodes.MemberExpr) -> None:

@@ -5,7 +5,7 @@ is no second cache to fall out of step.
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from mypy.errorcodes import UNUSED_IGNORE, ErrorCode
@@ -39,6 +39,8 @@ class Summary(NamedTuple):
     """The places of the attributes that mypy cannot rule out as group calls: by name and reason."""
     copied: list[str]
     """The names for which skipped code was checked. That is too slow to do for every name."""
+    unfound: Sequence[str] = ()
+    """The modules that skipped code imports, and that the project did not have."""
 
 
 class Report(NamedTuple):
@@ -62,10 +64,10 @@ def sort_out(said: list[Message]) -> Report:
     messages = [message for message in said if message.code not in _UNSAID]
     has_errors = any(message.is_error for message in messages)
     extents = [Extent(*map(tuple, fields)) for fields in recorded(CALL)] if has_errors else []
-    definitions, untyped, copied = next(recorded(MODULE), NOTHING.summary)
+    definitions, *rest = next(recorded(MODULE), NOTHING.summary)
     return Report(
         [Site._make(map(_as_before, fields)) for fields in recorded(SITE)],
-        Summary([Written(*fields) for fields in definitions], untyped, copied),
+        Summary([Written(*fields) for fields in definitions], *rest),
         messages,
         about_calls(messages, extents),
         [hidden.Doubt(*fields) for fields in recorded(DOUBT)],

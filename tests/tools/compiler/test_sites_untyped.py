@@ -1,5 +1,7 @@
 """Half-typed code: where mypy has no type or a wrong one, under `run` and after `build`."""
 
+from textwrap import dedent
+
 import pytest
 
 SHOP = """
@@ -185,6 +187,31 @@ def test_an_error_in_a_module_that_only_skipped_code_imports_stops_nothing(proje
     project.write({"main.py": main, "plan9.py": "import absent\nwrong: int = ''\n"})
     done = project.swarm_types("run", "main.py")
     assert (done.stderr, done.stdout) == ("", "ran\n")
+
+
+def test_skipped_code_follows_a_module_that_is_added_later(project):
+    main = """
+        import typing, shop
+        if not typing.TYPE_CHECKING:
+            from stock import invoices
+            print(invoices.total())
+    """
+    project.write({"shop.py": SHOP, "main.py": main})
+    assert "No module named 'stock'" in project.swarm_types("run", "main.py").stderr
+    project.write({"stock.py": "import shop\ninvoices: list[shop.Invoice] = [shop.Note()]"})
+    assert project.swarm_types("run", "main.py").stdout == "Invoice\n"
+
+
+def test_skipped_code_is_checked_for_a_name_that_mypy_meets_later(project):
+    early = "import os, sys\nif sys.platform == 'plan9':\n    print(os.name)\n"
+    project.write(
+        {"early.py": early, "late.py": "import early\n" + dedent(SHOP).replace("size", "name")}
+    )
+    done = project.swarm_types("explain", "--check", ".")
+    assert (done.stdout, done.returncode) == (
+        "0 calls on plain collections; the elements decide 0\n",
+        0,
+    )
 
 
 def test_an_empty_collection_knows_the_definitions_that_are_not_loaded(printed):
