@@ -1,5 +1,7 @@
 """Half-typed code: where mypy has no type or a wrong one, under `run` and after `build`."""
 
+from textwrap import dedent
+
 import pytest
 
 SHOP = """
@@ -187,6 +189,31 @@ def test_an_error_in_a_module_that_only_skipped_code_imports_stops_nothing(proje
     assert (done.stderr, done.stdout) == ("", "ran\n")
 
 
+def test_skipped_code_follows_a_module_that_is_added_later(project):
+    main = """
+        import typing, shop
+        if not typing.TYPE_CHECKING:
+            from stock import invoices
+            print(invoices.total())
+    """
+    project.write({"shop.py": SHOP, "main.py": main})
+    assert "No module named 'stock'" in project.swarm_types("run", "main.py").stderr
+    project.write({"stock.py": "import shop\ninvoices: list[shop.Invoice] = [shop.Note()]"})
+    assert project.swarm_types("run", "main.py").stdout == "Invoice\n"
+
+
+def test_skipped_code_is_checked_for_a_name_that_mypy_meets_later(project):
+    early = "import os, sys\nif sys.platform == 'plan9':\n    print(os.name)\n"
+    project.write(
+        {"early.py": early, "late.py": "import early\n" + dedent(SHOP).replace("size", "name")}
+    )
+    done = project.swarm_types("explain", "--check", ".")
+    assert (done.stdout, done.returncode) == (
+        "0 calls on plain collections; the elements decide 0\n",
+        0,
+    )
+
+
 def test_an_empty_collection_knows_the_definitions_that_are_not_loaded(printed):
     main = """
         if typing.TYPE_CHECKING:
@@ -252,6 +279,25 @@ def test_an_ordinary_attribute_reads_as_it_does_uncompiled(project):
     project.swarm_types("build", "main.py", "shop.py", "--out", "dist")
     assert "UntypedSite" in (project.root / "dist/main.py").read_text()
     assert project.python("dist/main.py").stdout == expected
+
+
+def test_a_function_for_numba_stays_as_it_is_written(project):
+    main = "import shop\ndef njit(f): return f\n@njit\ndef count(array):\n    return array.size\n"
+    project.write({"shop.py": SHOP, "main.py": main})
+    assert project.swarm_types("build", "main.py", "shop.py", "--out", "dist").stderr == ""
+    assert (project.root / "dist/main.py").read_text() == main
+
+
+def test_cloudpickle_sends_a_function_with_an_untyped_call(project):
+    main = """
+        import cloudpickle, pickle, shop  # type: ignore[import-untyped]
+        def ask(rows):
+            return rows.total(), rows[:0].size
+        print(pickle.loads(cloudpickle.dumps(ask))([shop.Note()]))
+    """
+    project.write({"shop.py": SHOP, "main.py": main})
+    done = project.swarm_types("run", "main.py")
+    assert (done.stderr, done.stdout) == ("", "('Note', '0 Invoice')\n")
 
 
 def test_a_module_is_compiled_again_when_another_gains_the_name(project):
