@@ -120,8 +120,8 @@ HALF_TYPED_FAULTS = {
     ),
     "consumes an iterator of a declared type": (
         "_compiled",
-        " and not isinstance(receiver, Iterator)",
-        "",
+        'is_collection and not hasattr(cls, "__next__")',
+        'is_collection or hasattr(cls, "__next__")',
     ),
     "consumes an iterator of unknown type": (
         "_deciding",
@@ -135,8 +135,8 @@ HALF_TYPED_FAULTS = {
     ),
     "takes the first element's class for the shared one": (
         "_deciding",
-        "shared_class(set(map(type, items)), name)",
-        "type(first)",
+        "set(map(type, items))",
+        "{type(first)}",
     ),
     "picks one of several equally specific classes": (
         "_deciding",

@@ -28,6 +28,8 @@ class Container:
     """Whether it also inherits that class."""
     is_bare_when_cut: bool = False
     """Whether it has a constructor, so that its slices and chains have the class of its base."""
+    is_structural: bool = False
+    """Whether it has the methods of a collection without inheriting one."""
 
     @cached_property
     def supertypes(self):
@@ -179,4 +181,5 @@ def user_container(name, shape, own, own_source, holds, has_slots):
         holds=holds,
         is_element=shape in ELEMENT_SHAPES,
         is_bare_when_cut=body is _CONSTRUCTOR,
+        is_structural=shape[0] in ("", "{0}"),
     )

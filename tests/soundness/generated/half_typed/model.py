@@ -3,7 +3,8 @@
 1. The receiver's own attribute wins, as does a swarm's group method. Where there is no type, a
    swarm always does what it does uncompiled.
 2. A declared element type counts, unless it is missing at run time, or the first element is no
-   instance of it and has a group method of the name. An iterator is never looked into.
+   instance of it and has a group method of the name. This looks only into a class that inherits
+   a collection, and never into an iterator.
 3. Otherwise the lookup starts at the most specific class that the elements share.
 4. Without elements, the program's only definition of the name runs.
 5. Any other object does what it does uncompiled.
@@ -117,7 +118,7 @@ def compiled(site, receiver, part):
 
 def _with_a_type(declared, site, receiver, part):
     outcome = run_for(declared, site, part)
-    if not receivers.is_looked_into(receiver.container):
+    if receiver.container.is_structural or not receivers.is_looked_into(receiver.container):
         return Ruling("the declared type, not looked into", outcome)
     if not receiver.items or declared in receiver.items[0].mro:
         return Ruling("the declared type, which fits", outcome)
