@@ -27,7 +27,7 @@ _SEQUENCES: frozenset[type] = frozenset({list, tuple, deque})
 _BUILTINS: frozenset[type] = frozenset(
     {*_SEQUENCES, set, frozenset, dict, type({}.keys()), type({}.values())}
 )
-_REGISTERED = Sequence, Set, Mapping, ValuesView
+_REGISTERED = Sequence, Set, Mapping, ValuesView, Swarm
 """Unlike `Collection`, these take in a class only if it inherits them or is registered."""
 
 
