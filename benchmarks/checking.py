@@ -1,64 +1,95 @@
-"""What the plugin adds to mypy."""
+"""What the plugin adds to mypy, on code whose every module sees group methods."""
 
 import shutil
+import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.metadata import version
 from importlib.resources import files
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from . import programs
-from .measure import Loop, Row, command, ratio
+from .measure import ENVIRONMENT, Loop, Row, command, ratio
 
 MYPY = sys.executable, "-P", "-m", "mypy"
-_COMMON_NAMES = "size", "total", "name", "render", "get"
+_PACKAGES = {"rich": "table.py", "docutils": "utils/__init__.py", "pygments": "lexers/python.py"}
+"""Each package, with the module to edit. rich is typed, and the others have few annotations."""
+_ACCEPTING_ERRORS = "sh", "-c", '"$@"; test $? -le 1', "sh"
+"""Runs mypy, whose status is 1 if it has found errors, and 2 if it could not finish."""
 
 
 def project(folder: Path, *, has_plugin: bool) -> Path:
     folder.mkdir()
     plugins = "plugins = swarm_types.mypy\n" if has_plugin else ""
-    # Errors would stop `run`. This setting drops them, and unlike ignore_errors skips no work.
-    (folder / "mypy.ini").write_text(f"[mypy]\n{plugins}[mypy-rich.*]\nfollow_imports = silent\n")
+    (folder / "mypy.ini").write_text(f"[mypy]\n{plugins}")
     return folder
 
 
-def _mypy(folder: Path, target: str, *, is_cold: bool) -> Loop:
-    forget = partial(shutil.rmtree, folder / ".mypy_cache", ignore_errors=True)
-    return command([*MYPY, target], folder, forget if is_cold else lambda: None)
+def editor(file: Path) -> Callable[[], object]:
+    """Return a function that gives a function at the end of `file` a new body at each call."""
+    text, numbers = file.read_text(), count()
+    return lambda: file.write_text(f"{text}def edited() -> int:\n    return {next(numbers)}\n")
 
 
-def with_rich(folder: Path, *, has_groups: bool) -> Path:
-    """Copy rich, and write a `main.py` that does nothing, but has mypy check all of rich."""
-    copy = shutil.copytree(Path(str(files("rich"))), folder / "rich")
-    imports = "".join(f"    import rich.{path.stem}\n" for path in sorted(copy.glob("[!_]*.py")))
-    methods = "".join(
-        f"        @groupmethod\n        def {name}(cls, school: Group['Fish']) -> None: ...\n"
-        for name in _COMMON_NAMES
-    )
-    groups = f"    from swarm_types import Group, groupmethod\n    class Fish:\n{methods}"
-    text = f"MYPY = False\nif MYPY:\n{groups if has_groups else ''}{imports}"
-    (folder / "main.py").write_text(text)
+def _forgetter(folder: Path) -> Callable[[], object]:
+    return partial(shutil.rmtree, folder / ".mypy_cache", ignore_errors=True)
+
+
+def _with_package(folder: Path, package: str) -> Path:
+    """Copy an installed package, and make each of its modules import the common group methods."""
+    (folder / "fish.py").write_text(programs.common_methods(is_grouped=True))
+    copy = shutil.copytree(Path(str(files(package))), folder / package)
+    for module in copy.rglob("*.py"):
+        module.write_bytes(module.read_bytes() + b"\nimport fish\n")
     return folder
 
 
-def _on_rich(root: Path) -> Iterator[Row]:
-    for what, has_groups in ("rich", False), ("rich beside group methods", True):
-        ours, plain = (
-            with_rich(project(root / f"{what} {on}", has_plugin=on), has_groups=has_groups)
-            for on in (True, False)
-        )
-        for state, rounds in ("cold", 15), ("warm", 101):
-            runs = [_mypy(folder, "main.py", is_cold=state == "cold") for folder in (ours, plain)]
-            figure = ratio(runs[0], runs[1], rounds)
-            yield Row(f"mypy on {what}, {state}", "no plugin", figure, 1.05)
+def _require_same_messages(target: str, *folders: Path) -> None:
+    """Stop unless mypy says the same in all `folders`, as their times would not be comparable."""
+    run = partial(subprocess.run, [*MYPY, target], env=ENVIRONMENT, stdout=subprocess.PIPE)
+    if len({run(cwd=folder).stdout for folder in folders}) > 1:
+        raise SystemExit(f"mypy says something else about {target} when it has the plugin")
 
 
-def _on_generated(root: Path) -> Iterator[Row]:
+def _cold_and_warm(
+    ours: Path, plain: Path, target: str, edited: str, *, cold_rounds: int
+) -> Iterator[tuple[str, float]]:
+    """Yield each state of mypy's cache, with the ratio of mypy's times in the two folders."""
+    mypy = *_ACCEPTING_ERRORS, *MYPY, target
+
+    def compared(rounds: int, before: Callable[[Path], Callable[[], object]]) -> float:
+        return ratio(command(mypy, ours, before(ours)), command(mypy, plain, before(plain)), rounds)
+
+    _require_same_messages(target, ours, plain)
+    yield "cold", compared(cold_rounds, _forgetter)
+    yield "warm", ratio(command(mypy, ours), command(mypy, plain), 21)
+    yield "after an edit", compared(7, lambda folder: editor(folder / target / edited))
+
+
+def _on_package(root: Path, package: str, edited: str) -> Iterator[Row]:
+    ours = _with_package(project(root / package, has_plugin=True), package)
+    plain = _with_package(project(root / f"plain {package}", has_plugin=False), package)
+    for state, figure in _cold_and_warm(ours, plain, package, edited, cold_rounds=7):
+        yield Row(f"mypy on {package} {version(package)}, {state}", "no plugin", figure, 1.1)
+
+
+def _on_many_modules(root: Path) -> Iterator[Row]:
+    ours = project(root / "modules", has_plugin=True)
+    plain = project(root / "plain modules", has_plugin=False)
+    programs.write_modules(ours, 2000, is_grouped=True)
+    programs.write_modules(plain, 2000, is_grouped=False)
+    for state, figure in _cold_and_warm(ours, plain, "app", "herring0.py", cold_rounds=5):
+        yield Row(f"mypy on 2,000 modules, {state}", "classmethod calls", figure, 1.25)
+
+
+def _on_many_calls(root: Path) -> Iterator[Row]:
     def checking(methods: int, calls: int, is_grouped: bool = True) -> Loop:
         folder = project(root / f"{methods} {calls} {is_grouped}", has_plugin=is_grouped)
-        programs.write(folder, methods, calls, is_grouped=is_grouped)
-        return _mypy(folder, "app", is_cold=True)
+        programs.write_calls(folder, methods, calls, is_grouped=is_grouped)
+        return command([*MYPY, "app"], folder, _forgetter(folder))
 
     large = checking(2000, 20_000)
     figure = ratio(large, checking(2000, 20_000, is_grouped=False), 5)
@@ -69,5 +100,7 @@ def _on_generated(root: Path) -> Iterator[Row]:
 
 def rows() -> Iterator[Row]:
     with TemporaryDirectory() as root:
-        yield from _on_rich(Path(root))
-        yield from _on_generated(Path(root))
+        for package, edited in _PACKAGES.items():
+            yield from _on_package(Path(root), package, edited)
+        yield from _on_many_modules(Path(root))
+        yield from _on_many_calls(Path(root))

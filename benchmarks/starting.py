@@ -6,13 +6,15 @@ import sys
 import sysconfig
 import time
 import venv
-from collections.abc import Callable, Iterator
-from itertools import count
+from collections.abc import Iterator
+from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import indent
 
-from .checking import MYPY, project, with_rich
+from .checking import MYPY, editor, project
 from .measure import ENVIRONMENT, Loop, Row, command, ratio
+from .programs import common_methods
 
 _RUN = Path(sys.executable).with_name("swarm-types"), "run"
 _EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -55,13 +57,20 @@ def _settled(loop: Loop) -> Loop:
     return loop
 
 
-def _editor(file: Path) -> Callable[[], object]:
-    text, numbers = file.read_text(), count()
-    return lambda: file.write_text(f"{text}def edited() -> int:\n    return {next(numbers)}\n")
+def _with_rich(folder: Path) -> Path:
+    """Copy rich, and write a `main.py` that does nothing, but has mypy check all of rich."""
+    copy = shutil.copytree(Path(str(files("rich"))), folder / "rich")
+    imports = "".join(f"    import rich.{path.stem}\n" for path in sorted(copy.glob("[!_]*.py")))
+    groups = indent(common_methods(is_grouped=True), "    ")
+    (folder / "main.py").write_text(f"MYPY = False\nif MYPY:\n{groups}{imports}")
+    # Errors would stop `run`. This setting drops them, and unlike ignore_errors skips no work.
+    with (folder / "mypy.ini").open("a") as settings:
+        settings.write("[mypy-rich.*]\nfollow_imports = silent\n")
+    return folder
 
 
 def _after_an_edit(what: str, start: list[str | Path], folder: Path, file: str) -> Iterator[Row]:
-    edit = _editor(folder / file)
+    edit = editor(folder / file)
     unchanged, edited = command(start, folder), command(start, folder, edit)
     mypy = command([*MYPY, start[-1]], folder, edit)
     yield Row(f"{what}, after an edit", "mypy after that edit", ratio(edited, mypy, 21), 1.3)
@@ -77,7 +86,7 @@ def _game(root: Path) -> Iterator[Row]:
     figure = ratio(_settled(command([*_RUN, "game.py"], folder)), twin)
     yield Row("run of the game, unchanged", "python on its twin", figure, 2)
     yield from _after_an_edit("run of the game", [*_RUN, "game.py"], folder, "game.py")
-    rich = with_rich(project(root / "rich", has_plugin=True), has_groups=True)
+    rich = _with_rich(project(root / "rich", has_plugin=True))
     yield from _after_an_edit("run beside rich", [*_RUN, "main.py"], rich, "main.py")
 
 
