@@ -59,7 +59,7 @@ class Session:
         steps: list[Callable[[Report], None]] = []
         collector = Collector(self.registry, tree)
         if is_user:
-            steps += collector.collect, collector.collect_extensions, collector.check
+            steps += collector.collect, collector.complete, collector.check
         elif not tree.is_stub:
             steps.append(collector.collect_aliases)
         if is_user or self._listener.hears_every_module:
@@ -72,7 +72,7 @@ class Session:
             return
         is_due = self._listener.hears_every_module or is_for_mypyc
         is_due = is_due or hidden.has_models(self.registry, tree)
-        if is_due or self._one_element.may_have_references(self._build.read(tree.path)):
+        if is_due or self._one_element.may_have_references(tree):
             self.registry.plant([ending.NAME])
             ending.await_end(tree, types.Instance(self.registry.builtin("function"), []))
 
@@ -134,5 +134,7 @@ class Session:
     def _group_method(self, owner: str, attribute: str) -> nodes.SymbolNode | None:
         """Return the attribute of the class `owner`, if it is or overrides a group method."""
         cls = self.registry.find_class(owner)
-        symbol = cls and lookup.by_attribute(self.registry, cls, attribute) and cls.get(attribute)
-        return symbol.node if symbol else None
+        symbol = cls.get(attribute) if cls else None
+        if cls and symbol and lookup.by_attribute(self.registry, cls, attribute):
+            return symbol.node
+        return None

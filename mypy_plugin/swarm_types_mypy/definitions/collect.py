@@ -21,6 +21,7 @@ class Collector:
         self._classes: list[nodes.ClassDef] = []
         self._extensions: list[tuple[syntax.Function, syntax.Scope]] = []
         self._placed: list[tuple[Definition, nodes.Context]] = []
+        self._overloaded: set[str] = set()
         self._record = records.empty()
         self._quotes = Quotes(self._record_of)
 
@@ -47,9 +48,25 @@ class Collector:
                 managers.note_mark(statement, scope.fullname, self._record)
             else:
                 imports.correct(self._tree, statement, scope, self._registry.build.options)
-        self.collect_extensions(report, is_last=False)
+        self._collect_extensions(report, is_last=False)
+        self._store()
 
-    def collect_extensions(self, report: Report, is_last: bool = True) -> None:
+    def complete(self, report: Report) -> None:
+        """Record what depends on the records of the other modules in the import cycle."""
+        classes = [node.info for node in self._classes]
+        # The methods of `Chainable` count only once some class inherits them.
+        for cls in [] if fullnames.is_ours(self._tree.fullname) else classes:
+            self._overloaded |= lookup.overloaded(self._registry, cls)
+        if self._extensions or self._overloaded:
+            self._collect_extensions(report, is_last=True)
+            self._store()
+
+    def _store(self) -> None:
+        definitions = [definition for definition, _ in self._placed]
+        record = self._record._replace(definitions=definitions, overloaded=sorted(self._overloaded))
+        self._registry.replace(self._tree, record)
+
+    def _collect_extensions(self, report: Report, *, is_last: bool) -> None:
         """Record the extensions that are still pending.
 
         An extension may override one from a module that comes later in the same import cycle. So
@@ -67,15 +84,14 @@ class Collector:
                     report(str(problem), _line_of(function), codes.DEFINITION)
                 else:
                     self._extensions.append((function, scope))
-        if pending or not is_last:
-            found_all = [definition for definition, _ in self._placed]
-            self._registry.replace(self._tree, self._record._replace(definitions=found_all))
 
     def check(self, report: Report) -> None:
         """Report clashes among definitions, imports and base classes, and faulty swarm classes."""
         registry = self._registry
         statements = imports_of(registry, self._tree)
-        imported = statements.at_top_level.imported
+        # Imports matter only to extensions, and to the daemon, for which an edit may add one.
+        do_imports_matter = registry.extensions or registry.build.tracks_targets
+        imported = statements.at_top_level.imported if do_imports_matter else set()
         classes = {node.info.fullname: node.info for node in self._classes}
         needs = [f"{module}.{records.SYMBOL}" for module in imported]
         for why, statement in families.clashes_between_imports(registry, self._tree, statements):

@@ -91,6 +91,23 @@ def by_attribute(registry: Registry, cls: nodes.TypeInfo, attribute: str) -> lis
     return [found for base in cls.mro if (found := registry.method(base, attribute)) is not None]
 
 
+def overloaded(registry: Registry, cls: nodes.TypeInfo) -> set[str]:
+    """Return the attributes of `cls` that are or override a group method, and are overloaded."""
+    attributes = {
+        found.attribute
+        for base in cls.mro
+        for definitions in registry.own(base).values()
+        for found in definitions
+        if not found.is_extension
+    }
+    return {name for name in attributes if is_overloaded(cls, name)}
+
+
+def is_overloaded(cls: nodes.TypeInfo, attribute: str) -> bool:
+    symbol = cls.get(attribute)
+    return symbol is not None and isinstance(symbol.node, nodes.OverloadedFuncDef)
+
+
 def dependencies(element: nodes.TypeInfo) -> list[str]:
     """Return the names on which every lookup for `element` depends."""
     return [

@@ -32,7 +32,6 @@ class Places:
     def __init__(self, tree: nodes.MypyFile, source: bytes) -> None:
         self.source = source
         self._tree = tree
-        self._lines = source.splitlines()
 
     def of(self, node: nodes.MemberExpr) -> Place | None:
         """Return where `node` is written, or `None` if it is not in the source.
@@ -53,6 +52,10 @@ class Places:
             if place in parsed and len(parsed) == len(written):
                 return written[parsed.index(place)]
         return place if place in self._written[node.name, line] else None
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self.source.splitlines()
 
     @cached_property
     def syntax(self) -> ast.Module | None:

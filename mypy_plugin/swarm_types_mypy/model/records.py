@@ -70,12 +70,14 @@ class Record(NamedTuple):
     """The aliases that are strings at run time, as in `Name: TypeAlias = "Fish"`."""
     chainables: list[str]
     """The module's subclasses of `Chainable`."""
+    overloaded: list[str]
+    """The group methods that are overloaded in one of the module's classes, as written."""
     queryset_only: dict[str, bool]
     """The value of each `function.queryset_only = ...`, by the function's full name."""
 
 
 def empty() -> Record:
-    return Record([], [], [], [], [], [], {})
+    return Record([], [], [], [], [], [], [], {})
 
 
 def read(tree: nodes.MypyFile) -> Record | None:

@@ -1,6 +1,7 @@
 """The records of all loaded modules, indexed for lookup and for the plugin's hooks."""
 
 import re
+from collections import defaultdict
 from collections.abc import Container, Iterable
 from itertools import islice
 
@@ -26,14 +27,16 @@ class Registry:
         self._own: dict[str, dict[str, list[Definition]]] = {}
         self._methods: dict[str, Definition] = {}
         self._named: dict[str, dict[Definition, None]] = {}
+        self._extensions_named: dict[str, set[Definition]] = defaultdict(set)
         self._users_names: set[str] = set()
         self._seen = 0
         self.has_chainables = False
         self.memo: dict[nodes.MypyFile, object] = {}
         """What was derived from a module and the records. Any new analysis empties it."""
         self.extensions: dict[str, Definition] = {}
-        # Nothing is removed from these two sets: a stale entry only costs a lookup that fails.
+        # Nothing is removed from these three sets: a stale entry only costs a lookup that fails.
         self.attributes: set[str] = set()
+        self.overloaded: set[str] = set()
         self.swarms = {fullnames.SWARM, *fullnames.BUILTIN_SWARMS}
 
     def own(self, cls: nodes.TypeInfo) -> dict[str, list[Definition]]:
@@ -46,10 +49,11 @@ class Registry:
 
     def named(self, name: str) -> list[Definition]:
         """Return the definitions of `name` on any class."""
-        return sorted(
-            self._named.get(name, ()),
-            key=lambda definition: (definition.fullname, definition.owner),
-        )
+        return _in_order(self._named.get(name, ()))
+
+    def extensions_named(self, name: str) -> list[Definition]:
+        """Return those of `named` that are extensions, without going through the others."""
+        return _in_order(self._extensions_named.get(name, ()))
 
     @property
     def names(self) -> Container[str]:
@@ -77,16 +81,16 @@ class Registry:
     def replace(self, tree: nodes.MypyFile, record: Record) -> None:
         """Take in, and store, the record of a module that mypy has just analysed."""
         module = tree.fullname
-        before = self.record(module).definitions
-        for old in before:
+        before = self.record(module)
+        for old in before.definitions:
             self._own[old.owner][old.name].remove(old)
             self._named[old.name].pop(old, None)
+            self._extensions_named[old.name].discard(old)
             (self.extensions if old.is_extension else self._methods).pop(old.fullname, None)
         self._index(module, record)
         text = self.builtin("str")
         records.write(tree, record, types.Instance(text, []))
-        changed = {definition.name for definition in set(before) ^ set(record.definitions)}
-        if self.is_update and changed:
+        if self.is_update and (changed := _changed_names(before, record)):
             self._recheck_mentions(module, changed)
 
     def plant(self, names: Iterable[str]) -> None:
@@ -106,9 +110,11 @@ class Registry:
                 self._users_names.add(new.name)
             if new.is_extension:
                 self.extensions[new.fullname] = new
+                self._extensions_named[new.name].add(new)
             else:
                 self._methods[new.fullname] = new
                 self.attributes.add(new.attribute)
+        self.overloaded.update(record.overloaded)
         self.swarms.update(record.swarms)
         self.has_chainables |= bool(record.chainables)
         self.plant(new.name for new in record.definitions)
@@ -128,3 +134,12 @@ class Registry:
         found = self.find_class(f"builtins.{name}")
         assert found
         return found
+
+
+def _changed_names(old: Record, new: Record) -> set[str]:
+    changed = set(old.definitions) ^ set(new.definitions)
+    return {definition.name for definition in changed} | (set(old.overloaded) ^ set(new.overloaded))
+
+
+def _in_order(definitions: Iterable[Definition]) -> list[Definition]:
+    return sorted(definitions, key=lambda definition: (definition.fullname, definition.owner))

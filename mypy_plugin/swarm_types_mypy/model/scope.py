@@ -18,7 +18,6 @@ from . import syntax
 from .registry import Registry
 
 _LAZY = re.compile(rb"\blazy\s+(import|from)\b")
-_DEL = re.compile(rb"del\b")
 
 
 @dataclass
@@ -199,8 +198,7 @@ class Imports:
 
     @cached_property
     def _deleted(self) -> set[str]:
-        is_needed = _DEL.search(self._registry.build.read(self._tree.path))
-        return _deleted_in(self._tree) if is_needed else set()
+        return _deleted_in(self._tree)
 
 
 def imports_of(registry: Registry, tree: nodes.MypyFile) -> Imports:
@@ -224,8 +222,8 @@ def _is_replaceable(node: nodes.SymbolNode) -> bool:
 def _deleted_in(owner: syntax.Scope) -> set[str]:
     return {
         name.name
-        for statement, scope in syntax.statements(owner)
-        if isinstance(statement, nodes.DelStmt) and scope is owner
+        for statement in syntax.own_statements(owner)
+        if isinstance(statement, nodes.DelStmt)
         for name in getattr(statement.expr, "items", [statement.expr])
         if isinstance(name, nodes.NameExpr)
     }

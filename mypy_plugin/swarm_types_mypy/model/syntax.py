@@ -1,7 +1,6 @@
 """Reading a module's definitions and decorators, once mypy has resolved their names."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from mypy import nodes, types
 
@@ -11,29 +10,34 @@ Function = nodes.Decorator | nodes.OverloadedFuncDef
 Scope = nodes.MypyFile | nodes.ClassDef | nodes.FuncDef
 
 
-class Placed(NamedTuple):
-    statement: nodes.Statement
-    scope: Scope
-
-
-def statements(scope: Scope) -> Iterator[Placed]:
+def statements(scope: Scope) -> Iterator[tuple[nodes.Statement, Scope]]:
     """Yield every reachable statement in `scope`, however deep, with the scope that holds it."""
+    for statement in own_statements(scope):
+        yield statement, scope
+        if type(statement) in _DEFINITIONS and (inner := _scope_of(statement)):
+            yield from statements(inner)
+
+
+def own_statements(scope: Scope) -> Iterator[nodes.Statement]:
+    """Yield the reachable statements in `scope`, but not those in its classes and functions."""
     if isinstance(scope, nodes.MypyFile):
-        pending = scope.defs[::-1]
-    else:
-        pending = [scope.defs if isinstance(scope, nodes.ClassDef) else scope.body]
+        return _flattened(scope.defs)
+    return _flattened([scope.defs if isinstance(scope, nodes.ClassDef) else scope.body])
+
+
+def _flattened(body: Sequence[nodes.Statement]) -> Iterator[nodes.Statement]:
+    pending = list(reversed(body))
     while pending:
         statement = pending.pop()
         if isinstance(statement, nodes.Block):
             pending += () if statement.is_unreachable else statement.body[::-1]
             continue
-        yield Placed(statement, scope)
+        yield statement
         if type(statement) in _COMPOUND:
-            pending += _blocks(statement)[::-1]
-        for inner in _scopes(statement):
-            yield from statements(inner)
+            pending += filter(None, reversed(_blocks(statement)))
 
 
+_DEFINITIONS = {nodes.ClassDef, nodes.Decorator, nodes.FuncDef, nodes.OverloadedFuncDef}
 _COMPOUND = {
     nodes.ForStmt,
     nodes.IfStmt,
@@ -44,20 +48,24 @@ _COMPOUND = {
 }
 
 
-def _blocks(statement: nodes.Statement) -> list[nodes.Statement]:
-    found: list[nodes.Statement] = []
-    for part in ("body", "bodies", "handlers", "else_body", "finally_body"):
-        blocks = getattr(statement, part, None) or []
-        found += blocks if isinstance(blocks, list) else [blocks]
-    return found
+def _blocks(statement: nodes.Statement) -> list[nodes.Block | None]:
+    if isinstance(statement, nodes.IfStmt):
+        return [*statement.body, statement.else_body]
+    if isinstance(statement, nodes.ForStmt | nodes.WhileStmt):
+        return [statement.body, statement.else_body]
+    if isinstance(statement, nodes.TryStmt):
+        return [statement.body, *statement.handlers, statement.else_body, statement.finally_body]
+    if isinstance(statement, nodes.WithStmt):
+        return [statement.body]
+    return [*statement.bodies] if isinstance(statement, nodes.MatchStmt) else []
 
 
-def _scopes(statement: nodes.Statement | None) -> list[Scope]:
-    if isinstance(statement, nodes.ClassDef | nodes.FuncDef):
-        return [statement]
-    if isinstance(statement, nodes.Decorator):
-        return [statement.func]
-    return _scopes(statement.impl) if isinstance(statement, nodes.OverloadedFuncDef) else []
+def _scope_of(definition: nodes.Statement | None) -> Scope | None:
+    if isinstance(definition, nodes.OverloadedFuncDef):
+        return _scope_of(definition.impl)
+    if isinstance(definition, nodes.Decorator):
+        return definition.func
+    return definition if isinstance(definition, nodes.ClassDef | nodes.FuncDef) else None
 
 
 def parts(function: Function) -> list[nodes.Decorator]:

@@ -59,9 +59,10 @@ class OneElement:
             variables=[],
         )
 
-    def may_have_references(self, source: bytes) -> bool:
-        """Tell if `check_references` may find anything in the module with this text."""
-        names = self._registry.attributes
+    def may_have_references(self, tree: nodes.MypyFile) -> bool:
+        """Tell if `check_references` may find anything in `tree`."""
+        names = self._registry.overloaded
+        source = self._registry.build.read(tree.path) if names else b""
         return any(not name.isascii() or name.encode() in source for name in names)
 
     def check_references(self, chk: Checker) -> None:
@@ -70,12 +71,12 @@ class OneElement:
         mypy runs no hook if the method is not called, or if the receiver is a type variable. It
         then takes the attribute for the classmethod, although at run time it is a group call.
         """
-        checked, attributes = chk.checked(), self._registry.attributes
+        checked, names = chk.checked(), self._registry.overloaded
         called = self._called.pop(chk.tree.fullname, ())
-        named = (one for one in checked if type(one) is nodes.MemberExpr and one.name in attributes)
+        named = (one for one in checked if type(one) is nodes.MemberExpr and one.name in names)
         for node in [one for one in named if one not in called and one.expr in checked]:
             for member, cls in self._elements(node.name, checked[node.expr]):
-                is_overloaded = isinstance(cls.get_method(node.name), nodes.OverloadedFuncDef)
+                is_overloaded = lookup.is_overloaded(cls, node.name)
                 if is_overloaded and self._members.is_group_call(chk, member, node):
                     message = (
                         f'Group method "{node.name}" is overloaded and "{cls.name}" is both an '

@@ -40,9 +40,7 @@ class Rivals:
         """Say for which subclass the call would not run what it resolves to, or an override."""
         registry, chk, imported = self._registry, self._chk, self._scope.imported
         name = self._resolved.name
-        extensions = [
-            one for one in registry.named(name) if one.is_extension and one.module in imported
-        ]
+        extensions = [one for one in registry.extensions_named(name) if one.module in imported]
         if not extensions:
             return None
         owners = filter(None, (registry.find_class(one.owner) for one in extensions))
