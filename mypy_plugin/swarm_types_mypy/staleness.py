@@ -22,7 +22,7 @@ _MISSES = ATTR_DEFINED.code, UNION_ATTR.code
 def recheck_outdated(build: Build, load_index: "Callable[[], Index]") -> None:
     cached = list(build.cached_modules())
     # Loading the index means loading the whole plugin, which a warm run can mostly do without.
-    has_extensions = bool(cached) and any(extending_sources(build))
+    has_extensions = bool(cached) and bool(extending_sources(build))
     by_package = _by_package(load_index()) if has_extensions else {}
     everywhere = set(load_index().by_name) if has_extensions else set()
     for module in cached:

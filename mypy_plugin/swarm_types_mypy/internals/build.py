@@ -13,7 +13,7 @@ from mypy.errorcodes import ErrorCode
 from mypy.server.deps import get_type_triggers
 from mypy.server.trigger import WILDCARD_TAG, make_trigger
 
-from .messages import Message, message_of
+from .messages import Kind, kinds_of
 
 if TYPE_CHECKING:
     from .checker import Checker
@@ -25,7 +25,7 @@ class Cached(NamedTuple):
     name: str
     path: str | None
     imports: set[str]
-    messages: list[Message]
+    messages: set[Kind]
 
 
 def _graph(modules: dict[str, nodes.MypyFile]) -> dict[str, State]:
@@ -50,6 +50,7 @@ class Build:
         self._manager = self._states["builtins"].manager
         self._analyzer = self._manager.semantic_analyzer
         self._scheduled: tuple[object, set[str]] = None, set()
+        self._importers: dict[str, set[str]] = {}
         self.options = options = self._manager.options
         self.is_daemon = options.fine_grained_incremental
         self.tracks_targets = options.fine_grained_incremental or options.cache_fine_grained
@@ -61,7 +62,16 @@ class Build:
         """
         if self.tracks_targets or self.options.num_workers:
             return None
-        return _importers(module, {one.id: one.dependencies_set for one in self._states.values()})
+        return self._leading_to(module)
+
+    def _leading_to(self, module: str) -> set[str]:
+        # Only the daemon changes the graph once it is loaded.
+        if self.is_daemon or module not in self._importers:
+            imports = {state.id: state.dependencies_set for state in self._states.values()}
+            if self.is_daemon:
+                imports |= self._manager.import_map
+            self._importers[module] = _importers(module, imports)
+        return self._importers[module]
 
     def starting_module(self) -> nodes.MypyFile | None:
         """Return the module whose top level mypy is starting to analyse, or else `None`.
@@ -99,18 +109,15 @@ class Build:
 
             analyzer.schedule_patch(priority, run)
 
-    def sources(self, importing: str | None = None) -> Iterator[tuple[str, bytes]]:
-        """Yield each module's name and text. With `importing`, only those that lead to it."""
-        manager = self._manager
+    def paths(self, importing: str | None = None) -> Iterator[tuple[str, str]]:
+        """Yield each module's name and path. With `importing`, only those that lead to it."""
         paths = {state.id: state.path for state in self._states.values()}
-        imports = {state.id: state.dependencies_set for state in self._states.values()}
         if self.is_daemon:
-            paths |= {name: tree.path for name, tree in manager.modules.items()}
-            imports |= manager.import_map
-        wanted = _importers(importing, imports) if importing else paths.keys()
+            paths |= {name: tree.path for name, tree in self._manager.modules.items()}
+        wanted = self._leading_to(importing) if importing else paths.keys()
         for name, path in sorted(paths.items()):
-            if name in wanted and (source := self.read(path)):
-                yield name, source
+            if path and name in wanted:
+                yield name, path
 
     def read(self, path: str | None) -> bytes:
         """Return the text that mypy has for `path`, or nothing if that is no file."""
@@ -118,6 +125,29 @@ class Build:
         if not (path and files.isfile(path)):
             return b""
         return files.read(self._manager.maybe_swap_for_shadow_path(path))
+
+    def digest(self, path: str) -> str:
+        """Return the digest of the text that `read` has found for `path`."""
+        return self._manager.fscache.hash_digest(self._manager.maybe_swap_for_shadow_path(path))
+
+    def cached_digest(self, module: str) -> str | None:
+        """Return the digest of a module's text, if mypy has found that unchanged."""
+        # The daemon's later updates replace the states that we hold.
+        meta = None if self.is_daemon else self._states[module].meta
+        return meta.hash if meta else None
+
+    def read_cache(self, entry: str) -> str:
+        """Return what `write_cache` has stored in an earlier run, or nothing."""
+        try:
+            return self._manager.metastore.read(entry).decode(errors="replace")
+        except OSError:
+            return ""
+
+    def write_cache(self, entry: str, text: str) -> None:
+        """Store `text` in mypy's cache, if this process is the one that keeps it."""
+        if not (self.is_daemon or self._manager.parallel_worker):
+            self._manager.metastore.write(entry, text.encode())
+            self._manager.metastore.commit()
 
     def is_silent(self, tree: nodes.MypyFile) -> bool:
         """Tell if mypy ignores the errors in a module, and so may not check its functions."""
@@ -156,7 +186,7 @@ class Build:
         """Yield the modules whose result mypy may take from its cache."""
         for state in self._states.values():
             if state.meta is not None:
-                messages = list(map(message_of, state.error_lines))
+                messages = kinds_of(state.error_lines)
                 yield Cached(state.id, state.path, state.dependencies_set, messages)
 
     def recheck(self, module: str) -> None:
@@ -199,9 +229,10 @@ def _importers(module: str, imports: dict[str, set[str]]) -> set[str]:
             direct[imported].append(importer)
     found, pending = {module}, [module]
     while pending:
-        new = set(direct[pending.pop()]) - found
-        found |= new
-        pending += new
+        for importer in direct[pending.pop()]:
+            if importer not in found:
+                found.add(importer)
+                pending.append(importer)
     return found
 
 

@@ -1,5 +1,6 @@
 """mypy's messages as data, from the tuples that it caches."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from mypy.errorcodes import ATTR_DEFINED
@@ -29,6 +30,17 @@ class Message(NamedTuple):
 def message_of(row: Any) -> Message:
     path, line, column, end_line, end_column, *_, severity, text, code = row
     return Message(path, (line, column), (end_line, end_column), severity, text, code, row)
+
+
+class Kind(NamedTuple):
+    code: str | None
+    is_error: bool
+
+
+def kinds_of(rows: Iterable[Any]) -> set[Kind]:
+    """Return the kinds of message among `rows`. A module may have thousands, of a few kinds."""
+    pairs = {(severity, code) for *_, severity, _, code in rows}
+    return {Kind(code, severity == "error") for severity, code in pairs}
 
 
 def scratch_errors(path: str, module: str | None, options: Options) -> Errors:

@@ -15,9 +15,10 @@ from swarm_types import __version__
 
 PLUGIN_NEEDS = {
     "build:BuildManager": """
-        errors fg_deps fscache import_map maybe_swap_for_shadow_path modules options
-        semantic_analyzer""",
+        errors fg_deps fscache import_map maybe_swap_for_shadow_path metastore modules options
+        parallel_worker semantic_analyzer""",
     "build:State": "dep_hashes dependencies_set error_lines id manager meta path",
+    "cache:CacheMeta": "hash",
     "checker:TypeChecker": """
         _type_maps analyze_iterable_item_type_without_expression check_func_item defer_node errors
         expr_checker fail last_pass local_type_map module_refs modules msg named_generic_type
@@ -30,8 +31,9 @@ PLUGIN_NEEDS = {
     "errors:ErrorInfo": "message",
     "errors:Errors": "_watchers error_info_map file file_messages ignored_files report set_file",
     "errors:ErrorWatcher": "_filter _filtered has_new_errors",
-    "fscache:FileSystemCache": "isfile read",
+    "fscache:FileSystemCache": "hash_digest isfile read",
     "messages:MessageBuilder": "are_type_names_disabled filter_errors",
+    "metastore:MetadataStore": "commit read write",
     "nodes:FuncDef": "_fullname",
     "nodes:OverloadedFuncDef": "_fullname",
     "nodes:Var": "_fullname is_ready",

@@ -124,8 +124,8 @@ class Registry:
         # name was not yet planted, and mypy records no dependencies on attributes of builtins. So
         # we search the text of each module.
         mention = re.compile(b"|".join(re.escape(name.encode()) for name in names))
-        for user, source in self.build.sources():
-            if mention.search(source) or not all(map(str.isascii, names)):
+        for user, path in self.build.paths():
+            if mention.search(self.build.read(path)) or not all(map(str.isascii, names)):
                 tree = self.modules.get(user)
                 if tree and not tree.is_stub:
                     self.build.link([f"{module}.{records.SYMBOL}"], self.build.targets_of(user))
