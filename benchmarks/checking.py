@@ -55,7 +55,7 @@ def _require_same_messages(target: str, *folders: Path) -> None:
 
 
 def _cold_and_warm(
-    ours: Path, plain: Path, target: str, edited: str, *, cold_rounds: int
+    ours: Path, plain: Path, target: str, edited: str
 ) -> Iterator[tuple[str, float]]:
     """Yield each state of mypy's cache, with the ratio of mypy's times in the two folders."""
     mypy = *_ACCEPTING_ERRORS, *MYPY, target
@@ -64,7 +64,7 @@ def _cold_and_warm(
         return ratio(command(mypy, ours, before(ours)), command(mypy, plain, before(plain)), rounds)
 
     _require_same_messages(target, ours, plain)
-    yield "cold", compared(cold_rounds, _forgetter)
+    yield "cold", compared(5, _forgetter)
     yield "warm", ratio(command(mypy, ours), command(mypy, plain), 21)
     yield "after an edit", compared(7, lambda folder: editor(folder / target / edited))
 
@@ -72,8 +72,18 @@ def _cold_and_warm(
 def _on_package(root: Path, package: str, edited: str) -> Iterator[Row]:
     ours = _with_package(project(root / package, has_plugin=True), package)
     plain = _with_package(project(root / f"plain {package}", has_plugin=False), package)
-    for state, figure in _cold_and_warm(ours, plain, package, edited, cold_rounds=7):
+    for state, figure in _cold_and_warm(ours, plain, package, edited):
         yield Row(f"mypy on {package} {version(package)}, {state}", "no plugin", figure, 1.1)
+
+
+def _beside_an_extension(root: Path) -> Iterator[Row]:
+    """No module imports the extension, so the plugin has to find those that it affects."""
+    ours = _with_package(project(root / "extended", has_plugin=True), "docutils")
+    plain = _with_package(project(root / "plain extended", has_plugin=False), "docutils")
+    for folder in ours, plain:
+        (folder / "docutils/sums.py").write_text(programs.EXTENSION)
+    for state, figure in _cold_and_warm(ours, plain, "docutils", _PACKAGES["docutils"]):
+        yield Row(f"mypy on docutils with an extension, {state}", "no plugin", figure, 1.1)
 
 
 def _on_many_modules(root: Path) -> Iterator[Row]:
@@ -81,7 +91,7 @@ def _on_many_modules(root: Path) -> Iterator[Row]:
     plain = project(root / "plain modules", has_plugin=False)
     programs.write_modules(ours, 2000, is_grouped=True)
     programs.write_modules(plain, 2000, is_grouped=False)
-    for state, figure in _cold_and_warm(ours, plain, "app", "herring0.py", cold_rounds=5):
+    for state, figure in _cold_and_warm(ours, plain, "app", "herring0.py"):
         yield Row(f"mypy on 2,000 modules, {state}", "classmethod calls", figure, 1.25)
 
 
@@ -102,5 +112,6 @@ def rows() -> Iterator[Row]:
     with TemporaryDirectory() as root:
         for package, edited in _PACKAGES.items():
             yield from _on_package(Path(root), package, edited)
+        yield from _beside_an_extension(Path(root))
         yield from _on_many_modules(Path(root))
         yield from _on_many_calls(Path(root))

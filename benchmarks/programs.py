@@ -12,6 +12,14 @@ COMMON_NAMES = (
 )
 """Names that a user may give to group methods, and that other classes often have too."""
 
+EXTENSION = """\
+from decimal import Decimal
+from swarm_types import Group, extend
+@extend(Decimal)
+def name(amounts: Group[Decimal]) -> str:
+    return "amounts"
+"""
+
 _SMALL_MODULE = """\
 from app.fish import Fish
 class Herring(Fish):

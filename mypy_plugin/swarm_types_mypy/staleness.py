@@ -4,32 +4,71 @@ mypy's own cache knows only of imports. But the hint for a missing import, and t
 in a package that the module holds, come from the extensions of the whole build.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from mypy.errorcodes import ATTR_DEFINED, UNION_ATTR
 
+from swarm_types import __version__
+
 from . import codes
 from .definitions.extending import extending_sources
-from .internals.build import Build, Cached, with_packages
+from .internals.build import Build, Cached, checksum, with_packages
 
 if TYPE_CHECKING:
     from .definitions.written import Index
 
 _MISSES = ATTR_DEFINED.code, UNION_ATTR.code
+_SETTLED = f"@swarm-types-{__version__}-settled.txt"
+"""An entry in mypy's cache, with a version of the extensions and then the results that fit it.
+
+Without it, each warm run would check the same modules again.
+"""
 
 
 def recheck_outdated(build: Build, load_index: "Callable[[], Index]") -> None:
     cached = list(build.cached_modules())
+    sources = extending_sources(build) if cached else []
+    if sources:
+        _settle(build, cached, checksum(sources), load_index)
+        return
+    for module in filter(_has_our_message, cached):
+        build.discard(module.name)
+    # What this run caches will not fit the extensions of an earlier one.
+    if build.read_cache(_SETTLED):
+        build.write_cache(_SETTLED, "")
+
+
+def _settle(
+    build: Build, cached: list[Cached], version: str, load_index: "Callable[[], Index]"
+) -> None:
+    """Discard the cached results that may not fit this `version` of the extensions."""
+    settled_version, *lines = build.read_cache(_SETTLED).split("\n")
+    settled = set(lines) if settled_version == version else set()
+    results = {_result(module): module for module in cached}
+    unsettled = [module for result, module in results.items() if result not in settled]
     # Loading the index means loading the whole plugin, which a warm run can mostly do without.
-    has_extensions = bool(cached) and bool(extending_sources(build))
-    by_package = _by_package(load_index()) if has_extensions else {}
-    everywhere = set(load_index().by_name) if has_extensions else set()
+    if unsettled:
+        for module in _outdated(build, unsettled, load_index()):
+            build.discard(module.name)
+        build.write_cache(_SETTLED, "\n".join([version, *results]))
+
+
+def _result(module: Cached) -> str:
+    """Return a line that stands for the cached result of `module`.
+
+    A run that does not see the package may cache a new miss, and leaves our entry as it is.
+    """
+    return f"{module.name} {module.digest} {checksum(module.texts(_MISSES))}"
+
+
+def _outdated(build: Build, cached: list[Cached], index: "Index") -> Iterator[Cached]:
+    by_package, everywhere = _by_package(index), set(index.by_name)
     for module in cached:
-        has_miss = any(message.code in _MISSES for message in module.messages)
+        has_miss = any(message.code in _MISSES for message in module.messages())
         names = everywhere if has_miss else _names_in_reach(module, by_package)
         if _has_our_message(module) or (names and _mentions(build.read(module.path), names)):
-            build.recheck(module.name)
+            yield module
 
 
 def _by_package(index: "Index") -> dict[str, set[tuple[str, str]]]:
@@ -57,7 +96,7 @@ def _has_our_message(module: Cached) -> bool:
     """Tell if `module` has a hint or an error whose extension may since have gone."""
     return any(
         message.code == codes.DEFINITION.code or (message.code in _MISSES and not message.is_error)
-        for message in module.messages
+        for message in module.messages()
     )
 
 

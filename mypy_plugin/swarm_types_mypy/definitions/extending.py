@@ -10,7 +10,7 @@ from ..internals.build import Build
 
 _DECORATOR = re.compile(rb"[\n\r][ \t\f]*@[^\n(]*extend\b")
 _ALIAS = re.compile(rb"extend\s+as\b")
-_WITHOUT_EXTENSIONS = f"@swarm-types-{__version__}.txt"
+_WITHOUT_EXTENSIONS = f"@swarm-types-{__version__}-no-extensions.txt"
 """An entry in mypy's cache, with the digest of each text that is known to have no extension.
 
 A warm run of mypy reads no unchanged source. To read them all would add a tenth to its time.

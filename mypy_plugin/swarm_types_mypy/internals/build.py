@@ -2,18 +2,20 @@
 
 import gc
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import accumulate, compress, repeat
 from operator import is_
 from typing import TYPE_CHECKING, NamedTuple
 
 from mypy import nodes, types
-from mypy.build import State
+from mypy.build import State, get_cache_names
 from mypy.errorcodes import ErrorCode
 from mypy.server.deps import get_type_triggers
 from mypy.server.trigger import WILDCARD_TAG, make_trigger
+from mypy.util import hash_digest
 
-from .messages import Kind, kinds_of
+from .messages import Kind, kinds_of, texts_of
 
 if TYPE_CHECKING:
     from .checker import Checker
@@ -25,7 +27,19 @@ class Cached(NamedTuple):
     name: str
     path: str | None
     imports: set[str]
-    messages: set[Kind]
+    digest: str
+    rows: Sequence[object]
+
+    def messages(self) -> set[Kind]:
+        return kinds_of(self.rows)
+
+    def texts(self, codes: Container[str]) -> list[str]:
+        """Return the text of each message that has one of these codes."""
+        return texts_of(self.rows, codes)
+
+
+def checksum(value: object) -> str:
+    return hash_digest(repr(value).encode())
 
 
 def _graph(modules: dict[str, nodes.MypyFile]) -> dict[str, State]:
@@ -54,6 +68,7 @@ class Build:
         self.options = options = self._manager.options
         self.is_daemon = options.fine_grained_incremental
         self.tracks_targets = options.fine_grained_incremental or options.cache_fine_grained
+        self._keeps_cache = not (self.is_daemon or self._manager.parallel_worker)
 
     def importers(self, module: str) -> set[str] | None:
         """Return `module` and all modules that import it, directly or not.
@@ -145,7 +160,7 @@ class Build:
 
     def write_cache(self, entry: str, text: str) -> None:
         """Store `text` in mypy's cache, if this process is the one that keeps it."""
-        if not (self.is_daemon or self._manager.parallel_worker):
+        if self._keeps_cache:
             self._manager.metastore.write(entry, text.encode())
             self._manager.metastore.commit()
 
@@ -186,12 +201,21 @@ class Build:
         """Yield the modules whose result mypy may take from its cache."""
         for state in self._states.values():
             if state.meta is not None:
-                messages = kinds_of(state.error_lines)
-                yield Cached(state.id, state.path, state.dependencies_set, messages)
+                imports = state.dependencies_set
+                yield Cached(state.id, state.path, imports, state.meta.hash, state.error_lines)
 
     def recheck(self, module: str) -> None:
         # A wrong hash for a dependency makes mypy take the cached module for stale.
         self._states[module].dep_hashes["builtins"] = b""
+
+    def discard(self, module: str) -> None:
+        """Have mypy check `module` again: in this run, or in the next if this one stops early."""
+        self.recheck(module)
+        if self._keeps_cache:
+            meta, *_ = get_cache_names(module, self._states[module].xpath, self.options)
+            with suppress(OSError):
+                self._manager.metastore.remove(meta)
+                self._manager.metastore.commit()
 
     def link(self, names: Iterable[str], targets: Iterable[str]) -> None:
         """Have the daemon check `targets` again when the definition of one of `names` changes."""

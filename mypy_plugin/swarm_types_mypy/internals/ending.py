@@ -6,7 +6,7 @@ been checked.
 """
 
 from mypy import nodes, types
-from mypy.checker import TypeChecker
+from mypy.checker import DEFAULT_LAST_PASS, TypeChecker
 from mypy.plugin import AttributeContext
 
 NAME = "_swarm-types-end"
@@ -33,8 +33,10 @@ def has_ended(ctx: AttributeContext) -> bool:
     checker = ctx.api
     assert isinstance(checker, TypeChecker)
     is_daemon = checker.options.fine_grained_incremental
-    # The daemon checks an edited module in only two passes, which are numbered 0 and 1.
-    if checker.pass_num < (1 if is_daemon else checker.last_pass):
+    # The daemon checks an edited module in only two passes, which are numbered 0 and 1. When it
+    # checks parts of another module again, it raises `last_pass`, and makes them all.
+    is_edited = is_daemon and checker.last_pass == DEFAULT_LAST_PASS
+    if checker.pass_num < (1 if is_edited else checker.last_pass):
         function = checker.scope.top_level_function()
         assert isinstance(function, nodes.FuncDef)
         checker.defer_node(function, None)

@@ -1,6 +1,6 @@
 """mypy's messages as data, from the tuples that it caches."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any, NamedTuple
 
 from mypy.errorcodes import ATTR_DEFINED
@@ -41,6 +41,10 @@ def kinds_of(rows: Iterable[Any]) -> set[Kind]:
     """Return the kinds of message among `rows`. A module may have thousands, of a few kinds."""
     pairs = {(severity, code) for *_, severity, _, code in rows}
     return {Kind(code, severity == "error") for severity, code in pairs}
+
+
+def texts_of(rows: Iterable[Any], codes: Container[str]) -> list[str]:
+    return [text for *_, text, code in rows if code in codes]
 
 
 def scratch_errors(path: str, module: str | None, options: Options) -> Errors:

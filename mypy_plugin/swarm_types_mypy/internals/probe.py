@@ -14,11 +14,13 @@ from mypy.version import __version__ as mypy_version
 from swarm_types import __version__
 
 PLUGIN_NEEDS = {
+    "build": "get_cache_names",
     "build:BuildManager": """
         errors fg_deps fscache import_map maybe_swap_for_shadow_path metastore modules options
         parallel_worker semantic_analyzer""",
-    "build:State": "dep_hashes dependencies_set error_lines id manager meta path",
+    "build:State": "dep_hashes dependencies_set error_lines id manager meta path xpath",
     "cache:CacheMeta": "hash",
+    "checker": "DEFAULT_LAST_PASS",
     "checker:TypeChecker": """
         _type_maps analyze_iterable_item_type_without_expression check_func_item defer_node errors
         expr_checker fail last_pass local_type_map module_refs modules msg named_generic_type
@@ -33,7 +35,7 @@ PLUGIN_NEEDS = {
     "errors:ErrorWatcher": "_filter _filtered has_new_errors",
     "fscache:FileSystemCache": "hash_digest isfile read",
     "messages:MessageBuilder": "are_type_names_disabled filter_errors",
-    "metastore:MetadataStore": "commit read write",
+    "metastore:MetadataStore": "commit read remove write",
     "nodes:FuncDef": "_fullname",
     "nodes:OverloadedFuncDef": "_fullname",
     "nodes:Var": "_fullname is_ready",
@@ -47,6 +49,7 @@ PLUGIN_NEEDS = {
     "server.deps": "get_type_triggers",
     "server.subexpr": "get_subexpressions",
     "server.trigger": "WILDCARD_TAG make_trigger",
+    "util": "hash_digest",
 }
 
 COMMAND_NEEDS = {

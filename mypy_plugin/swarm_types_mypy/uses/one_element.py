@@ -61,8 +61,10 @@ class OneElement:
 
     def may_have_references(self, tree: nodes.MypyFile) -> bool:
         """Tell if `check_references` may find anything in `tree`."""
-        names = self._registry.overloaded
-        source = self._registry.build.read(tree.path) if names else b""
+        registry = self._registry
+        # An edit may overload any method, and the daemon checks no function that is added later.
+        names = registry.attributes if registry.build.is_daemon else registry.overloaded
+        source = registry.build.read(tree.path) if names else b""
         return any(not name.isascii() or name.encode() in source for name in names)
 
     def check_references(self, chk: Checker) -> None:

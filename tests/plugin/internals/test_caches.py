@@ -1,6 +1,7 @@
 """After each edit, a warm run, the daemon and parallel checking print what a cold run prints."""
 
 import os
+import re
 import shutil
 import time
 
@@ -187,30 +188,45 @@ DISTANT_EDITS = [
     ("rename the rival", neighbour("mass"), "int, pkg.ledger"),
     ("name it back", neighbour("total"), "has the rival"),
     ("delete it", {"pkg/neighbour.py": None}, "int, pkg.ledger"),
+    ("restore it without the extension", {"pkg/neighbour.py": HEAD}, "int, pkg.ledger"),
+    ("give that module the rival", neighbour("total"), "has the rival"),
+    ("take the rival out", {"pkg/neighbour.py": HEAD}, "int, pkg.ledger"),
     ("add a constructor", ledger("def __init__(self) -> None: ..."), "SwarmList[int]]"),
     ("remove it", ledger("pass"), "Ledger]"),
 ]
 
-UNVISITED = f"""{HEAD}from typing import Annotated
-from pkg.shop import stock
-size: Annotated[int, stock().total()]
-"""
+PICK = (
+    "    @overload\n    @classmethod\n    def pick(cls, rows: Group[Self], key: {}) -> int: ...\n"
+)
+ONE_PICK = (
+    "    @groupmethod\n    def pick(cls, rows: Group[Self], key: int | str) -> int: return 0\n"
+)
+TWO_PICKS = PICK.format("int") + PICK.format("str") + ONE_PICK
 
 
-def shop(element):
-    text = f"from pkg import sea\ndef stock() -> list[sea.{element}]: return []\n"
-    return {"pkg/shop.py": text}
+def rows(base=ONE_PICK, override="    pass\n"):
+    """`Rows` is an element and a collection, so `pick` on it is a group call."""
+    head = f"{HEAD}from typing import overload\n"
+    return {
+        "pkg/row.py": f"{head}class Row:\n{base}",
+        "pkg/rows.py": f"{head}from pkg.row import Row\n"
+        f"class Rows(Row, SwarmList[Row]):\n{override}",
+    }
 
 
-def unvisited(more=""):
-    return {"pkg/app.py": f"import pkg.sums\n{UNVISITED}{more}"}
+def referrer(more=""):
+    return {"pkg/app.py": f"from pkg.rows import Rows\nreveal_type(Rows().pick)\n{more}"}
 
 
-UNVISITED_EDITS = [
-    ("start", MAKER | sea() | sums("sums", Fish="int") | shop("Cod") | unvisited(), '"Cod"'),
-    ("change the element type", shop("Herring"), '"Herring"'),
-    ("add a comment to the caller", unvisited("# More.\n"), '"Herring"'),
-    ("defer a function", unvisited("def f() -> None: xs.total()\nxs = stock()\n"), '"Herring"'),
+# Only the end of the module finds an overloaded group method that is named and not called.
+REFUSED = 'app.py:2: error: Group method "pick" is overloaded'
+ACCEPTED = 'app.py:2: note: Revealed type is "def (key: '
+ENDING_EDITS = [
+    ("start", MAKER | rows() | referrer(), ACCEPTED),
+    ("overload it", rows(TWO_PICKS), REFUSED),
+    ("add a comment to the caller", referrer("# More.\n"), REFUSED),
+    ("drop the overloads", rows() | referrer(), ACCEPTED),
+    ("overload an override", rows(override=TWO_PICKS.replace("group", "class")), REFUSED),
 ]
 
 
@@ -254,7 +270,7 @@ def cold(project, tmp_path):
         pytest.param(OVERRIDE_EDITS, id="overrides"),
         pytest.param(RIVAL_EDITS, id="rivals", marks=pytest.mark.slow),
         pytest.param(DISTANT_EDITS, id="distant", marks=pytest.mark.slow),
-        pytest.param(UNVISITED_EDITS, id="unvisited", marks=pytest.mark.slow),
+        pytest.param(ENDING_EDITS, id="ending", marks=pytest.mark.slow),
     ],
 )
 def test_every_way_to_run_mypy_agrees_after_every_edit(project, cold, dmypy, edits):
@@ -272,6 +288,49 @@ def test_every_way_to_run_mypy_agrees_after_every_edit(project, cold, dmypy, edi
             assert by_file(run(), how) == by_file(expected, how), f"{how}, after: {edit}"
     # The first warm run had no cache at all. The last edit gets such a run too.
     assert by_file(project.mypy("--cache-dir", os.devnull)) == expected
+
+
+def test_end_of_a_module_comes_after_its_deferred_functions(project):
+    deferred = "def f() -> object: return later.pick\nlater = Rows()\n"
+    project.configure(MAKER | rows(TWO_PICKS) | referrer(deferred), "mypy")
+    assert 'app.py:3: error: Group method "pick" is overloaded' in "".join(project.mypy())
+
+
+def checked_again(project):
+    """Run mypy, and return the project's modules that it did not take from its cache."""
+    log = project.python("-P", "-m", "mypy", "-v").stderr
+    return re.findall(r"Scheduling SCC singleton \((pkg\S*)\)", log)
+
+
+def test_warm_runs_stop_checking_a_module_that_an_extension_may_affect(project):
+    files = DISTANT | strangers() | sums("sums", Fish="int") | ledger("pass") | neighbour("total")
+    project.configure(files, "mypy")
+    expected = project.mypy()
+    assert "pkg.app" in checked_again(project)
+    assert checked_again(project) == []
+    assert project.mypy() == expected
+
+
+def test_rival_is_reported_although_the_run_that_first_met_it_stopped_early(project):
+    files = DISTANT | strangers() | sums("sums", Fish="int") | ledger("pass")
+    project.configure(files, "mypy")
+    assert "has the rival" not in "".join(project.mypy() + project.mypy())
+    # mypy finds this error only as it analyses the module, before it comes to the caller.
+    project.write(neighbour("total") | ledger("break"))
+    assert '"break" outside loop' in "".join(project.mypy())
+    project.write(ledger("pass"))
+    assert "has the rival" in "".join(project.mypy())
+
+
+def test_hint_is_added_to_an_error_from_a_run_that_did_not_see_the_package(project):
+    def user(name):
+        return {"pkg/app.py": f"from pkg.sea import Fish\n[Fish()].{name}()\n"}
+
+    project.configure(MAKER | strangers() | sums("sums", Fish="int") | user("copy"), "mypy")
+    assert project.mypy() == project.mypy() == []
+    project.write(user("total"))
+    assert "import pkg.sums" not in "".join(project.mypy("pkg/app.py"))
+    assert "import pkg.sums" in "".join(project.mypy())
 
 
 @pytest.mark.skipif(
