@@ -63,8 +63,9 @@ def _cold_and_warm(
     def compared(rounds: int, before: Callable[[Path], Callable[[], object]]) -> float:
         return ratio(command(mypy, ours, before(ours)), command(mypy, plain, before(plain)), rounds)
 
+    cold = compared(5, _forgetter)
     _require_same_messages(target, ours, plain)
-    yield "cold", compared(5, _forgetter)
+    yield "cold", cold
     yield "warm", ratio(command(mypy, ours), command(mypy, plain), 21)
     yield "after an edit", compared(7, lambda folder: editor(folder / target / edited))
 
@@ -83,7 +84,7 @@ def _beside_an_extension(root: Path) -> Iterator[Row]:
     for folder in ours, plain:
         (folder / "docutils/sums.py").write_text(programs.EXTENSION)
     for state, figure in _cold_and_warm(ours, plain, "docutils", _PACKAGES["docutils"]):
-        yield Row(f"mypy on docutils with an extension, {state}", "no plugin", figure, 1.1)
+        yield Row(f"mypy on docutils and an extension, {state}", "no plugin", figure, 1.1)
 
 
 def _on_many_modules(root: Path) -> Iterator[Row]:
