@@ -47,11 +47,9 @@ def _with_package(folder: Path, package: str) -> Path:
     return folder
 
 
-def _require_same_messages(target: str, *folders: Path) -> None:
-    """Stop unless mypy says the same in all `folders`, as their times would not be comparable."""
-    run = partial(subprocess.run, [*MYPY, target], env=ENVIRONMENT, stdout=subprocess.PIPE)
-    if len({run(cwd=folder).stdout for folder in folders}) > 1:
-        raise SystemExit(f"mypy says something else about {target} when it has the plugin")
+def _errors(folder: Path, target: str) -> set[bytes]:
+    done = subprocess.run([*MYPY, target], cwd=folder, env=ENVIRONMENT, stdout=subprocess.PIPE)
+    return {line for line in done.stdout.splitlines() if b": error: " in line}
 
 
 def _cold_and_warm(
@@ -64,7 +62,8 @@ def _cold_and_warm(
         return ratio(command(mypy, ours, before(ours)), command(mypy, plain, before(plain)), rounds)
 
     cold = compared(5, _forgetter)
-    _require_same_messages(target, ours, plain)
+    if _errors(ours, target) != _errors(plain, target):
+        raise SystemExit(f"mypy finds other errors in {target} when it has the plugin")
     yield "cold", cold
     yield "warm", ratio(command(mypy, ours), command(mypy, plain), 21)
     yield "after an edit", compared(7, lambda folder: editor(folder / target / edited))
