@@ -92,7 +92,7 @@ def _on_many_modules(root: Path) -> Iterator[Row]:
     programs.write_modules(ours, 2000, is_grouped=True)
     programs.write_modules(plain, 2000, is_grouped=False)
     for state, figure in _cold_and_warm(ours, plain, "app", "herring0.py"):
-        yield Row(f"mypy on 2,000 modules, {state}", "classmethod calls", figure, 1.25)
+        yield Row(f"mypy on 2,000 modules, {state}", "classmethod calls", figure, 1.1)
 
 
 def _on_many_calls(root: Path) -> Iterator[Row]:

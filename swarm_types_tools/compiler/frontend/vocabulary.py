@@ -1,11 +1,11 @@
 """The names of a program's group methods. An untyped attribute with such a name may be a call."""
 
+import csv
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from importlib.metadata import Distribution
 from pathlib import Path
 
 from swarm_types_mypy import fullnames
@@ -17,9 +17,10 @@ from .run import Run
 from .watch import Watch
 from .written import Written, written_in
 
+_OUR_PACKAGES = fullnames.PACKAGE, "swarm_types_mypy", "swarm_types_tools"
 _MOST_LABELS = 3
 """How many definitions a site lists. When it raises, it adds all that are loaded."""
-_REQUIRES_US = re.compile(rb"^Requires-Dist: *swarm[-_.]types\b", re.MULTILINE | re.IGNORECASE)
+_REQUIRES_US = re.compile(rb"\nRequires-Dist: *(?i:swarm[-_.]types)\b")
 
 
 class Vocabulary:
@@ -61,7 +62,7 @@ def vocabulary_of(run: Run, watch: Watch) -> Vocabulary:
 def _read(files: dict[str, str], watch: Watch) -> Iterator[Written]:
     """Yield the definitions in `files`, each of which is given with its module's name."""
     for path, module in files.items():
-        if fullnames.is_ours(module):
+        if module.partition(".")[0] in _OUR_PACKAGES:
             continue
         with suppress(OSError):
             if found := written_in(module, Path(path).read_bytes()):
@@ -92,18 +93,18 @@ def _untyped(modules: list[Module], installed: list[str]) -> Iterator[tuple[str,
 
 
 def _dependents(installed: list[str]) -> Iterator[tuple[str, str]]:
-    """Yield the modules of each distribution that requires ours. Any library may import one."""
+    """Yield the modules of each distribution that requires ours. Any library may import one.
+
+    `importlib.metadata` would take longer to parse every distribution than a warm check takes.
+    """
     for folder in installed:
         for info in Path(folder).glob("*.dist-info"):
             with suppress(OSError):
-                # Parsing the metadata of every distribution would take longer than a warm check.
                 if _REQUIRES_US.search((info / "METADATA").read_bytes()):
-                    files = Distribution.at(info).files or ()
-                    yield from (
-                        (str(Path(folder, file)), _module_name(Path(file)))
-                        for file in files
-                        if file.suffix == ".py"
-                    )
+                    record = (info / "RECORD").read_text(encoding="utf-8").splitlines()
+                    for file, *_ in filter(None, csv.reader(record)):
+                        if file.endswith(".py"):
+                            yield str(Path(folder, file)), _module_name(Path(file))
 
 
 def _importable(folder: str) -> Iterator[tuple[str, str]]:
