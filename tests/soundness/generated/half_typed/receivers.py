@@ -1,6 +1,6 @@
 """What half-typed code is passed, beside the containers and classes of typed code."""
 
-from ..containers import ABSTRACT_SET, COLLECTION, ITERABLE, ITERATOR, KEYS, Container
+from ..containers import ABSTRACT_SET, COLLECTION, ITERABLE, ITERATOR, KEYS, SWARM, Container
 from ..program import Class
 
 ONLY_ITERABLE = Container("OnlyIterable", (ITERABLE,), ("OnlyIterable(items)",))
@@ -55,4 +55,5 @@ def is_looked_into(container):
 
 
 def is_unordered(container):
-    return ABSTRACT_SET in container.supertypes and container is not KEYS
+    is_set = ABSTRACT_SET in container.supertypes and container is not KEYS
+    return is_set or container is SWARM  # A view may be one of a set.
