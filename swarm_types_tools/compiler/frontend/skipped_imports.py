@@ -18,7 +18,6 @@ class _Binding(NamedTuple):
     """The module that the statement names."""
     fullname: str
     """The module, or the name in a module, that the variable gets."""
-    is_global: bool
 
 
 def modules(tree: nodes.MypyFile) -> set[str]:
@@ -27,10 +26,14 @@ def modules(tree: nodes.MypyFile) -> set[str]:
 
 
 def missing_names(chk: Checker) -> dict[str, nodes.SymbolTableNode]:
-    """Return the globals that the module has only through skipped imports from the project."""
+    """Return the names that the module has only through skipped imports from the project.
+
+    An import in a function counts too, as one of mypy's parsers does not say where a skipped
+    import stands.
+    """
     found = {}
-    for variable, _, fullname, is_global in _bindings(chk.tree):
-        if is_global and variable not in chk.tree.names and (node := _named(chk, fullname)):
+    for variable, _, fullname in _bindings(chk.tree):
+        if variable not in chk.tree.names and (node := _named(chk, fullname)):
             found[variable] = nodes.SymbolTableNode(nodes.GDEF, node)
     return found
 
@@ -48,14 +51,13 @@ def _named(chk: Checker, fullname: str) -> nodes.SymbolNode | None:
 
 def _bindings(tree: nodes.MypyFile) -> Iterator[_Binding]:
     for statement in filter(lambda one: one.is_unreachable, tree.imports):
-        is_global = statement.is_top_level
         if isinstance(statement, nodes.Import):
             for module, alias in statement.ids:
                 top = module.partition(".")[0]
-                yield _Binding(alias or top, module, module if alias else top, is_global)
+                yield _Binding(alias or top, module, module if alias else top)
         elif isinstance(statement, nodes.ImportFrom):
             module, is_valid = correct_relative_import(
                 tree.fullname, statement.relative, statement.id, tree.is_package_init_file()
             )
             for name, alias in statement.names if is_valid else ():
-                yield _Binding(alias or name, module, f"{module}.{name}", is_global)
+                yield _Binding(alias or name, module, f"{module}.{name}")
