@@ -54,7 +54,7 @@ def _compiled_trivial(fishes: list[Fish] | set[Fish], count: int) -> None:
         fishes.trivial()
 
 
-def _static_trivial(fishes: list[Fish], count: int) -> None:
+def static_loop(fishes: list[Fish], count: int) -> None:
     for _ in repeat(None, count):
         Fish.static_trivial(fishes)
 
@@ -107,9 +107,9 @@ def rows() -> Iterator[Row]:
     viewed = _on(fishes, "Swarm[Fish](xs).trivial()")
     yield Row("Swarm[Fish](xs).m()", "a static helper", ratio(viewed, helper), 10)
     compiled = function(partial(_compiled_trivial, fishes))
-    figure = ratio(compiled, function(partial(_static_trivial, fishes)))
+    figure = ratio(compiled, function(partial(static_loop, fishes)))
     yield Row("compiled xs.m()", "a static helper", figure, 3.5)
-    baseline = function(partial(_static_trivial, fishes))
+    baseline = function(partial(static_loop, fishes))
     for what, other_form in {
         "compiled xs.m(), on a set": partial(_compiled_trivial, set(fishes)),
         "compiled pond.xs.m()": partial(_compiled_attribute, Pond(fishes)),

@@ -9,6 +9,7 @@ from typing import Any
 
 from swarm_types import _interactive
 
+from .calls import static_loop
 from .measure import Row, function, ratio
 from .sea import Fish, Herring
 
@@ -27,11 +28,6 @@ class Receipt(Bill): ...
 def _decided(fishes: Any, count: int) -> None:
     for _ in repeat(None, count):
         fishes.trivial()
-
-
-def _static(fishes: list[Fish], count: int) -> None:
-    for _ in repeat(None, count):
-        Fish.static_trivial(fishes)
 
 
 def _classes(fishes: list[Fish], count: int) -> None:
@@ -89,7 +85,7 @@ def rows() -> Iterator[Row]:
     fishes = [Fish() if index % 2 else Herring() for index in range(1000)]
     figure = _ratio(_decided, _classes, fishes)
     yield Row("xs.m() that 1,000 elements decide", "set(map(type, xs))", figure, 1.5)
-    figure = _ratio(_decided, _static, fishes[:1])
+    figure = _ratio(_decided, static_loop, fishes[:1])
     yield Row("xs.m() that one element decides", "a static helper", figure)
 
     alike, mixed = [Bill() for _ in range(1000)], [Bill(), Receipt()] * 500

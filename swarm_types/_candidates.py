@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from . import _lookup
+from ._element_type import with_subclasses
 from ._modules import NamedModule
 
 
@@ -62,15 +63,9 @@ def _loaded(name: str) -> list[_Candidate]:
 
 def _overrides(owner: type, attribute: str) -> Iterator[_Candidate]:
     """Yield the overrides in the subclasses of `owner`, as an override needs no mark."""
-    pending: list[type] = type.__subclasses__(owner)
-    seen = set(pending)
-    while pending:
-        cls = pending.pop()
+    for cls in with_subclasses(type.__subclasses__(owner)):
         if isinstance(vars(cls).get(attribute), classmethod) and _is_current(cls):
             yield _Candidate(cls, f"{cls.__name__}.{attribute}")
-        new: set[type] = set(type.__subclasses__(cls)) - seen
-        seen |= new
-        pending += new
 
 
 def _class_named(module: str, qualname: str) -> type | None:

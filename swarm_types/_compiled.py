@@ -10,6 +10,7 @@ from typing import Any, get_origin
 from . import _deciding, _lookup
 from ._candidates import Candidates
 from ._compat import cloudpickle
+from ._deciding import BUILTINS
 from ._definition import Definition, is_abstract, is_ever_abstract
 from ._element_type import lineage
 from ._forwarder import Binder, Reference, skipped
@@ -24,9 +25,6 @@ is_instance, type_of = isinstance, type
 
 _NONE: Any = object()
 _SEQUENCES: frozenset[type] = frozenset({list, tuple, deque})
-_BUILTINS: frozenset[type] = frozenset(
-    {*_SEQUENCES, set, frozenset, dict, type({}.keys()), type({}.values())}
-)
 _REGISTERED = Sequence, Set, Mapping, ValuesView, Swarm
 """Unlike `Collection`, these take in a class only if it inherits them or is registered."""
 
@@ -112,7 +110,7 @@ class Site:
         elif not is_abstract(found.method(element)):
             self._attribute, self._is_property = found.attribute, found.is_property
             self.element = element if is_fixed else None
-            self._builtins = frozenset(cls for cls in _BUILTINS if not hasattr(cls, found.name))
+            self._builtins = frozenset(cls for cls in BUILTINS if not hasattr(cls, found.name))
             self.sequences = self._builtins & _SEQUENCES
 
     @skipped
@@ -191,7 +189,7 @@ class _Home:
 
 def _own_of_plain(receiver: object, name: str) -> Any:
     """Return the attribute of `receiver`, if it has one. An error inside a property is raised."""
-    if type(receiver) not in _BUILTINS and defines(type(receiver), name):
+    if type(receiver) not in BUILTINS and defines(type(receiver), name):
         return getattr(receiver, name)
     return getattr(receiver, name, _NONE)
 
@@ -202,7 +200,7 @@ def _first(receiver: Any) -> object:
     Any other class may have the same methods, and yet run a query or wrap a generator.
     """
     cls = type(receiver)
-    is_collection = cls in _BUILTINS or Collection in cls.__mro__ or issubclass(cls, _REGISTERED)
+    is_collection = cls in BUILTINS or Collection in cls.__mro__ or issubclass(cls, _REGISTERED)
     is_harmless = is_collection and not hasattr(cls, "__next__")
     return next(iter(receiver), _NONE) if is_harmless else _NONE
 

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections import deque
 from collections.abc import Iterable, Mapping
 from inspect import getattr_static
 from types import MemberDescriptorType
@@ -11,11 +10,6 @@ from typing import Any
 from . import _deciding, _lookup
 from ._swarm import Swarm
 
-_BUILTINS: tuple[Any, ...] = (
-    *(list, tuple, set, frozenset, deque),
-    *(dict, type({}.keys()), type({}.values())),
-)
-"""To look into any other collection may run a query, or use up its elements."""
 _RECEIVER_START = re.compile(r"(?<![\w.)\]}'\"])(?=[^\W\d]|\[)")
 
 
@@ -72,7 +66,8 @@ def _item(container: Any, key: Any) -> Any:
 
 def _names(receiver: object) -> Iterable[str]:
     cls = type(receiver)
-    builtin = next((one for one in _BUILTINS if issubclass(cls, one)), None)
+    # To look into any other collection may run a query, or use up its elements.
+    builtin = next((one for one in _deciding.BUILTINS if issubclass(cls, one)), None)
     if builtin is None or Swarm in cls.__mro__:  # IPython finds those of a swarm through `dir`.
         return ()
     try:

@@ -1,5 +1,6 @@
 """The lookup by elements, for a plain collection whose element type is unknown or wrong."""
 
+from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,6 +8,11 @@ from . import _lookup
 from ._candidates import Candidates
 from ._element_type import container_of, shared_classes
 from ._forwarder import Binder
+
+BUILTINS: frozenset[Any] = frozenset(
+    {list, tuple, deque, set, frozenset, dict, type({}.keys()), type({}.values())}
+)
+"""The collections that can be looked into without running any of the user's code."""
 
 _EMPTY: Any = object()
 

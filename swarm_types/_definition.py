@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any, NamedTuple, Never
 
 from ._compat import django
+from ._element_type import with_subclasses
 
 
 class Definition(NamedTuple):
@@ -83,15 +84,8 @@ def _refusing(method: Callable[..., Any], name: str, element: type) -> Callable[
 
 def is_ever_abstract(element: type, attribute: str) -> bool:
     """Tell if `attribute` is abstract in any class that shares it with `element`."""
-    pending = [base for base in element.__mro__ if attribute in vars(base)]
-    seen: set[type] = set()
-    while pending:
-        cls = pending.pop()
-        if is_abstract(vars(cls).get(attribute)):
-            return True
-        seen.add(cls)
-        pending += set(type.__subclasses__(cls)) - seen
-    return False
+    sharing = with_subclasses(base for base in element.__mro__ if attribute in vars(base))
+    return any(is_abstract(vars(cls).get(attribute)) for cls in sharing)
 
 
 def share_marks(method: Any = None, /, *overridden: Any) -> None:

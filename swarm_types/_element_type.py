@@ -47,6 +47,18 @@ def lineage(cls: type) -> tuple[type, ...]:
     return (*mro[:-1], *promoted, object) if promoted else mro
 
 
+def with_subclasses(classes: Iterable[type]) -> set[type]:
+    """Return `classes`, and every class that inherits one of them."""
+    found: set[type] = set()
+    pending = list(classes)
+    while pending:
+        cls = pending.pop()
+        if cls not in found:
+            found.add(cls)
+            pending += type.__subclasses__(cls)
+    return found
+
+
 def container_of(cls: type) -> Any:
     """Return `Shoal` for the typed class `Shoal[Fish]`. Any other class is returned as it is."""
     return cls.__dict__.get("__swarm_container__", cls)

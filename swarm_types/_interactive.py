@@ -94,20 +94,24 @@ def _reads(tree: ast.AST) -> Iterator[ast.Attribute]:
             if field not in _KEPT_FIELDS:
                 children = value if isinstance(value, list) else [value]
                 pending += [child for child in children if isinstance(child, ast.AST)]
-        if isinstance(node, ast.Attribute) and _may_be_group_call(node):
+        if isinstance(node, ast.Attribute) and may_be_group_call(node) and not _is_magic(node):
             yield node
 
 
-def _may_be_group_call(node: ast.Attribute) -> bool:
-    if not isinstance(node.ctx, ast.Load) or node.attr.startswith("__"):
-        return False
-    match node.value:
-        case ast.Constant() | ast.JoinedStr():
-            return False
-        # IPython turns each magic into a call on `get_ipython()`.
-        case ast.Call(func=ast.Name(id="super" | "get_ipython")):
-            return False
-    return True
+def may_be_group_call(node: ast.Attribute) -> bool:
+    """Tell if `node` may be a group call, as far as its own syntax shows."""
+    is_on_literal = isinstance(node.value, ast.Constant | ast.JoinedStr)
+    is_read = isinstance(node.ctx, ast.Load) and not node.attr.startswith("__")
+    return is_read and not (is_on_literal or _is_on_call_of("super", node))
+
+
+def _is_magic(node: ast.Attribute) -> bool:
+    """IPython turns each magic into a call on `get_ipython()`."""
+    return _is_on_call_of("get_ipython", node)
+
+
+def _is_on_call_of(function: str, node: ast.Attribute) -> bool:
+    return isinstance(node.value, ast.Call) and getattr(node.value.func, "id", "") == function
 
 
 def _on(read: ast.Attribute, site: str) -> ast.expr:

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable
 from functools import cache
 
+_OUR_PACKAGES = "swarm_types", "swarm_types_mypy", "swarm_types_tools"
 _INSTALLED = "site-packages/", "dist-packages/"
 _real_folder = cache(os.path.realpath)
 # On Windows, Python's own `sys.path` also has `DLLs`, beside its library, and the two prefixes.
@@ -16,6 +17,10 @@ _STANDARD = tuple(
     for folder in (os.path.dirname(os.__file__), os.path.join(sys.base_prefix, "DLLs"))
 )
 _PREFIXES = os.path.normcase(sys.prefix), os.path.normcase(sys.base_prefix)
+
+
+def is_our_module(module: str) -> bool:
+    return module.partition(".")[0] in _OUR_PACKAGES
 
 
 def is_installed(path: str) -> bool:

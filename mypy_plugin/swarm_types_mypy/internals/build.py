@@ -204,13 +204,10 @@ class Build:
                 imports = state.dependencies_set
                 yield Cached(state.id, state.path, imports, state.meta.hash, state.error_lines)
 
-    def recheck(self, module: str) -> None:
-        # A wrong hash for a dependency makes mypy take the cached module for stale.
-        self._states[module].dep_hashes["builtins"] = b""
-
     def discard(self, module: str) -> None:
         """Have mypy check `module` again: in this run, or in the next if this one stops early."""
-        self.recheck(module)
+        # A wrong hash for a dependency makes mypy take the cached module for stale.
+        self._states[module].dep_hashes["builtins"] = b""
         if self._keeps_cache:
             meta, *_ = get_cache_names(module, self._states[module].xpath, self.options)
             with suppress(OSError):

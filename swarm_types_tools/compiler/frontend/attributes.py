@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from mypy import nodes, types
 
 from swarm_types._compat import numba
+from swarm_types._interactive import may_be_group_call
 from swarm_types_mypy import fullnames
 from swarm_types_mypy.internals.checker import Checker
 from swarm_types_mypy.internals.symbols import expressions_in
@@ -13,6 +14,7 @@ from swarm_types_mypy.model import elements, lookup
 from swarm_types_mypy.model.registry import Registry
 from swarm_types_mypy.uses.calls import is_opaque
 
+FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef
 UNCHECKED = "mypy does not check this code"
 
 
@@ -31,12 +33,25 @@ def attributes(root: ast.AST) -> Iterator[tuple[ast.Attribute, list[ast.AST]]]:
 
 def may_be_rewritten(node: ast.Attribute, path: list[ast.AST]) -> bool:
     """Tell if `node` may be a group call, and stands where other code may take its place."""
-    is_on_super = isinstance(node.value, ast.Call) and getattr(node.value.func, "id", "") == "super"
-    is_on_literal = isinstance(node.value, ast.Constant | ast.JoinedStr)
-    if node.attr.startswith("__") or is_on_super or is_on_literal:
-        return False
     # A pattern takes only dotted names.
-    return not any(isinstance(outer, ast.pattern) or numba.compiles(outer) for outer in path)
+    must_stay = (isinstance(outer, ast.pattern) or numba.compiles(outer) for outer in path)
+    return may_be_group_call(node) and not any(must_stay)
+
+
+def imported_modules(tree: nodes.MypyFile) -> set[str]:
+    """Return the dotted names under which `import` statements give `tree` its modules."""
+    return {
+        alias or module
+        for statement in tree.imports
+        if isinstance(statement, nodes.Import)
+        for module, alias in statement.ids
+    }
+
+
+def names_module(expression: nodes.Expression, modules: set[str]) -> bool:
+    """Tell if `expression` spells one of `modules`, or a package above one."""
+    dotted = nodes.get_member_expr_fullname(nodes.MemberExpr(expression, "")) or "?"
+    return any(f"{module}.".startswith(dotted) for module in modules)
 
 
 class Receivers:
@@ -45,12 +60,7 @@ class Receivers:
     def __init__(self, chk: Checker, registry: Registry) -> None:
         self._chk = chk
         self._registry = registry
-        self._modules = {
-            alias or module
-            for statement in chk.tree.imports
-            if isinstance(statement, nodes.Import)
-            for module, alias in statement.ids
-        }
+        self._modules = imported_modules(chk.tree)
 
     def judged(
         self, checked: Mapping[nodes.Expression, types.Type]
@@ -102,10 +112,8 @@ class Receivers:
         while isinstance(root, nodes.MemberExpr):
             root = root.expr
         variable = root.node if isinstance(root, nodes.NameExpr) else None
-        if not (isinstance(variable, nodes.Var) and variable.is_suppressed_import):
-            return False
-        dotted = nodes.get_member_expr_fullname(nodes.MemberExpr(receiver, ""))
-        return any(f"{module}.".startswith(dotted or "?") for module in self._modules)
+        is_missing = isinstance(variable, nodes.Var) and variable.is_suppressed_import
+        return is_missing and names_module(receiver, self._modules)
 
 
 def _members(receiver: types.Type) -> Iterator[types.ProperType]:

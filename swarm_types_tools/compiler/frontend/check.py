@@ -28,8 +28,10 @@ class Check:
         if mode is not Mode.CONFIGURED:
             self._vocabulary = vocabulary_of(run, watch)
             if again := self._outdated_modules():
+                reached = set(run.modules)
                 run.repeat(self._vocabulary.names, again)
-                self._vocabulary = vocabulary_of(run, watch)  # It may have reached more modules.
+                if run.modules.keys() != reached:
+                    self._vocabulary = vocabulary_of(run, watch)
             self._forgive_what_is_accepted()
 
     def _outdated_modules(self) -> list[str]:

@@ -12,9 +12,8 @@ from swarm_types_mypy.internals.checker import Checker
 from swarm_types_mypy.model.places import Place, place_of
 from swarm_types_mypy.model.records import CLASSMETHOD_MARKS
 
-from .attributes import attributes
+from .attributes import FUNCTIONS, attributes
 
-FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef
 _DECIDED = {"TYPE_CHECKING", "MYPY", "PY2", "PY3", "no_type_check"}
 _DECIDED_OF_SYS = "platform", "version_info"
 _UNKNOWN = "<unknown>"

@@ -18,6 +18,7 @@ from swarm_types_mypy.internals.messages import Message
 from swarm_types_mypy.model import elements
 
 from ..plans.plan import shown
+from .attributes import imported_modules, names_module
 
 _MEANT = types.TypeOfAny.explicit, types.TypeOfAny.unannotated
 """The project's own mypy has these kinds of `Any` too."""
@@ -49,18 +50,12 @@ class Missing(NamedTuple):
 
 def doubts(chk: Checker) -> Iterator[Doubt]:
     checked = chk.checked()
-    modules = {
-        alias or module
-        for statement in chk.tree.imports
-        if isinstance(statement, nodes.Import)
-        for module, alias in statement.ids
-    }
+    modules = imported_modules(chk.tree)
     origins = _origins(chk.tree)
     for node in list(checked):
         if not isinstance(node, nodes.MemberExpr) or node.expr not in checked:
             continue
-        dotted = nodes.get_member_expr_fullname(nodes.MemberExpr(node.expr, "")) or "?"
-        if any(f"{module}.".startswith(dotted) for module in modules):
+        if names_module(node.expr, modules):
             continue
         for receiver in elements.members_of(checked[node.expr]):
             for unknown in _unknown_parts(chk, receiver, node.name):

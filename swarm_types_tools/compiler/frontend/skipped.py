@@ -20,8 +20,8 @@ from swarm_types_mypy.session import Session
 from swarm_types_mypy.uses.calls import GroupCall
 
 from . import skipped_imports
-from .attributes import UNCHECKED, Receivers
-from .copies import FUNCTIONS, Change, Part, defined_by, function_for
+from .attributes import FUNCTIONS, UNCHECKED, Receivers
+from .copies import Change, Part, defined_by, function_for
 
 _PLATFORM_ASSERTION = re.compile(rb"^assert\b(?=.*\bsys\.(?:platform|version_info))", re.MULTILINE)
 

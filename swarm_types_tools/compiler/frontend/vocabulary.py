@@ -11,13 +11,12 @@ from pathlib import Path
 from swarm_types_mypy import fullnames
 from swarm_types_mypy.internals.library import Module, is_typeshed
 
-from ...folders import entries, is_installed, real_file
+from ...folders import entries, is_installed, is_our_module, real_file
 from ..plans.plan import UntypedSite
 from .run import Run
 from .watch import Watch
 from .written import Written, written_in
 
-_OUR_PACKAGES = fullnames.PACKAGE, "swarm_types_mypy", "swarm_types_tools"
 _MOST_LABELS = 3
 """How many definitions a site lists. When it raises, it adds all that are loaded."""
 _REQUIRES_US = re.compile(rb"\nRequires-Dist: *(?i:swarm[-_.]types)\b")
@@ -62,7 +61,7 @@ def vocabulary_of(run: Run, watch: Watch) -> Vocabulary:
 def _read(files: dict[str, str], watch: Watch) -> Iterator[Written]:
     """Yield the definitions in `files`, each of which is given with its module's name."""
     for path, module in files.items():
-        if module.partition(".")[0] in _OUR_PACKAGES:
+        if is_our_module(module):
             continue
         with suppress(OSError):
             if found := written_in(module, Path(path).read_bytes()):

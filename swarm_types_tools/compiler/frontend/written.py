@@ -14,7 +14,8 @@ from typing import NamedTuple
 from swarm_types import Chainable, _chainable
 from swarm_types_mypy.fullnames import PACKAGE
 
-_FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef
+from .attributes import FUNCTIONS
+
 _WORDS = b"swarm_types", b"groupmethod", b"groupproperty"
 
 
@@ -62,7 +63,7 @@ def _definitions(module: str, syntax: ast.Module) -> Iterator[Written]:
                 yield Written(method.name, module, label)
             elif "group" in marks and "classmethod" in marks:
                 yield Written(_given_name(marks["group"]) or method.name, module, label)
-    for function in (node for node in nodes if isinstance(node, _FUNCTIONS)):
+    for function in (node for node in nodes if isinstance(node, FUNCTIONS)):
         for mark in function.decorator_list:
             if isinstance(mark, ast.Call) and last_name(mark) == "extend":
                 # An override has the name of the extension that it overrides.
@@ -74,7 +75,7 @@ def _definitions(module: str, syntax: ast.Module) -> Iterator[Written]:
 def _methods(block: ast.AST) -> Iterator[ast.FunctionDef | ast.AsyncFunctionDef]:
     """Yield the functions in a class's body, also those under an `if` or a `try`."""
     for child in ast.iter_child_nodes(block):
-        if isinstance(child, _FUNCTIONS):
+        if isinstance(child, FUNCTIONS):
             yield child
         elif not isinstance(child, ast.ClassDef | ast.expr):
             yield from _methods(child)

@@ -7,14 +7,13 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any
 
+from ...folders import is_our_module
 from ...gate import gate
 from ..plans.plan import FilePlan
 from .planner import Planner
 
 if TYPE_CHECKING:
     from .loading import Prepare
-
-_OUR_PACKAGES = "swarm_types", "swarm_types_mypy", "swarm_types_tools"
 
 
 def _loading() -> Any:
@@ -68,7 +67,7 @@ class Finder:
         return [self.program, *self.editables] if self.program else self.editables
 
     def planner_of(self, file: str, module: str) -> Planner | None:
-        if module.partition(".")[0] not in _OUR_PACKAGES:
+        if not is_our_module(module):
             for planner in self.planners():
                 if planner.owns(file, module):
                     return planner
