@@ -33,8 +33,7 @@ class Backend:
 
     def get_requires_for_build_wheel(self, config_settings: Settings = None) -> list[str]:
         own = self._real_requirements("get_requires_for_build_wheel", config_settings)
-        needed = requirements.of_project(self._real(), config_settings)
-        return [*own, *requirements.of_compiler(), *needed]
+        return [*own, *requirements.of_wheel()]
 
     def get_requires_for_build_editable(self, config_settings: Settings = None) -> list[str]:
         return self._real_requirements("get_requires_for_build_editable", config_settings)

@@ -1,41 +1,23 @@
-"""What an isolated build needs beyond `requires`: mypy, and the project's own dependencies."""
+"""What the backend asks an installer for, beyond what the real backend needs.
 
-import re
-import tomllib
-from email import message_from_bytes
+The project's own dependencies are never among it. One may be private, and its name must not be
+looked up on an index unless the project says so, in `requires`.
+"""
+
 from importlib.metadata import requires
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
+from importlib.util import find_spec
 
-from .wheel import Wheel
-
-# swarm-types is installed in the build already. If it were required by name alone, the installer
-# would ask an index that does not have it.
-_OURS_BY_NAME = re.compile(r"swarm[-_.]types(?![-\w.])[^@]*$", re.IGNORECASE)
-_OF_AN_EXTRA = re.compile(r";.*\bextra\s*==")
+_COMPILER = "mypy", "filelock"
+_TESTED_MYPY = "mypy<2.6"
 
 
 def of_compiler() -> list[str]:
-    """Return the requirements that our extra "mypy" installs."""
+    """Return the requirements of the compiler, with the bounds that our extra "mypy" has."""
     parts = (line.partition(";") for line in requires("swarm-types") or ())
-    return [needed.strip() for needed, _, marker in parts if re.search("""['"]mypy['"]""", marker)]
+    of_extra = [needed.strip() for needed, _, marker in parts if "mypy" in marker]
+    return [needed for needed in of_extra if needed.startswith(_COMPILER)]
 
 
-def of_project(backend: Any, config_settings: object) -> list[str]:
-    with Path("pyproject.toml").open("rb") as file:
-        project = tomllib.load(file).get("project", {})
-    is_static = project and "dependencies" not in project.get("dynamic", ())
-    needed = project.get("dependencies", []) if is_static else _dynamic(backend, config_settings)
-    return [one for one in needed if not (_OURS_BY_NAME.match(one) or _OF_AN_EXTRA.search(one))]
-
-
-def _dynamic(backend: Any, config_settings: object) -> list[str]:
-    with TemporaryDirectory() as folder:
-        if hasattr(backend, "prepare_metadata_for_build_wheel"):
-            made = backend.prepare_metadata_for_build_wheel(folder, config_settings)
-            metadata = Path(folder, made, "METADATA").read_bytes()
-        else:
-            wheel = Wheel(Path(folder, backend.build_wheel(folder, config_settings)))
-            metadata = wheel.read(f"{wheel.metadata_folder}/METADATA")
-    return message_from_bytes(metadata).get_all("Requires-Dist", [])
+def of_wheel() -> list[str]:
+    """An isolated build gets a mypy that is known to work. A user's own mypy is left as it is."""
+    return of_compiler() if find_spec("mypy") else [*of_compiler(), _TESTED_MYPY]

@@ -2,25 +2,23 @@
 
 import os
 import re
-import sys
 from collections.abc import Collection, Sequence
 from enum import Enum
 from pathlib import Path
-
-from mypy.options import Options
 
 from swarm_types_mypy.fullnames import PACKAGE
 from swarm_types_mypy.internals import library
 from swarm_types_mypy.internals.messages import Message
 
 from ... import opt_outs
-from ...folders import is_installed, real_file, source_folders
+from ...folders import is_installed, real_file
 from ...project import Project
 from ...trouble import Rejected
 from ..plans.plan import Request, shown
 from . import skipped, sources
 from .recorder import RecordingPlugin, Task
 from .report import sort_out
+from .search_path import follow_editable_installs
 from .watch import Watch, WatchedFiles
 
 _UNREADABLE = b"from typing import Any\ndef __getattr__(name: str) -> Any: ...\n"
@@ -91,7 +89,7 @@ class Run:
         project.add(extra)
         if request.script_folder:
             options.mypy_path = [*options.mypy_path, request.script_folder]
-        self._roots = _follow_editable_installs(options, request.search_path)
+        self._roots = follow_editable_installs(options, request.search_path)
         folders = list(dict.fromkeys([*self.source_folders(), *options.mypy_path]))
         task = Task(is_wide, request.is_isolated, folders, names, again)
         self.plugin = RecordingPlugin(options, self._files, task)
@@ -171,16 +169,3 @@ class Run:
         """Return the file as it was when mypy read it."""
         module = self.modules.get(path)
         return self._files.original(module.path if module and module.path else path)
-
-
-def _follow_editable_installs(options: Options, search_path: Sequence[str]) -> list[str]:
-    """Make mypy read the project's folders on `sys.path` as source. Return those folders.
-
-    It would take them for installed packages, and skip their functions.
-    """
-    roots = source_folders([*search_path, *sys.path])
-    installed = [entry for entry in sys.path if os.path.realpath(entry) not in roots]
-    library.settle_installed_folders(options, installed)
-    sys.path[:] = dict.fromkeys([*sys.path, *search_path])  # Other plugins import the project.
-    options.mypy_path = [*options.mypy_path, *(root for root in roots if Path(root) != Path.cwd())]
-    return roots
