@@ -24,7 +24,7 @@ class Candidates(NamedTuple):
             return None
         loaded = _loaded(self.name)
         if not loaded and self.home:
-            self.home.namespace(may_import=True)
+            self.home.get(may_import=True)
             loaded = _loaded(self.name)
         return loaded[0].owner if len(loaded) == 1 else None
 

@@ -46,7 +46,7 @@ class Site:
     )  # fmt: skip
 
     home: Any
-    """An object whose attributes are the globals of the element class's module."""
+    """The module that has the element class."""
     plain: frozenset[type] = frozenset()
     """Built code of formats 1 and 2 would skip `bind` for these, and so the first element."""
     _attribute: str
@@ -88,6 +88,8 @@ class Site:
             # No element is an instance of a class whose module is not loaded. That module may be
             # one for another platform, so it is imported only if the elements cannot decide.
             element = self._element(may_import=not has_own_method)
+        if element is None and has_own_method and (moved := self._moved_class(type(first))):
+            return Binder(moved, _lookup.lookup(moved, name, receiver)).__get__(receiver)
         if element is None or (has_own_method and not _fits(first, element)):
             missing = self._missing(receiver, element)
             if binder := _deciding.binder_for(receiver, self._candidates, missing):
@@ -111,7 +113,9 @@ class Site:
             self._attribute, self._is_property = found.attribute, found.is_property
             self.element = element if is_fixed else None
             self._builtins = frozenset(cls for cls in BUILTINS if not hasattr(cls, found.name))
-            self.sequences = self._builtins & _SEQUENCES
+            # Compiled code knows only the group name, as a library may rename the function.
+            is_named_alike = found.attribute == found.name
+            self.sequences = self._builtins & _SEQUENCES if is_named_alike else frozenset()
 
     @skipped
     def reference(self, receiver: object, element: type | None = None) -> Any:
@@ -153,16 +157,26 @@ class Site:
     def _element(self, *, may_import: bool) -> type | None:
         """Return the declared class, or `None` if the running program has no such class."""
         if not hasattr(self, "home"):
-            namespace = self._module.namespace(may_import=may_import)
-            if namespace is None:
+            home = self._module.get(may_import=may_import)
+            if home is None:
                 return None
-            self.home = _Home(namespace)
+            self.home = home
         try:
             found = self._read(self)
         except AttributeError:
             return None
         cls = found if isinstance(found, type) else get_origin(found)
         return cls if isinstance(cls, type) else None
+
+    def _moved_class(self, of_element: type) -> type | None:
+        """Return the declared class, if it is a base of `of_element` from another module.
+
+        A package may have moved the class since this code was built.
+        """
+        for base in of_element.__mro__:
+            if base.__qualname__ == self._qualname and self._module.shares_package_with(base):
+                return base if _deciding.has_method(base, self._name) else None
+        return None
 
     def _missing(self, receiver: object, element: type | None) -> AttributeError:
         message = f"{type(receiver).__name__!r} object has no attribute {self._name!r}"
@@ -180,11 +194,6 @@ class Site:
         name, qualname, names = state
         Site.__init__(self, name, "", qualname)
         self._module = NamedModule("", names)
-
-
-class _Home:
-    def __init__(self, namespace: dict[str, Any]) -> None:
-        self.__dict__ = namespace
 
 
 def _own_of_plain(receiver: object, name: str) -> Any:

@@ -14,17 +14,21 @@ class NamedModule:
         self._caller = caller
         self._has_failed = False
 
-    def namespace(self, *, may_import: bool) -> dict[str, Any] | None:
-        """Return the module's globals, or `None` if it is not loaded and stays so."""
+    def get(self, *, may_import: bool) -> object | None:
+        """Return the module, or `None` if it is not loaded and stays so."""
         if not self._name:
-            return self._caller
+            return _Globals(self._caller)
         # A module whose import has failed would run again at each attempt.
         if self._real_name in sys.modules or (may_import and not self._has_failed):
             try:
-                return vars(import_module(self._real_name))
+                return import_module(self._real_name)
             except ImportError:
                 self._has_failed = True
         return None
+
+    def shares_package_with(self, cls: type) -> bool:
+        """Tell if `cls` comes from this module, or from another one of its top-level package."""
+        return self._real_name.partition(".")[0] == str(cls.__module__).partition(".")[0]
 
     @cached_property
     def _real_name(self) -> str:
@@ -38,6 +42,13 @@ class NamedModule:
         top = name.partition(".")[0]
         outer, is_inside, _ = f"{self._caller.get('__package__')}.".rpartition(f".{top}.")
         return f"{outer}.{name}" if is_inside and top not in sys.modules else name
+
+
+class _Globals:
+    """Stands for a module of which only the globals are at hand."""
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.__dict__ = namespace
 
 
 def _is_main(module: str) -> bool:

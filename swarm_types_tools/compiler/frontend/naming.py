@@ -11,9 +11,10 @@ from swarm_types_mypy.model.places import Place
 from swarm_types_mypy.uses.calls import GroupCall, class_parameter
 
 from ..plans.plan import Site
+from .exports import Global, Read, lasting
 
 
-def site_for(chk: Checker, call: GroupCall, end: Place) -> Site:
+def site_for(chk: Checker, call: GroupCall, end: Place, read: Read) -> Site:
     definition = call.definition
     assert definition and call.cls
     cls = call.cls
@@ -21,7 +22,7 @@ def site_for(chk: Checker, call: GroupCall, end: Place) -> Site:
         bases = [base.type for base in cls.bases]
         cls = next((base for base in bases if passes_for(base, definition.owner)), bases[0])
     is_method = not (definition.is_property or definition.is_extension)
-    attribute = definition.attribute if is_method else ""
+    attribute = definition.name if is_method and definition.attribute == definition.name else ""
     site = Site(end, definition.name, attribute, "", "", cls.fullname, definition.label)
     if parameter := class_parameter(chk, call.element):
         return site._replace(qualname=parameter.name, defined_at=parameter.line, is_on_cls=True)
@@ -31,8 +32,10 @@ def site_for(chk: Checker, call: GroupCall, end: Place) -> Site:
         chain = _enclosing(chk, cls, body)
         qualname = ".".join(link.name.partition("@")[0] for link in chain)
         return site._replace(qualname=qualname, defined_at=chain[0].line if is_here else -1)
-    qualname = cls.fullname.removeprefix(f"{cls.module_name}.")
-    return site._replace(module="" if is_here else cls.module_name, qualname=qualname)
+    outermost, dot, inner = cls.fullname.removeprefix(f"{cls.module_name}.").partition(".")
+    defined = Global(cls.module_name, outermost)
+    module, name = ("", outermost) if is_here else lasting(chk, defined, read)
+    return site._replace(module=module, qualname=f"{name}{dot}{inner}")
 
 
 def _is_made_up(chk: Checker, cls: nodes.TypeInfo) -> bool:

@@ -118,7 +118,8 @@ class _Recorder(Listener):
         self, chk: Checker, call: GroupCall, node: nodes.MemberExpr, place: Place
     ) -> None:
         assert call.cls
-        seen = _Seen(node, call.cls, site_for(chk, call, place), _is_trial(chk))
+        site = site_for(chk, call, place, self._plugin.session.registry.build.read)
+        seen = _Seen(node, call.cls, site, _is_trial(chk))
         notes, key = self._notes.setdefault(chk.path, {}), (node.name, place)
         if key in notes:
             set_text, old = notes[key]

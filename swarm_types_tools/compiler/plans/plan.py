@@ -47,9 +47,9 @@ class Site(NamedTuple):
     """
     name: str
     attribute: str
-    """What the element's class calls the method; empty for a property or an extension."""
+    """`name` again, if the element's class has a method of that name, and else empty."""
     module: str
-    """The module of the element's class, or empty if that is the site's own module."""
+    """A module that has the element's class, or empty if the site's own module defines it."""
     qualname: str
     element: str = ""
     """mypy's full name of the element's class."""
