@@ -1,6 +1,7 @@
 """The names of the runtime and of Django, as mypy sees them."""
 
 PACKAGE = "swarm_types"
+PLUGIN = f"{PACKAGE}.mypy"
 
 GROUP = "swarm_types._define.group"
 GROUP_METHOD = "swarm_types._define.groupmethod"

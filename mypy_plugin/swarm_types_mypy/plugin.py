@@ -37,6 +37,12 @@ class SwarmPlugin(Plugin):
         self._is_needed = is_needed or options.num_workers > 0 or options.fine_grained_incremental
         self._build: Build | None = None
         self._session: Session | None = None
+        self._end_imports: Callable[[], None] = lambda: None
+        # Next, mypy loads the plugins that are listed after ours.
+        if any(name.partition(":")[0] != fullnames.PLUGIN for name in options.plugins):
+            from .other_plugins import ProjectImports
+
+            self._end_imports = ProjectImports().begin()
 
     def report_config_data(self, ctx: ReportConfigContext) -> object:
         self._is_needed |= ctx.id == fullnames.PACKAGE
@@ -48,6 +54,7 @@ class SwarmPlugin(Plugin):
 
     def set_modules(self, modules: dict[str, nodes.MypyFile]) -> None:
         super().set_modules(modules)
+        self._end_imports()
         if self._build and self._build.modules is modules:
             self.session.begin_update()
         elif self._is_needed:
