@@ -40,7 +40,7 @@ class SwarmPlugin(Plugin):
         self._end_imports: Callable[[], None] = lambda: None
         # Next, mypy loads the plugins that are listed after ours.
         if any(name.partition(":")[0] != fullnames.PLUGIN for name in options.plugins):
-            from .other_plugins import ProjectImports
+            from .project_imports import ProjectImports
 
             self._end_imports = ProjectImports().begin()
 

@@ -9,12 +9,10 @@ from tempfile import TemporaryDirectory
 from ..compiler.frontend.request import approved
 from ..compiler.plans.plan import Request
 from ..compiler.shipping.code import compiled_text, script_name
-from ..trouble import Rejected
 from .wheel import Wheel
 
 _LIBRARY = re.compile(r"^[^/]+\.data/(?:purelib|platlib)/")
 _SCRIPT = re.compile(r"[^/]+\.data/scripts/")
-_MISSING_PLUGIN = 'If the plugin is missing, add its package to "requires" in [build-system].'
 
 
 def compile_wheel(wheel: Wheel) -> None:
@@ -36,13 +34,7 @@ def compile_wheel(wheel: Wheel) -> None:
             is_isolated=True,
             keeps_cache=False,
         )
-        try:
-            plan = approved(request)
-        except Rejected as rejected:
-            has_stopped = rejected.status == 2
-            raise (
-                Rejected(f"{rejected}\n{_MISSING_PLUGIN}", 2) if has_stopped else rejected
-            ) from None
+        plan = approved(request)
         for name, file in files.items():
             planned = plan.file(os.path.realpath(file)) if modules[name] else None
             if planned and planned.sites:

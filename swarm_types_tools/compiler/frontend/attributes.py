@@ -1,7 +1,7 @@
 """The attributes that a module reads, and what mypy knows of the receiver of each."""
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from mypy import nodes, types
 
@@ -16,6 +16,10 @@ from swarm_types_mypy.uses.calls import is_opaque
 
 FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef
 UNCHECKED = "mypy does not check this code"
+
+Checked = Mapping[nodes.Expression, types.Type]
+"""The expressions that mypy has checked, with their types."""
+OnAttribute = Callable[[nodes.MemberExpr, Checked], None]
 
 
 def attributes(root: ast.AST) -> Iterator[tuple[ast.Attribute, list[ast.AST]]]:
@@ -62,9 +66,7 @@ class Receivers:
         self._registry = registry
         self._modules = imported_modules(chk.tree)
 
-    def judged(
-        self, checked: Mapping[nodes.Expression, types.Type]
-    ) -> Iterator[tuple[nodes.MemberExpr, str | None]]:
+    def judged(self, checked: Checked) -> Iterator[tuple[nodes.MemberExpr, str | None]]:
         """Yield each attribute among `checked`, with why it may be a group call, or else `None`."""
         for node in list(checked):
             if type(node) is nodes.MemberExpr:

@@ -2,14 +2,14 @@
 
 import os
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 from ...trouble import Rejected, Trouble
 from ..plans.inputs import digest
 from ..plans.plan import FilePlan, Request, packed
-from . import hidden
 from .attributes import UNCHECKED
+from .isolation import Isolation
 from .report import NOTHING, Summary
 from .run import Mode, Run
 from .sites import Sites, sites_of
@@ -33,6 +33,7 @@ class Check:
                 if run.modules.keys() != reached:
                     self._vocabulary = vocabulary_of(run, watch)
             self._forgive_what_is_accepted()
+        self.isolation = Isolation(run, self._vocabulary, self._sites_of)
 
     def _outdated_modules(self) -> list[str]:
         """Return the modules whose skipped code needs more than mypy had when it checked them."""
@@ -84,6 +85,7 @@ class Check:
                 packed(self._sites_of(path).declared, self._sites_of(path).untyped),
                 self._errors_of(path, is_quiet=True),
                 [] if run.is_excluded(path) else run.blockers.get(path, []),
+                self.isolation.unseen(path),
             )
             for path in run.modules.keys() | with_sites
         }
@@ -108,7 +110,7 @@ class Check:
         if (path, is_quiet) not in self._lines:
             lines = self.run.printed(path, report.failed_calls if is_quiet else report.messages)
             lines += [site.error(path, problem) for site, problem in self._sites_of(path).problems]
-            lines += hidden.errors(path, report.hidden, self._missing, self._vocabulary.names)
+            lines += self.isolation.errors(path)
             self._lines[path, is_quiet] = lines
         return self._lines[path, is_quiet]
 
@@ -117,8 +119,3 @@ class Check:
             report = self.run.reports.get(path, NOTHING)
             self._sites[path] = sites_of(report, self._vocabulary, partial(self.run.read, path))
         return self._sites[path]
-
-    @cached_property
-    def _missing(self) -> hidden.Missing:
-        said = [message for report in self.run.reports.values() for message in report.messages]
-        return hidden.missing_imports(self.run.modules.values(), said)

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from ...folders import real_file
-from ...trouble import Rejected
+from ...trouble import Rejected, Trouble
 from ..plans.inputs import digest
 from ..plans.plan import FilePlan, Late, Plan, Request
 from . import sources
@@ -18,13 +18,13 @@ def new_plan(request: Request, late: Late, watch: Watch) -> Plan:
     wider = request._replace(search_path=[*request.search_path, *late.search_path])
     # Importers see a file's stub in its place, so the file itself needs a check of its own.
     unstubbed = {file: name for file, name in extra.items() if not Path(f"{file}i").exists()}
-    check = Check(wider._replace(extra=unstubbed), watch)
+    check = _check(wider._replace(extra=unstubbed), watch, Mode.PROGRAM)
     check.refuse_ambiguous_imports()
     files = check.files()
     rejection = _rejection(check, request, watch)
     if rest := {file: name for file, name in extra.items() if real_file(file) not in files}:
         alone = wider._replace(paths=(), module=None, extra=rest)
-        files = Check(alone, watch, Mode.STUBBED).files() | files
+        files = _check(alone, watch, Mode.STUBBED).files() | files
     for file in filter(os.path.isfile, extra):  # No import can reach some, as in `my-template/`.
         files.setdefault(real_file(file), FilePlan(digest(Path(file).read_bytes())))
     if request.is_shipped and not rejection:
@@ -38,6 +38,24 @@ def new_plan(request: Request, late: Late, watch: Watch) -> Plan:
         watch.inputs(),
         is_saved=False,
     )
+
+
+def _check(request: Request, watch: Watch, mode: Mode) -> Check:
+    """A wheel's build avoids other plugins. django-stubs, for one, runs the project's settings."""
+    if not request.is_isolated:
+        return Check(request, watch, mode)
+    check = Check(request._replace(loads_plugins=False), watch, mode)
+    call = check.isolation.call_for_plugins() if check.run.plugins else None
+    if call is None:
+        return check
+    try:
+        return Check(request, watch, mode)
+    except (Rejected, Trouble) as failure:
+        raise Trouble(
+            f"{failure}\nThe build runs your other mypy plugins because the call at {call} is in "
+            "doubt without them. Annotate its receiver, or give them what they need: packages in "
+            '"requires" in [build-system], and variables in the environment.'
+        ) from None
 
 
 def _rejection(check: Check, request: Request, watch: Watch) -> Rejected | None:

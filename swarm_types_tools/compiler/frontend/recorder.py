@@ -22,7 +22,8 @@ from swarm_types_mypy.uses.listener import Listener
 from ...folders import is_installed
 from ..plans.inputs import digest
 from ..plans.plan import Site
-from . import hidden, report, skipped, skipped_imports
+from . import report, skipped, skipped_imports
+from .doubts import Doubts
 from .extents import Extents
 from .naming import site_for
 from .summary import summarise
@@ -34,7 +35,7 @@ class Task(NamedTuple):
     """What to record beyond sites and errors."""
 
     sums_up: bool
-    seeks_hidden: bool
+    seeks_doubts: bool
     folders: Sequence[str]
     """Where the project's modules are."""
     names: Collection[str] = ()
@@ -96,15 +97,17 @@ class _Recorder(Listener):
             return
         session = self._plugin.session
         names = session.registry.names
-        for doubt in set(hidden.doubts(chk)) if self._task.seeks_hidden else ():
-            chk.cached_note(doubt.line, report.DOUBT)(json.dumps(doubt))
+        doubts = Doubts(chk) if self._task.seeks_doubts else None
         summary = summarise(
             chk,
             session,
             sites=self._notes.setdefault(chk.path, {}),
             is_wanted=lambda name: name in names or name in self._task.names,
             on_skipped_call=partial(self._skipped_call, chk),
+            on_attribute=doubts.consider if doubts else lambda node, checked: None,
         )
+        for doubt in doubts.found if doubts else ():
+            chk.cached_note(doubt.line, report.DOUBT)(json.dumps(doubt))
         imported = sorted(skipped_imports.modules(chk.tree))
         unfound = [module for module in imported if not self._plugin.is_in_project(module)]
         chk.cached_note(1, report.MODULE)(json.dumps(summary._replace(unfound=unfound)))

@@ -13,14 +13,14 @@ from mypy.errorcodes import UNUSED_IGNORE, ErrorCode
 from swarm_types_mypy.internals.messages import Message
 
 from ..plans.plan import Site
-from . import hidden
+from .doubts import Cause, Doubt
 from .extents import Extent, about_calls
 from .written import Written
 
 _CATEGORY = "swarm-types"
 SITE = ErrorCode("swarm-site", "A call to compile; the text is its site", _CATEGORY)
 CALL = ErrorCode("swarm-call", "Any group call; the text is its extent", _CATEGORY)
-DOUBT = ErrorCode("swarm-doubt", "What a missing package may hide; the text says why", _CATEGORY)
+DOUBT = ErrorCode("swarm-doubt", "An unknown receiver; the text says why", _CATEGORY)
 MODULE = ErrorCode("swarm-module", "A checked module; the text is its summary", _CATEGORY)
 # These messages are never printed. "Unused ignore" is among them because no call gets the
 # swarm-plain-call note here, so a comment that hides that note would be reported.
@@ -51,7 +51,7 @@ class Report(NamedTuple):
     messages: list[Message]
     failed_calls: list[Message]
     """Those of `messages` that are about a group call, and so count even where others do not."""
-    hidden: list[hidden.Doubt]
+    doubts: list[Doubt]
 
 
 NOTHING = Report([], Summary([], {}, []), [], [], [])
@@ -70,7 +70,7 @@ def sort_out(said: list[Message]) -> Report:
         Summary([Written(*fields) for fields in definitions], *rest),
         messages,
         about_calls(messages, extents),
-        [hidden.Doubt(*fields) for fields in recorded(DOUBT)],
+        [Doubt(line, name, Cause(cause), origin) for line, name, cause, origin in recorded(DOUBT)],
     )
 
 

@@ -10,7 +10,7 @@ from swarm_types_mypy.fullnames import PACKAGE
 from swarm_types_mypy.internals import library
 from swarm_types_mypy.internals.messages import Message
 
-from ... import opt_outs
+from ... import opt_outs, other_plugins
 from ...folders import is_installed, real_file
 from ...project import Project
 from ...trouble import Rejected
@@ -83,6 +83,10 @@ class Run:
         else:
             project.options = library.copy_of(project.configured)
         options = project.options
+        self.plugins = list(options.plugins)
+        """The project's other plugins, whether or not this run loads them."""
+        if not request.loads_plugins:
+            other_plugins.leave_out(options)
         extra = list(sources.sources_of(self._extra, options))
         if request.is_shipped and is_wide:
             self.sees_more |= sources.name_as_shipped([*project.sources, *extra], request.paths)
@@ -94,7 +98,8 @@ class Run:
         task = Task(is_wide, request.is_isolated, folders, names, again)
         self.plugin = RecordingPlugin(options, self._files, task)
         cache = self._mode.value if request.keeps_cache else None
-        self.result = project.check(self.plugin, cache=cache, files=self._files)
+        with other_plugins.naming_a_failure(options):
+            self.result = project.check(self.plugin, cache=cache, files=self._files)
 
     def _seen_by_mypy(self, path: str, source: bytes) -> bytes:
         if self._mode is Mode.CONFIGURED or is_installed(path):
@@ -138,9 +143,12 @@ class Run:
 
     def reached(self) -> set[str]:
         """Return the names of the modules to which the request's `paths` and `module` lead."""
+        return self.reached_from({source.module for source in self.starts})
+
+    def reached_from(self, modules: set[str]) -> set[str]:
         imports = {module.name: module.imports for module in self.result.modules}
         reached: set[str] = set()
-        pending = {source.module for source in self.starts}
+        pending = modules
         while pending:
             reached |= pending
             pending = set().union(*(imports.get(name, ()) for name in pending)) - reached

@@ -20,7 +20,7 @@ from swarm_types_mypy.session import Session
 from swarm_types_mypy.uses.calls import GroupCall
 
 from . import skipped_imports
-from .attributes import FUNCTIONS, UNCHECKED, Receivers
+from .attributes import FUNCTIONS, UNCHECKED, OnAttribute, Receivers
 from .copies import Change, Part, defined_by, function_for
 
 _PLATFORM_ASSERTION = re.compile(rb"^assert\b(?=.*\bsys\.(?:platform|version_info))", re.MULTILINE)
@@ -45,11 +45,13 @@ class Copies:
         chk: Checker,
         session: Session,
         on_call: Callable[[GroupCall, nodes.MemberExpr], None],
+        on_attribute: OnAttribute,
     ) -> None:
-        """`on_call` is told of each group call among the attributes that `check` is given."""
+        """Of the attributes that `check` is given, `on_call` is told those that are group calls."""
         self._chk = chk
         self._session = session
         self._on_call = on_call
+        self._on_attribute = on_attribute
         self._receivers = Receivers(chk, session.registry)
 
     def check(self, paths: Iterable[list[ast.AST]]) -> dict[Key, str | None]:
@@ -78,11 +80,12 @@ class Copies:
             chk.check_function(function, cls)
         # The module must be checked again when one of these types changes.
         chk.depend_on(checked.values())
-        return {
-            (node.name, place_of(node)): why
-            for node, why in self._receivers.judged(checked)
-            if why != UNCHECKED and place_of(node) in part.places
-        }
+        judged = {}
+        for node, why in self._receivers.judged(checked):
+            if why != UNCHECKED and place_of(node) in part.places:
+                judged[node.name, place_of(node)] = why
+                self._on_attribute(node, checked)
+        return judged
 
     def _parts(self, paths: Iterable[list[ast.AST]]) -> list[Part]:
         places: dict[tuple[ast.stmt, nodes.TypeInfo | None, bool], set[Place]] = defaultdict(set)

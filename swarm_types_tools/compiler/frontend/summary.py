@@ -15,7 +15,7 @@ from swarm_types_mypy.session import Session
 from swarm_types_mypy.uses.calls import GroupCall
 
 from ...project import classes_in
-from .attributes import UNCHECKED, Receivers, attributes, may_be_rewritten
+from .attributes import UNCHECKED, OnAttribute, Receivers, attributes, may_be_rewritten
 from .report import NOTHING, Summary
 from .skipped import Copies, Key
 from .written import Written, of_chainable, written_in
@@ -27,12 +27,13 @@ def summarise(
     sites: Container[Key],
     is_wanted: Callable[[str], bool],
     on_skipped_call: Callable[[GroupCall, nodes.MemberExpr], None],
+    on_attribute: OnAttribute,
 ) -> Summary:
     """`sites` are the calls that mypy has resolved. Skipped code is checked for wanted names."""
     places = Places(chk.tree, session.registry.build.read(chk.path))
     if places.syntax is None:
         return NOTHING.summary
-    judged = _visited(chk, session, places)
+    judged = _visited(chk, session, places, on_attribute)
     reasons: dict[Key, str | None] = {}
     skipped: list[list[ast.AST]] = []
     copied = set()
@@ -44,7 +45,7 @@ def summarise(
             if why == UNCHECKED and is_wanted(node.attr):
                 skipped.append([*path, node])
                 copied.add(node.attr)
-    in_copies = Copies(chk, session, on_skipped_call).check(skipped)
+    in_copies = Copies(chk, session, on_skipped_call, on_attribute).check(skipped)
     # A site in a copy stays listed, in case its element class has no name in the real code.
     reasons |= {key: why for key, why in in_copies.items() if key in reasons and key not in sites}
     untyped: dict[str, dict[str, list[tuple[int, int]]]] = defaultdict(lambda: defaultdict(list))
@@ -54,10 +55,13 @@ def summarise(
     return Summary(_definitions(chk, session, places), untyped, sorted(copied))
 
 
-def _visited(chk: Checker, session: Session, places: Places) -> dict[Key, str | None]:
+def _visited(
+    chk: Checker, session: Session, places: Places, on_attribute: OnAttribute
+) -> dict[Key, str | None]:
     """Judge the attributes that mypy has visited. It may visit one place with several types."""
     judged: dict[Key, str | None] = {}
     for node, why in Receivers(chk, session.registry).judged(chk.checked()):
+        on_attribute(node, chk.checked())
         if why != UNCHECKED and (place := places.of(node)):
             judged[node.name, place] = why or judged.get((node.name, place))
     return judged

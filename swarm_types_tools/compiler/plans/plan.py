@@ -26,6 +26,8 @@ class Request(NamedTuple):
     """Whether the code will run elsewhere: on other platforms, and without its parent folders."""
     is_isolated: bool = False
     """Whether this is a backend's environment, which lacks packages."""
+    loads_plugins: bool = True
+    """Whether mypy loads the project's other plugins."""
     keeps_cache: bool = True
 
 
@@ -95,6 +97,8 @@ class FilePlan(NamedTuple):
     """The lines that report its errors in group calls."""
     blockers: Sequence[str] = ()
     """The lines that say why mypy cannot read it."""
+    unseen: Sequence[str] = ()
+    """The packages whose values it uses, and which the build of a wheel has lacked."""
 
     @property
     def sites(self) -> list[AnySite]:

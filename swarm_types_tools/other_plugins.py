@@ -1,0 +1,61 @@
+"""The project's other mypy plugins. One may run the project's code, and fail there."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import PurePath
+from traceback import format_exception
+from types import TracebackType
+
+from mypy.errorcodes import error_codes
+from mypy.options import Options
+
+from .trouble import Trouble
+
+_SWITCHES = "enable_error_code", "disable_error_code"
+
+
+def leave_out(options: Options) -> None:
+    """Have mypy load none of them. It would then refuse a setting that names one of their codes."""
+    options.plugins = []
+    options.enable_error_code = _known(options.enable_error_code)
+    options.disable_error_code = _known(options.disable_error_code)
+    options.per_module_options = {
+        pattern: section | {name: _known(section[name]) for name in _SWITCHES if name in section}
+        for pattern, section in options.per_module_options.items()
+    }
+
+
+def _known(codes: object) -> list[str]:
+    assert isinstance(codes, list)
+    return [code for code in codes if code in error_codes]
+
+
+@contextmanager
+def naming_a_failure(options: Options) -> Iterator[None]:
+    """Turn an exception that comes out of one of the plugins into `Trouble`."""
+    try:
+        yield
+    except (Exception, SystemExit) as raised:
+        # mypy exits if a hook raises, and what the hook has raised is then the context.
+        for error in filter(None, (raised, raised.__context__)):
+            for entry in _entries(error.__traceback__):
+                if plugin := _plugin_of(entry, options):
+                    shown = "".join(format_exception(type(error), error, entry)).rstrip()
+                    raise Trouble(f'the mypy plugin "{plugin}" has failed:\n{shown}') from None
+        raise
+
+
+def _entries(traceback: TracebackType | None) -> Iterator[TracebackType]:
+    while traceback:
+        yield traceback
+        traceback = traceback.tb_next
+
+
+def _plugin_of(entry: TracebackType, options: Options) -> str | None:
+    package = str(entry.tb_frame.f_globals.get("__name__")).partition(".")[0]
+    return next((plugin for plugin in options.plugins if _package_of(plugin) == package), None)
+
+
+def _package_of(plugin: str) -> str:
+    """A plugin is a module's name or a file's path, perhaps with `:function` after it."""
+    return PurePath(plugin).name.partition(":")[0].partition(".")[0]
