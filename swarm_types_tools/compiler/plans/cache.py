@@ -17,7 +17,7 @@ from typing import Any
 from .inputs import digest, new_stamps
 from .plan import FilePlan, Plan, Request
 
-_FORMAT = 2
+_FORMAT = 3
 """Raise this if a saved plan gets other fields, or if a site compiles to other code."""
 
 

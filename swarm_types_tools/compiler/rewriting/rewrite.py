@@ -19,8 +19,9 @@ it is used only if the receiver is a plain name.
 import ast
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from ..plans.plan import AnySite, Site, UntypedSite
@@ -33,6 +34,10 @@ _HOLE = "__receiver__"
 # With two underscores at each end, a name is neither mangled in a class nor exported by `import *`.
 _TYPE, _ISINSTANCE = "__swarm_type__", "__swarm_isinstance__"
 _BUILTINS = {_TYPE: "type_of", _ISINSTANCE: "is_instance"}
+
+
+InlineLiteral = Callable[[ast.Attribute, str], str]
+"""Returns an expression for a string, which may stand in the place of an attribute."""
 
 
 class Form(NamedTuple):
@@ -53,7 +58,10 @@ class Rewrite(NamedTuple):
     forms: dict[ast.Attribute, Form]
 
 
-def rewrite(tree: ast.Module, sites: Sequence[AnySite], has_header: bool = True) -> Rewrite:
+def rewrite(
+    tree: ast.Module, sites: Sequence[AnySite], inline_literal: InlineLiteral | None = None
+) -> Rewrite:
+    """With `inline_literal`, each site is made where it stands, and the header is not needed."""
     by_place = {(site.end, site.name): site for site in sites}
     missed = set(by_place)
     calls: dict[ast.expr, ast.Call] = {}
@@ -66,14 +74,13 @@ def rewrite(tree: ast.Module, sites: Sequence[AnySite], has_header: bool = True)
             continue
         missed.discard(place := (end_of(node), node.attr))
         if isinstance(node.ctx, ast.Load) and (site := by_place.get(place)):
-            making = _making(site)
-            if has_header:
-                # Each untyped site remembers the class that it has met, so none is shared.
-                key = making, site.defined_at if isinstance(site, Site) else site.end
-                variable = variables.setdefault(key, f"__swarm_{len(variables)}__")
+            if inline_literal:
+                variable, name = _inline_making(site, partial(inline_literal, node)), None
             else:
-                variable = f"__import__({_RUNTIME!r}, fromlist=['Site']).{making}"
-            name = _plain_name(node.value) if has_header else None
+                # Each untyped site remembers the class that it has met, so none is shared.
+                key = _making(site), site.defined_at if isinstance(site, Site) else node
+                variable = variables.setdefault(key, f"__swarm_{len(variables)}__")
+                name = _plain_name(node.value)
             if isinstance(site, Site):
                 forms[node] = _declared_form(node, site, variable, name, calls.get(node))
             else:
@@ -87,7 +94,7 @@ def rewrite(tree: ast.Module, sites: Sequence[AnySite], has_header: bool = True)
     return Rewrite("; ".join(lines), forms)
 
 
-def _making(site: AnySite) -> str:
+def _making(site: AnySite, literal: Callable[[str], str] = ascii) -> str:
     """Return the call that makes the object which serves `site`."""
     arguments = [site.name]
     if isinstance(site, UntypedSite):
@@ -95,7 +102,12 @@ def _making(site: AnySite) -> str:
     elif not site.defined_at:
         arguments += [site.module, site.qualname]
         arguments += site.labels if len(site.labels) > 1 else ()
-    return f"{type(site).__name__}({', '.join(map(ascii, arguments))})"
+    return f"{type(site).__name__}({', '.join(map(literal, arguments))})"
+
+
+def _inline_making(site: AnySite, literal: Callable[[str], str]) -> str:
+    runtime = f"__import__({literal(_RUNTIME)}, fromlist=[{literal('Site')}])"
+    return f"{runtime}.{_making(site, literal)}"
 
 
 def _plain_name(receiver: ast.expr) -> str | None:
@@ -166,7 +178,7 @@ def compile_sites(tree: ast.Module, sites: Sequence[AnySite]) -> ast.Module:
         header, forms = rewrite(tree, sites)
         start = prologue_length(tree)
         first = _first_part(tree.body[start])
-        apply(tree, forms)
+        _apply(tree, forms)
         tree.body[start:start] = [_placed(statement, first) for statement in ast.parse(header).body]
     return tree
 
@@ -177,20 +189,17 @@ def prologue_length(tree: ast.Module) -> int:
     return futures + (ast.get_docstring(tree) is not None)
 
 
-def apply(root: Node, forms: dict[ast.Attribute, Form]) -> Node:
+def _apply(root: ast.AST, forms: dict[ast.Attribute, Form]) -> None:
     """Rewrite the sites below `root` in place."""
     new = {node: _expression(form) for node, form in forms.items()}
     for parent in walk(root, sorted(end_of(node)[0] for node in forms)):
         if isinstance(parent, ast.Call) and isinstance(parent.func, ast.Attribute):
             _adapt_call(parent, forms.get(parent.func))
-        elif getattr(parent, "str", None) and not forms.keys().isdisjoint(ast.walk(parent)):
-            vars(parent)["str"] = None  # Or `ast.unparse` writes a t-string's field as it was.
         for field, value in ast.iter_fields(parent):
             if isinstance(value, list):
                 value[:] = [new.get(item, item) for item in value]
             elif isinstance(value, ast.Attribute):
                 setattr(parent, field, new.get(value, value))
-    return root
 
 
 def _adapt_call(call: ast.Call, form: Form | None) -> None:

@@ -2,12 +2,13 @@
 
 import ast
 import re
+import sys
 import warnings
 from pathlib import Path
 
 from ...trouble import Trouble
 from ..plans.inputs import digest
-from ..plans.plan import FilePlan
+from ..plans.plan import FilePlan, shown
 from ..rewriting.text import to_text
 
 _PYTHON_SHEBANG = re.compile(rb"(?:\xef\xbb\xbf)?#!.*(?:python|uv run)")
@@ -24,7 +25,13 @@ def script_name(file: Path) -> str | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             ast.parse(file.read_bytes())
-    except (SyntaxError, ValueError):
+    except (SyntaxError, ValueError) as error:
+        if _PYTHON_SHEBANG.match(start) and b"\0" not in start:
+            print(
+                f"swarm-types: {shown(str(file))} stays uncompiled, as this Python cannot read it: "
+                f"{getattr(error, 'msg', error)}; if it has group calls, build with a newer one",
+                file=sys.stderr,
+            )
         return None
     # No import can use this name, so a script `fishery` does not hide a package `fishery`.
     return f"{file.name.replace('.', '-')}-script"

@@ -157,3 +157,15 @@ def test_a_script_without_a_suffix_is_compiled(sea, named):
     assert sea.swarm_types("build", named, "sea.py", "--out", "out").stderr == ""
     (script,) = (sea.root / "out").rglob("count")
     assert sea.python(script, env=sea.env | {"PYTHONPATH": "out"}).stdout == "Fish\n"
+
+
+def test_a_script_that_this_python_cannot_read_is_copied_with_a_warning(sea):
+    script = "#!/usr/bin/env python3\nimport sea\nsyntax of the future\n"
+    sea.write({"bin/count": script})
+    done = sea.swarm_types("build", "bin", "sea.py", "--out", "out")
+    assert (done.stderr, done.returncode) == (
+        "swarm-types: bin/count stays uncompiled, as this Python cannot read it: invalid syntax; "
+        "if it has group calls, build with a newer one\n",
+        0,
+    )
+    assert (sea.root / "out/bin/count").read_text() == script

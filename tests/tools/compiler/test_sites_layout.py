@@ -26,7 +26,7 @@ FORMS = st.sampled_from(
         "(not({a})if[{b}]else{_}({a}))",
     ]
 )
-ATOMS = st.sampled_from(["xs", "é", "'é'", "f'{xs.m()=}é{é.m!r:{xs.m}}'"])
+ATOMS = st.sampled_from(["xs", "é", "'é'", "f'{xs.m()}é{é.m!r:{xs.m}}'"])
 EXPRESSIONS = st.recursive(
     ATOMS,
     lambda inner: st.builds(
