@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Never, Protocol, cast
 
 from typing_extensions import TypeVar
 
-from . import _dispatch, _lookup
+from . import _dispatch, _lookup, _unseen
 from ._compat import beartype, cloudpickle, mypyc
 from ._definition import Definition, renamed
 from ._element_type import lineage
@@ -159,6 +159,7 @@ class GroupMethod(classmethod):  # type: ignore[type-arg]
         new = Definition(name, attribute, self.is_property, label, attribute, home, module)
         _lookup.define(owner, new)
         _dispatch.add_name(name)
+        _unseen.note_group_method(module)
 
     def __reduce__(self) -> tuple[Any, ...]:
         decorator = partial(group, name=self.name, property=self.is_property)
@@ -229,6 +230,7 @@ def extend(
             _lookup.define(cls, new, replaces=outdated)
             note_extension(function, home)
             _dispatch.add_extension(cls, new.name)
+        _unseen.note_group_method(module)
         return function
 
     return register

@@ -1,13 +1,12 @@
 """Make mypy check every function of the project, as a command must see each call."""
 
 import re
-from functools import partial
 from importlib.machinery import PathFinder
 
 from mypy.options import Options
 
 from swarm_types_mypy.fullnames import PACKAGE
-from swarm_types_mypy.internals.library import Files, copy_of
+from swarm_types_mypy.internals.library import Files
 
 from .folders import is_installed
 
@@ -40,9 +39,12 @@ def follow_every_import(options: Options) -> None:
 
 def skips_anything(options: Options) -> bool:
     """Tell if `options` make mypy skip code or errors that our commands do not skip."""
+    # mypy cannot apply a section yet, as that may name the error codes of another plugin.
     return any(
-        not own.check_untyped_defs or own.ignore_errors or own.follow_imports in ("skip", "error")
-        for own in (options, *map(partial(copy_of, options), options.per_module_options.values()))
+        not section.get("check_untyped_defs", options.check_untyped_defs)
+        or section.get("ignore_errors", options.ignore_errors)
+        or section.get("follow_imports", options.follow_imports) in ("skip", "error")
+        for section in ({}, *options.per_module_options.values())
     )
 
 

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from ..compiler.frontend.request import approved
 from ..compiler.plans.plan import Request
 from ..compiler.shipping.code import compiled_text, script_name
+from . import unseen
 from .wheel import Wheel
 
 _LIBRARY = re.compile(r"^[^/]+\.data/(?:purelib|platlib)/")
@@ -35,10 +36,15 @@ def compile_wheel(wheel: Wheel) -> None:
             keeps_cache=False,
         )
         plan = approved(request)
-        for name, file in files.items():
-            planned = plan.file(os.path.realpath(file)) if modules[name] else None
-            if planned and planned.sites:
+        plans = {
+            name: planned
+            for name, file in files.items()
+            if modules[name] and (planned := plan.file(os.path.realpath(file)))
+        }
+        for name, planned in plans.items():
+            if planned.sites:
                 wheel.changes[name] = compiled_text(unpacked[name].read_bytes(), name, planned)
+        unseen.declare(wheel, {name: planned.unseen for name, planned in plans.items()})
 
 
 def _may_be_code(name: str, wheel: Wheel) -> bool:

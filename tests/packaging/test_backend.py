@@ -86,71 +86,34 @@ def test_an_error_in_a_group_call_leaves_no_wheel(fishery, project):
     assert not list(project.root.glob("dist/*"))
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("code", "name"),
-    [
-        ("import supplier\nsupplier.catch().who()", "who"),
-        ("from supplier import Cod\ncods: list[Cod] = []\ncods.weigh()", "weigh"),
-        ("import supplier\nclass Cod(supplier.Base): ...\n[Cod()].weigh()", "weigh"),
-        ("from .relay import catch\ncatch().weigh()", "weigh"),
-        ("import supplier\nfor cods in supplier.catches():\n    list(cods).who()", "who"),
-    ],
-)
-def test_a_missing_package_that_may_hide_a_call_stops_the_build(fishery, project, code, name):
-    fishery()
-    project.write(
-        {"src/fishery/more.py": code, "src/fishery/relay.py": "from supplier import catch"}
-    )
-    done = build(project, "-w")
-    assert (
-        f'src/fishery/more.py:{code.count(chr(10)) + 1}: error: "{name}" may be a group call, but '
-        'this build has no types for "supplier"; add that package, or its stubs, to "requires" in '
-        "[build-system], or annotate the receiver; if it has no types, have mypy ignore its "
-        "import  [swarm-element]"
-    ) in done.stdout + done.stderr
-    assert not list(project.root.glob("dist/*"))
-
-
-def test_a_missing_package_that_hides_no_call_stops_nothing(fishery, project):
-    fishery()
-    code = "import supplier, joblib\nsupplier.start()\njoblib.Parallel().print_progress()\n"
-    project.write({"src/fishery/more.py": code})
-    done = build(project, "-w")
-    assert done.returncode == 0, done.stdout + done.stderr
-
-
-def test_the_elements_decide_for_a_package_that_the_project_knows_to_lack_types(fishery, project):
-    fishery()
-    code = "import joblib  # type: ignore[import-untyped]\njoblib.load('school').who()\n"
-    project.write({"src/fishery/more.py": code})
-    done = build(project, "-w")
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert b"UntypedSite('who'" in contents(next(project.root.glob("dist/*")))["fishery/more.py"]
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ('["swarm_types.mypy"]', '["absent"]', 'add its package to "requires" in [build-system]'),
-        (":hatchling", ":flit", 'this backend runs flit_core; add "flit_core" to "requires"'),
-    ],
-)
-def test_a_missing_tool_is_named(fishery, project, environment, old, new, message):
-    fishery()
-    replace(project, "pyproject.toml", old, new)
+def test_a_missing_backend_is_named(fishery, project, environment):
+    fishery("flit")
     made = environment(borrows=lambda name: "flit" not in name)
     done = project.run(made.python, "-m", "build", "-xnw")
-    assert message in done.stdout + done.stderr
+    message = 'this backend runs flit_core; add "flit_core" to "requires" in [build-system]'
+    assert f"swarm-types: error: {message}" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("has_mypy", [True, False])
+def test_an_installer_is_asked_only_for_the_compiler(has_mypy, fishery, project, environment):
+    fishery()
+    private = '["sibling", "near @ {root:uri}/../near", "swarm-types"]'
+    replace(project, "pyproject.toml", '["swarm-types"]', private)
+    made = environment(borrows=lambda name: has_mypy or not name.startswith("mypy"))
+    ask = "from swarm_types.backend import hatchling as h; print(*h.get_requires_for_build_wheel())"
+    bound = [] if has_mypy else ["mypy<2.6"]
+    asked = project.run(made.python, "-c", ask).stdout.split()
+    assert asked == ["filelock>=3.16", "mypy>=1.20.2", *bound]
 
 
 @pytest.mark.downloads
 @pytest.mark.parametrize("how", ["pip", "git", "build", "uv build", "uv sync"])
-def test_an_isolated_build_has_the_projects_dependencies(
+def test_an_isolated_build_has_the_types_of_what_it_requires(
     how, fishery, project, source, environment
 ):
     fishery("uv" if "uv" in how else "flit")
-    replace(project, "pyproject.toml", 'dependencies = ["', 'dependencies = ["idna", "')
+    for table in "dependencies", "requires":
+        replace(project, "pyproject.toml", f'{table} = ["', f'{table} = ["idna", "')
     development = '[dependency-groups]\ndev = ["swarm-types[mypy]"]\n'
     replace(project, "pyproject.toml", "[tool.mypy]", development + "[tool.mypy]")
     main = """
@@ -185,3 +148,17 @@ def test_an_isolated_build_has_the_projects_dependencies(
         assert done.returncode == 0, done.stdout + done.stderr
     assert project.run(bare.bin / "fishery").stdout == "4\n"
     assert (bare.packages / "mypy").exists() == (how == "uv sync")
+
+
+@pytest.mark.downloads
+def test_an_isolated_build_needs_no_unpublished_dependency(fishery, project, source):
+    fishery()
+    private = '["fishery-unpublished-sibling", "near @ {root:uri}/../near"]'
+    replace(project, "pyproject.toml", '["swarm-types"]', private)
+    settings = "[tool.hatch.metadata]\nallow-direct-references = true\n[tool.mypy]"
+    replace(project, "pyproject.toml", "[tool.mypy]", settings)
+    project.write({"src/fishery/more.py": "import near, sibling\nsibling.of(near.quay()).moor()"})
+    env = project.env | {"UV_FIND_LINKS": str(source / "dist")}
+    done = project.python("-m", "uv", "--no-cache", "build", "--wheel", env=env)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert b"Site('who'" in contents(next(project.root.glob("dist/*.whl")))["fishery/cli.py"]

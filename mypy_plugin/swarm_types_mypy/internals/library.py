@@ -75,9 +75,12 @@ def sources_in(paths: Sequence[str], options: Options, files: Files | None = Non
         raise Refused(str(error)) from None
 
 
-def copy_of(options: Options, section: dict[str, object] | None = None) -> Options:
-    """Return `options` with the settings of `section`. Both forget each module's own settings."""
-    copy = options.apply_changes(section or {})
+def copy_of(options: Options) -> Options:
+    """Return a copy of `options`. Both forget each module's own settings."""
+    # mypy would look these error codes up, and does not know a plugin's before it has loaded that.
+    copy = options.apply_changes({"enable_error_code": [], "disable_error_code": []})
+    copy.enable_error_code = options.enable_error_code
+    copy.disable_error_code = options.disable_error_code
     copy._per_module_cache = options._per_module_cache = None
     return copy
 

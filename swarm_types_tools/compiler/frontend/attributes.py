@@ -11,6 +11,7 @@ from swarm_types_mypy import fullnames
 from swarm_types_mypy.internals.checker import Checker
 from swarm_types_mypy.internals.symbols import expressions_in
 from swarm_types_mypy.model import elements, lookup
+from swarm_types_mypy.model.places import Place
 from swarm_types_mypy.model.registry import Registry
 from swarm_types_mypy.uses.calls import is_opaque
 
@@ -19,7 +20,7 @@ UNCHECKED = "mypy does not check this code"
 
 Checked = Mapping[nodes.Expression, types.Type]
 """The expressions that mypy has checked, with their types."""
-OnAttribute = Callable[[nodes.MemberExpr, Checked], None]
+OnAttribute = Callable[[nodes.MemberExpr, Place, Checked], None]
 
 
 def attributes(root: ast.AST) -> Iterator[tuple[ast.Attribute, list[ast.AST]]]:

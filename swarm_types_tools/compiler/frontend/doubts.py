@@ -12,6 +12,7 @@ from mypy import nodes, types
 
 from swarm_types_mypy.internals.checker import Checker
 from swarm_types_mypy.model import elements
+from swarm_types_mypy.model.places import Place
 
 from .attributes import Checked, imported_modules, names_module
 
@@ -35,7 +36,7 @@ _CAUSES = {
 
 
 class Doubt(NamedTuple):
-    line: int
+    end: Place
     name: str
     cause: Cause
     origin: str
@@ -50,13 +51,13 @@ class Doubts:
         self._modules = imported_modules(chk.tree)
         self.found: set[Doubt] = set()
 
-    def consider(self, node: nodes.MemberExpr, checked: Checked) -> None:
+    def consider(self, node: nodes.MemberExpr, end: Place, checked: Checked) -> None:
         if node.expr in checked and not names_module(node.expr, self._modules):
             for receiver in elements.members_of(checked[node.expr]):
                 for cause, origin in self._causes(receiver, node.name):
                     if cause is Cause.UNKNOWN and not origin:
                         origin = self._origin_in_chain(node.expr, checked)
-                    self.found.add(Doubt(node.end_line or node.line, node.name, cause, origin))
+                    self.found.add(Doubt(end, node.name, cause, origin))
 
     def _causes(self, receiver: types.ProperType, name: str) -> Iterator[tuple[Cause, str]]:
         """Yield each reason why `receiver.name` may be a group call that mypy cannot resolve."""

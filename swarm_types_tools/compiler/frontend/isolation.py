@@ -10,6 +10,7 @@ from functools import cached_property
 from mypy import nodes, types
 
 from swarm_types_mypy.model import elements, syntax
+from swarm_types_mypy.model.places import Place
 from swarm_types_mypy.model.records import Definition
 
 from ...folders import real_file
@@ -40,8 +41,8 @@ class Isolation:
             is_installed = not packages <= self._missing.absent
             lines.setdefault(
                 named,
-                f'{shown(path)}:{doubt.line}: error: "{doubt.name}" may be a group call, but this '
-                f"build has no types for {named}; add that package, or its stubs, to "
+                f'{shown(path)}:{doubt.end[0]}: error: "{doubt.name}" may be a group call, but '
+                f"this build has no types for {named}; add that package, or its stubs, to "
                 '"requires" in [build-system], or annotate the receiver'
                 f"{'; if it has no types, have mypy ignore its import' if is_installed else ''}"
                 "  [swarm-element]",
@@ -67,17 +68,17 @@ class Isolation:
             yield f"{shown(path)}:{message.line}"
         causes = defaultdict(set)
         for doubt in self._doubts(path):
-            causes[doubt.line, doubt.name].add(doubt.cause)
-        for line, name in sorted(self._open_calls(path)):
-            if causes[line, name] != {Cause.UNANNOTATED}:
-                yield f"{shown(path)}:{line}"
+            causes[doubt.end].add(doubt.cause)
+        for end in sorted(self._open_calls(path)):
+            if causes[end] != {Cause.UNANNOTATED}:
+                yield f"{shown(path)}:{end[0]}"
 
     def _hidden_calls(self, path: str) -> Iterator[tuple[Doubt, set[str]]]:
         """Yield each attribute that a missing package leaves in doubt, with the suspects."""
         doubts = sorted(self._doubts(path))
         open_calls = self._open_calls(path) if doubts else set()
         for doubt in doubts:
-            if (doubt.line, doubt.name) in open_calls and doubt.cause in _BY_AN_IMPORT:
+            if doubt.end in open_calls and doubt.cause in _BY_AN_IMPORT:
                 # The elements would decide, where the project's own mypy may have a type.
                 counted = self._missing.absent | self._missing.reported
                 packages = self._missing.behind(path, doubt.origin) & counted
@@ -88,11 +89,11 @@ class Isolation:
             if packages:
                 yield doubt, packages
 
-    def _open_calls(self, path: str) -> set[tuple[int, str]]:
-        """Return the line and name of each attribute that the elements would have to decide."""
+    def _open_calls(self, path: str) -> set[Place]:
+        """Return the place of each attribute that the elements would have to decide."""
         untyped = self._sites_of(path).untyped
         on_swarms = set(filter(self._needs_swarm, {site.name for site in untyped}))
-        return {(site.end[0], site.name) for site in untyped if site.name not in on_swarms}
+        return {site.end for site in untyped if site.name not in on_swarms}
 
     def _needs_swarm(self, name: str) -> bool:
         """Tell if no plain collection can take the group method `name`, as with a query's scope."""

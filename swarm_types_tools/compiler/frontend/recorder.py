@@ -104,10 +104,10 @@ class _Recorder(Listener):
             sites=self._notes.setdefault(chk.path, {}),
             is_wanted=lambda name: name in names or name in self._task.names,
             on_skipped_call=partial(self._skipped_call, chk),
-            on_attribute=doubts.consider if doubts else lambda node, checked: None,
+            on_attribute=doubts.consider if doubts else lambda *_: None,
         )
         for doubt in doubts.found if doubts else ():
-            chk.cached_note(doubt.line, report.DOUBT)(json.dumps(doubt))
+            chk.cached_note(doubt.end[0], report.DOUBT)(json.dumps(doubt))
         imported = sorted(skipped_imports.modules(chk.tree))
         unfound = [module for module in imported if not self._plugin.is_in_project(module)]
         chk.cached_note(1, report.MODULE)(json.dumps(summary._replace(unfound=unfound)))

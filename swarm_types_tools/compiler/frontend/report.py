@@ -70,7 +70,7 @@ def sort_out(said: list[Message]) -> Report:
         Summary([Written(*fields) for fields in definitions], *rest),
         messages,
         about_calls(messages, extents),
-        [Doubt(line, name, Cause(cause), origin) for line, name, cause, origin in recorded(DOUBT)],
+        [Doubt(tuple(end), name, Cause(why), origin) for end, name, why, origin in recorded(DOUBT)],
     )
 
 

@@ -87,6 +87,7 @@ class Run:
         """The project's other plugins, whether or not this run loads them."""
         if not request.loads_plugins:
             other_plugins.leave_out(options)
+            other_plugins.leave_out(project.configured)
         extra = list(sources.sources_of(self._extra, options))
         if request.is_shipped and is_wide:
             self.sees_more |= sources.name_as_shipped([*project.sources, *extra], request.paths)

@@ -84,7 +84,7 @@ class Copies:
         for node, why in self._receivers.judged(checked):
             if why != UNCHECKED and place_of(node) in part.places:
                 judged[node.name, place_of(node)] = why
-                self._on_attribute(node, checked)
+                self._on_attribute(node, place_of(node), checked)
         return judged
 
     def _parts(self, paths: Iterable[list[ast.AST]]) -> list[Part]:

@@ -61,9 +61,9 @@ def _visited(
     """Judge the attributes that mypy has visited. It may visit one place with several types."""
     judged: dict[Key, str | None] = {}
     for node, why in Receivers(chk, session.registry).judged(chk.checked()):
-        on_attribute(node, chk.checked())
         if why != UNCHECKED and (place := places.of(node)):
             judged[node.name, place] = why or judged.get((node.name, place))
+            on_attribute(node, place, chk.checked())
     return judged
 
 

@@ -13,17 +13,16 @@ from collections.abc import Iterator, Sequence
 from ...trouble import Trouble
 from ..plans.plan import AnySite
 from .fields import Field
+from .header import header_slot
 from .layout import Layout
 from .quoting import as_string_part, literal
-from .rewrite import Form, prologue_length, rewrite, walk
+from .rewrite import Form, rewrite, walk
 
 # What may stand between the tokens of `(receiver) . name`, or before a call's parenthesis.
 _GAP = rb"(?:[\s)\\]|#[^\r\n]*+)*+"
 _TO_DOT = re.compile(_GAP + rb"\.")
 _TO_NAME = re.compile(_GAP)
 _TO_ARGUMENTS = re.compile(_GAP + rb"\(")
-_SPECIAL = re.compile(rb"#!|\s*#.*coding[:=]")
-"""A shebang or a coding line, which must stay as it is, with only comments above it."""
 _AS_WRITTEN = b"__import__('swarm_types._templates', fromlist=['as_written']).as_written("
 
 Edit = tuple[int, int, bytes]
@@ -35,7 +34,7 @@ def to_text(source: bytes, path: str, sites: Sequence[AnySite]) -> bytes:
     tree = ast.parse(source, path)
     nodes = list(walk(tree, sorted(site.end[0] for site in sites)))
     layout = Layout(source.decode(encoding).encode(), nodes)  # `ast` counts columns in UTF-8.
-    slot = _header_slot(layout, tree)
+    slot = header_slot(layout, tree)
 
     def inline_literal(node: ast.Attribute, text: str) -> str:
         return literal(text, layout.quotes.get(node, b""))
@@ -54,25 +53,6 @@ def to_text(source: bytes, path: str, sites: Sequence[AnySite]) -> bytes:
         problem = "this is nested too deeply to compile; move a part of it to a variable"
         raise Trouble(f"{path}:{error.lineno or 1}: {problem}") from None
     return compiled
-
-
-def _header_slot(layout: Layout, tree: ast.Module) -> tuple[int, str] | None:
-    """Return where the header can stand without a line of its own, and a template for it."""
-    if start := prologue_length(tree):
-        return layout.span(tree.body[start - 1])[1], "; {}"
-    first = tree.body[0]
-    if not (hasattr(first, "body") or hasattr(first, "cases")):
-        return layout.span(first)[0], "{}; "
-    # A compound statement cannot share its line. But a comment or an empty line above it can.
-    lines = layout.text.splitlines()
-    special = [number for number, line in enumerate(lines[:2]) if _SPECIAL.match(line)]
-    last_special = max(special, default=-1)
-    for number, line in enumerate(lines):
-        if line.strip() and not line.lstrip().startswith(b"#"):
-            break
-        if number > last_special:
-            return layout.line_starts[number], "{}  " if line.strip() else "{}"
-    return None
 
 
 class _Editor:

@@ -43,4 +43,9 @@ def compiled_text(source: bytes, path: str, planned: FilePlan) -> bytes:
     try:
         return to_text(source, path, planned.sites) if planned.sites else source
     except SyntaxError as error:
-        raise Trouble(f"this Python cannot read {path}: {error}; build with a newer one") from None
+        raise too_new(path, error) from None
+
+
+def too_new(path: str, error: SyntaxError) -> Trouble:
+    """mypy reads the syntax of a Python that is newer than the one which it runs on."""
+    return Trouble(f"this Python cannot read {path}: {error}; build with a newer one")
