@@ -7,10 +7,11 @@ import sys
 
 from swarm_types import __version__
 
-from .extras import load, require
+from .extras import load, require_for
 from .trouble import Rejected, Trouble
 
 _MODULES = {
+    "init": "init",
     "run": "compiler.run",
     "build": "compiler.build",
     "explain": "compiler.explain",
@@ -31,6 +32,13 @@ def _parser() -> argparse.ArgumentParser:
         if takes_paths:
             added.add_argument("paths", nargs="+", metavar="PATH", help="a file or a folder")
         return added
+
+    init = command("init", "set up the project in this folder", takes_paths=False)
+    init.add_argument(
+        "--compile",
+        action="store_true",
+        help="have calls on plain collections compiled, and set up the editors' checkers for them",
+    )
 
     run = command("run", "type-check a program, then run it compiled", takes_paths=False)
     run.usage = "%(prog)s [-h] [--lenient] (SCRIPT | -m MODULE) [ARGUMENT ...]"
@@ -63,7 +71,8 @@ def _parser() -> argparse.ArgumentParser:
         reports.add_argument("--format", choices=["text", "json"], default="text", type=str.lower)
 
     migrate = command("migrate", "rewrite static helpers and list subclasses as group methods")
-    migrate.add_argument("--diff", action="store_true", help="write nothing; print the changes")
+    for edits in init, migrate:
+        edits.add_argument("--diff", action="store_true", help="write nothing; print the changes")
     return parser
 
 
@@ -96,7 +105,7 @@ def _command(argv: list[str], arguments: argparse.Namespace) -> int:
     if arguments.command != "run" and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Reports quote the user's names.
     try:
-        require("migrate" if arguments.command == "migrate" else "mypy")
+        require_for(arguments.command)
         status: int = load(f"{__package__}.{_MODULES[arguments.command]}").main(arguments)
     except Trouble as trouble:
         print(f"swarm-types: error: {trouble}", file=sys.stderr)

@@ -7,6 +7,8 @@ from types import ModuleType
 from .trouble import Trouble
 
 _PACKAGES = {"mypy": ["mypy", "filelock"], "migrate": ["mypy", "libcst", "filelock"]}
+# The extra "mypy" has these too. Compiling does without them, and a build does not install them.
+_FOR_INIT = ["packaging", "tomlkit"]
 
 
 def lacking(extra: str) -> str | None:
@@ -15,11 +17,22 @@ def lacking(extra: str) -> str | None:
 
 
 def require(extra: str) -> None:
-    if package := lacking(extra):
-        raise Trouble(
-            f'this needs {package}; install the extra "{extra}", '
-            f'as in: pip install "path/to/swarm-types[{extra}]"'
-        )
+    _require(_PACKAGES[extra], extra)
+
+
+def require_for(command: str) -> None:
+    require("migrate" if command == "migrate" else "mypy")
+    if command == "init":
+        _require(_FOR_INIT, "mypy")
+
+
+def _require(packages: list[str], extra: str) -> None:
+    for package in packages:
+        if not find_spec(package):
+            raise Trouble(
+                f'this needs {package}; install the extra "{extra}", '
+                f'as in: pip install "path/to/swarm-types[{extra}]"'
+            )
 
 
 def load(module: str) -> ModuleType:

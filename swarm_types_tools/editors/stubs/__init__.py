@@ -1,6 +1,8 @@
 """`swarm-types stubs`: describe a project's group methods to checkers that load no plugin."""
 
 import argparse
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from .. import typeshed
 from . import file, layout, members, placement
@@ -9,23 +11,34 @@ from .placement import Placement
 from .program import analyse
 
 
+class Stub(NamedTuple):
+    text: str
+    methods: int
+    warnings: list[str]
+
+
+def describe(paths: Sequence[str], *, is_plain: bool) -> Stub:
+    program = analyse(paths, surveys=is_plain)
+    imports = Imports(program.result)
+    found = members.collect(program, imports)
+    placements = placement.place(program, found) if is_plain else {}
+    header = file.HEADER + file.PLAIN if is_plain else file.HEADER
+    warnings = [_warning(name, placed) for name, placed in placements.items() if placed.lacking]
+    return Stub(header + layout.source(found, placements, imports), len(found), warnings)
+
+
 def main(arguments: argparse.Namespace) -> int:
     old = file.read()
     copy = typeshed.Copy() if arguments.plain else None
     # A stub keeps its plain mode, so that `--check` without `--plain` passes in CI, which has no
     # use for the copy of typeshed.
     is_plain = arguments.plain or file.is_plain(old or "")
-    program = analyse(arguments.paths, surveys=is_plain)
-    imports = Imports(program.result)
-    found = members.collect(program, imports)
-    placements = placement.place(program, found) if is_plain else {}
-    header = file.HEADER + file.PLAIN if is_plain else file.HEADER
-    new = header + layout.source(found, placements, imports)
-    state = "missing" if old is None else None if file.are_alike(old, new) else "stale"
-    count = f"{len(found)} group method{'' if len(found) == 1 else 's'}"
+    new = describe(arguments.paths, is_plain=is_plain)
+    state = "missing" if old is None else None if file.are_alike(old, new.text) else "stale"
+    count = f"{new.methods} group method{'' if new.methods == 1 else 's'}"
 
     if state and not arguments.check:
-        file.write(new)
+        file.write(new.text)
     print(_report(file.PATH.as_posix(), state, count, is_check=arguments.check))
     if copy:
         if copy.state and not arguments.check:
@@ -34,9 +47,8 @@ def main(arguments: argparse.Namespace) -> int:
     if arguments.check:
         return 1 if state or (copy and copy.state) else 0
 
-    for name, placed in placements.items():
-        if placed.lacking:
-            print(_warning(name, placed))
+    for warning in new.warnings:
+        print(warning)
     if copy:
         print(copy.advice())
     elif old is None:

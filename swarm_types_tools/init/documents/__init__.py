@@ -1,0 +1,1 @@
+"""Files of settings, which are edited in place: a line that need not change stays as it is."""
