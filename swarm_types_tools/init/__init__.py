@@ -45,6 +45,11 @@ def _fill(plan: Plan, *, compiles: bool) -> typeshed.Copy | None:
         return None
     stub.add(plan)
     copy = typeshed.Copy()
+    if copy.state and copy.is_mypys:
+        plan.left.append(
+            "If you use pyright or Pylance, install pyright and run this command again. Until "
+            "then, the copy of typeshed lacks their stubs for other packages."
+        )
     return copy if copy.state else None
 
 
@@ -54,8 +59,8 @@ def _report(plan: Plan, copy: typeshed.Copy | None, *, is_trial: bool) -> Iterat
     for file in plan.changed():
         yield f"{wrote if file.old is None else changed} {file.name} to:"
         yield from (f"- {purpose}" for purpose in file.purposes)
-        if file.has_bom and file.path.suffix in (".toml", ".ini", ".cfg"):
-            left.append(f"Save {file.name} without its byte order mark, which mypy and pip reject.")
+        if file.has_bom and file.path.name in mypy_settings.FILES:
+            left.append(f"Save {file.name} without its byte order mark, or mypy cannot read it.")
     if copy:
         yield f"{wrote} {typeshed.PATH.as_posix()} ({copy.origin})"
     elif not plan.changed():

@@ -8,7 +8,7 @@ from importlib.metadata import Distribution, distributions
 
 from packaging.requirements import Requirement
 
-from . import origins
+from . import origins, uv_sources
 from . import requirement_lists as lists
 from .dependency import NAME
 from .origins import Origin
@@ -24,9 +24,9 @@ def add(plan: Plan) -> None:
         return
     missing: dict[str, None] = {}
     for wanted in dependencies:
-        needed = list(_with_all_that_it_needs(wanted, set()))
         if lists.name_of(wanted) == NAME:
             continue
+        needed = list(_with_all_that_it_needs(wanted, set()))
         if NAME in map(lists.name_of, needed):
             _add_with_sources(plan, wanted, needed[1:])
         elif _applies(wanted, set()) and not _installed(wanted):
@@ -49,9 +49,14 @@ def _add_with_sources(plan: Plan, wanted: Requirement, needed: list[Requirement]
 
 def _require(plan: Plan, wanted: Requirement, why: str) -> None:
     requires = lists.InToml(plan.pyproject, lists.BUILD)
-    if lists.name_of(wanted) not in map(lists.name_of, lists.requirements(requires).values()):
-        with plan.pyproject.editing(f"build with {wanted.name}, {why}"):
-            requires.add(wanted, _origin(wanted))
+    if lists.name_of(wanted) in map(lists.name_of, lists.requirements(requires).values()):
+        return
+    origin = _origin(wanted)
+    with plan.pyproject.editing(f"build with {wanted.name}, {why}"):
+        requires.add(wanted, origin)
+    if origin:
+        uv_sources.add(plan, lists.name_of(wanted), origin)
+        plan.left += origin.remarks(wanted.name)
 
 
 def _origin(wanted: Requirement) -> Origin | None:

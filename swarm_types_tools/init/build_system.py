@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from packaging.requirements import Requirement
 
 from ..trouble import Trouble
-from . import build_requirements, dependency
+from . import build_requirements, dependency, uv_sources
 from . import requirement_lists as lists
 from .origins import Origin
 from .plan import Plan
@@ -22,8 +22,7 @@ _WRAPPERS = {
 _LEGACY = "setuptools.build_meta:__legacy__"
 _BACKEND = "build-system", "build-backend"
 _BYPASSES = {"poetry": '"poetry install"', "flit": '"flit build" or "flit install"'}
-_WITHOUT_BACKEND = 'start it with "swarm-types run", and its tests with "pytest --swarm"'
-_INSTEAD = f"leave out --compile, and {_WITHOUT_BACKEND.replace(' it ', ' the program ')}"
+_INSTEAD = 'leave out --compile, and start the program with "swarm-types run"'
 
 
 def wrapper_of(plan: Plan) -> str | None:
@@ -37,8 +36,9 @@ def wrap(plan: Plan, origin: Origin | None) -> None:
     if not _is_built(plan):
         if not lists.is_workspace(plan) or pyproject.get("project") is not None:
             plan.left.append(
-                f"The project is not installed as a package, so no backend compiles it: "
-                f"{_WITHOUT_BACKEND}. Or give it a [build-system], and run this command again."
+                "The project is not installed as a package, so no backend compiles it. Start it "
+                'with "swarm-types run" and its tests with "pytest --swarm", or make it a package '
+                "with a [build-system] and run this command again."
             )
         return
     wrapper = wrapper_of(plan) or _wrapper_for(plan)
@@ -68,9 +68,8 @@ def _is_built(plan: Plan) -> bool:
     if (plan.root / "setup.py").exists() or lists.has_setup_cfg(plan):
         return True
     # Without a [build-system], pip builds a project with setuptools, and uv does not install it.
-    is_locked = any((folder / "uv.lock").exists() for folder in plan.folders())
     has_layout = pyproject.table("tool", "setuptools") or (plan.root / "src").is_dir()
-    return bool(has_layout) and pyproject.get("project") is not None and not is_locked
+    return bool(has_layout and pyproject.table("project")) and not uv_sources.is_locked(plan)
 
 
 def _wrapper_for(plan: Plan) -> str:

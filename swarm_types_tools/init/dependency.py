@@ -7,7 +7,7 @@ from importlib.metadata import distributions
 from packaging.requirements import Requirement
 
 from ..trouble import Trouble
-from . import origins
+from . import origins, uv_sources
 from . import requirement_lists as lists
 from .documents.toml import Toml
 from .origins import Origin
@@ -43,9 +43,14 @@ def add(plan: Plan, origin: Origin | None) -> None:
     _add_to_runtime(plan, origin)
     _add_to_development(plan, origin)
     if origin:
-        _keep_editable(plan, origin)
+        uv_sources.add(plan, NAME, origin)
         _allow_urls(plan)
-    plan.left += _remarks(plan, origin)
+        plan.left += origin.remarks(NAME) if plan.changed() else []
+    else:
+        plan.left.append(
+            f"The project names {NAME} without a URL, and this copy has no record of one. It is "
+            "not on PyPI, so see that every installer finds your own copy first."
+        )
 
 
 def _ours(listing: Listing) -> Iterator[tuple[str, Requirement]]:
@@ -98,20 +103,6 @@ def _add_to_development(plan: Plan, origin: Origin | None) -> None:
             listing.add(Requirement(f"{NAME}[mypy]"), origin)
 
 
-def _keep_editable(plan: Plan, origin: Origin) -> None:
-    """A requirement cannot say that a package is editable, but uv's sources can."""
-    pyproject = plan.pyproject
-    locks = [folder for folder in plan.folders() if (folder / "uv.lock").exists()]
-    if not (origin.is_editable and origin.path and (locks or pyproject.table("tool", "uv"))):
-        return
-    # The members of a workspace inherit the sources of its root, where the lock is.
-    files = [pyproject, *(plan.open(folder / "pyproject.toml", Toml) for folder in locks[:1])]
-    if not any(file.get("tool", "uv", "sources", NAME) for file in files):
-        with pyproject.editing(f"have uv keep {NAME} editable"):
-            source = {"path": origin.path.as_posix(), "editable": True}
-            pyproject.put(("tool", "uv", "sources", NAME), source)
-
-
 def _allow_urls(plan: Plan) -> None:
     if "hatchling" not in (plan.pyproject.string("build-system", "build-backend") or ""):
         return
@@ -119,18 +110,3 @@ def _allow_urls(plan: Plan) -> None:
     file, keys = (plan.pyproject, ("tool", "hatch")) if own.get("metadata") is None else (own, ())
     with file.editing("let hatchling accept a dependency with a URL"):
         file.put((*keys, "metadata", "allow-direct-references"), True)
-
-
-def _remarks(plan: Plan, origin: Origin | None) -> Iterator[str]:
-    if not origin:
-        yield (
-            f"The project names {NAME} without a URL, and this copy has no record of one. It is "
-            "not on PyPI, so see that every installer finds your own copy first."
-        )
-    elif plan.changed() and origin.needs_credentials:
-        yield f"The credentials in the URL of {NAME} were left out. Give them to your installer."
-    elif plan.changed() and origin.path:
-        yield (
-            f"Other machines need {NAME} at the same path. To share the project, write a git URL "
-            "in its place."
-        )

@@ -11,6 +11,8 @@ from .documents.settings import Keys
 from .documents.toml import Toml
 from .plan import Plan
 
+FILES = "mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"
+"""In the order in which mypy tries them."""
 _PLUGIN = "swarm_types.mypy"
 _CODE = "swarm-plain-call"
 _ENABLE, _DISABLE = "enable_error_code", "disable_error_code"
@@ -44,7 +46,7 @@ def set_up(plan: Plan, *, compiles: bool, is_wrapped: bool) -> None:
 def _nearest(plan: Plan) -> _File | None:
     """Return the file that mypy reads, unless that is one for all of the user's projects."""
     for folder in plan.folders():
-        for name in "mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg":
+        for name in FILES:
             path = folder / name
             if not path.is_file():
                 continue
@@ -68,6 +70,9 @@ def _new_file(plan: Plan) -> _File:
 
 
 def _turn_off(file: _File) -> None:
+    sections = _sections(file)
+    if any(_EVERY_MODULE in sections.get(keys, ()) for keys in _sections_with_code(file, _DISABLE)):
+        return  # A module that has the code enabled in spite of that is the user's exception.
     _set_everywhere(file, _DISABLE)
     for section in _sections_with_code(file, _ENABLE):
         _add_code(file, (*section, _DISABLE))

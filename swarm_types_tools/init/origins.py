@@ -10,7 +10,6 @@ from urllib.request import url2pathname
 
 from packaging.requirements import Requirement
 
-# The user of an ssh URL is no secret, and neither is the name of a variable that holds one.
 _VARIABLES = re.compile(r"\$\{[\w-]+\}(:\$\{[\w-]+\})?")
 
 
@@ -45,6 +44,14 @@ class Origin:
         marker = f" ; {wanted.marker}" if wanted.marker else ""
         return f"{wanted.name}{extras} @ {self.url}{marker}"
 
+    def remarks(self, name: str) -> list[str]:
+        """Return what the user must know once the URL of the package `name` is written."""
+        if self.needs_credentials:
+            return [f"The URL of {name} is written without credentials. Your installer needs them."]
+        if self.path:
+            return [f"Other machines need {name} at the same path, or a git URL in its place."]
+        return []
+
     def for_poetry(self) -> dict[str, object]:
         table: dict[str, object]
         if self.vcs:
@@ -77,13 +84,14 @@ def of_installed(distribution: Distribution) -> Origin | None:
 
 def of_requirement(requirement: Requirement) -> Origin | None:
     """Read the URL that a project gives, unless only one tool can, as with `{root:uri}`."""
-    parts = urlsplit(requirement.url or "")
-    if not parts.scheme or "{" in parts.path:
+    url = requirement.url or ""
+    parts = urlsplit(url)
+    if "://" not in url or "{" in parts.path:
         return None
     vcs, _, scheme = parts.scheme.rpartition("+")
     path, _, revision = parts.path.partition("@") if vcs else (parts.path, "", "")
-    url = f"{scheme}://{parts.netloc}{path}{'?' if parts.query else ''}{parts.query}"
-    location, needs_credentials = _without_credentials(url)
+    query = f"?{parts.query}" if parts.query else ""
+    location, needs_credentials = _without_credentials(f"{scheme}://{parts.netloc}{path}{query}")
     (subdirectory, *_) = parse_qs(parts.fragment).get("subdirectory", [""])
     return Origin(location, vcs, revision, subdirectory, needs_credentials=needs_credentials)
 
@@ -92,6 +100,7 @@ def _without_credentials(url: str) -> tuple[str, bool]:
     """Return `url` without a user, a password or a query, and whether it had any."""
     parts = urlsplit(url)
     user, _, host = parts.netloc.rpartition("@")
+    # The user of an ssh URL is no secret, and neither is the name of a variable that holds one.
     is_public = _VARIABLES.fullmatch(user) or (parts.scheme == "ssh" and ":" not in user)
     if not parts.query and (is_public or not user):
         return url, False

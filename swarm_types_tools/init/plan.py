@@ -67,7 +67,7 @@ class Plan:
         return None
 
     def lineage(self, section: Section, key: str, tool: str) -> list[Section]:
-        """Return `section`, the settings that it extends by `key`, those that they do, and so on."""
+        """Return `section` and all the settings that it extends by `key`, the nearest first."""
         sections = [section]
         while name := section.file.string(*section.at(key)):
             file = self.settings(section.file.path.parent / name)

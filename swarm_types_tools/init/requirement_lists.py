@@ -85,8 +85,11 @@ class InPoetry:
 
     def pin(self, entry: str, wanted: Requirement, origin: Origin) -> None:
         name = self._by_entry()[entry]
-        if isinstance(self.file.get(*self.keys, name), str):  # A table says where to look.
-            self.file.put((*self.keys, name), origin.for_poetry())
+        value = self.file.get(*self.keys, name)
+        table = dict(value) if isinstance(value, dict) else {}
+        if not table.keys() & {"path", "git", "url", "source"}:
+            table.pop("version", None)
+            self.file.put((*self.keys, name), origin.for_poetry() | table)
 
     def _by_entry(self) -> dict[str, str]:
         names = {}

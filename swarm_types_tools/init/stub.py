@@ -14,12 +14,15 @@ from .plan import Plan
 
 _NOT_SOURCE = {"build", "dist", "doc", "docs", "node_modules", "setup.py", "typings"}
 _IGNORED = typeshed.PATH.parent.name
+_PACKAGES = "tool", "setuptools", "packages"
+_NO_PACKAGE = 'keep setuptools from taking "typings" for a package'
 
 
 def add(plan: Plan) -> None:
     _ignore_copy(plan)
     if build_system.wrapper_of(plan) == "setuptools":
         _name_the_package(plan)
+        _exclude_from_search(plan)
     # A stub that is there covers the paths that the user has chosen, and `stubs` keeps it fresh.
     if stub_file.is_plain(stub_file.read() or ""):
         return
@@ -70,10 +73,9 @@ def _name_the_package(plan: Plan) -> None:
     if (plan.root / "src").is_dir() or re.search(listing, f"{options} {plan.text_of('setup.py')}"):
         return
     name = re.sub(r"[-.]", "_", pyproject.string("project", "name") or "").lower()
-    with pyproject.editing('keep setuptools from taking "typings" for a package'):
+    with pyproject.editing(_NO_PACKAGE):
         if name and (plan.root / name).is_dir():
-            keys = "tool", "setuptools", "packages", "find", "include"
-            pyproject.put(keys, [name, f"{name}.*"])
+            pyproject.put((*_PACKAGES, "find", "include"), [name, f"{name}.*"])
         elif name and (plan.root / f"{name}.py").exists():
             pyproject.put(("tool", "setuptools", "py-modules"), [name])
         else:
@@ -81,3 +83,14 @@ def _name_the_package(plan: Plan) -> None:
                 'setuptools would take the stub\'s folder "typings" for a package; name your own '
                 'packages or modules in its settings, with "packages" or "py-modules"'
             )
+
+
+def _exclude_from_search(plan: Plan) -> None:
+    """A search for packages takes `typings` too, unless it is told where or what to look for."""
+    pyproject = plan.pyproject
+    if not isinstance(pyproject.get(*_PACKAGES), dict):
+        return
+    search = {"where": ["."], "namespaces": True} | pyproject.table(*_PACKAGES, "find")
+    if "include" not in search and search["where"] == ["."] and search["namespaces"]:
+        with pyproject.editing(_NO_PACKAGE):
+            pyproject.add((*_PACKAGES, "find", "exclude"), "typings")

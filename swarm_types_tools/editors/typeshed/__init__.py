@@ -38,6 +38,7 @@ class Copy:
     def __init__(self) -> None:
         self._original = originals.find()
         self.origin = f"from {self._original.owner}'s"
+        self.is_mypys = self._original.owner == "mypy"
         try:
             self._contents = contents.of_copy(self._original)
             self.state = folder.state(self._contents)
@@ -51,4 +52,4 @@ class Copy:
             raise Trouble(f"cannot write {PATH.as_posix()}: {error.strerror}") from None
 
     def advice(self) -> str:
-        return _SETTINGS + (_WITHOUT_PYRIGHT if self._original.owner == "mypy" else "")
+        return _SETTINGS + (_WITHOUT_PYRIGHT if self.is_mypys else "")
