@@ -15,16 +15,16 @@ SHOP = "from . import sea\ndef stock() -> list[sea.{}]:\n    return []\n"
 FILES = {
     "pyproject.toml": """\
 [build-system]
-requires = ["hatchling", "swarm-types"]
-build-backend = "swarm_types.backend:hatchling"
+requires = ["hatchling"]
+build-backend = "hatchling.build"
 [project]
 name = "fishery"
 version = "1"
+dependencies = ["swarm-types"]
 scripts = { fishery = "fishery.cli:main" }
 [tool.hatch.build]
 dev-mode-exact = true  # On Windows, Python 3.11 misreads a path with an accent in a .pth file.
 [tool.mypy]
-plugins = ["swarm_types.mypy"]
 native_parser = false  # It needs bcryptprimitives.dll, which Wine 8 lacks.
 """,
     "fishery/__init__.py": "",
@@ -101,7 +101,12 @@ class Checks:
 
 
 def use_commands(checks: Checks) -> None:
-    checks.expect("mypy main.py", "needs compiling")
+    checks.expect("swarm-types init --diff", '+plugins = ["swarm_types.mypy"]')
+    checks.expect("swarm-types init", "Changed pyproject.toml")
+    checks.expect("mypy main.py", "needs compiling", status=1)
+    checks.expect("swarm-types init --compile", "swarm_types.backend:hatchling")
+    checks.expect("swarm-types init --compile", "Nothing to change")
+    checks.expect("mypy main.py", "Success")
     checks.expect("swarm-types run main.py", "Herring")
     checks.restock("Sardine")
     checks.expect("swarm-types run main.py", "Sardine")

@@ -22,7 +22,7 @@ _WRAPPERS = {
 _LEGACY = "setuptools.build_meta:__legacy__"
 _BACKEND = "build-system", "build-backend"
 _BYPASSES = {"poetry": '"poetry install"', "flit": '"flit build" or "flit install"'}
-_INSTEAD = 'leave out --compile, and start the program with "swarm-types run"'
+_INSTEAD = "leave out --compile and call group methods only on swarms"
 
 
 def wrapper_of(plan: Plan) -> str | None:

@@ -75,7 +75,6 @@ def _turn_off(file: _File) -> None:
         return  # A module that has the code enabled in spite of that is the user's exception.
     _set_everywhere(file, _DISABLE)
     for section in _sections_with_code(file, _ENABLE):
-        _add_code(file, (*section, _DISABLE))
         _remove_code(file, (*section, _ENABLE))
 
 
@@ -119,7 +118,7 @@ def _sections(file: _File) -> dict[Keys, list[str]]:
     if isinstance(file, Ini):
         names = [name for name in file.table() if name.startswith("mypy-")]
         return {(name,): name.removeprefix("mypy-").split(",") for name in names}
-    overrides = file.get(*_OVERRIDES) or []
+    overrides = file.table("tool", "mypy").get("overrides", [])
     if not isinstance(overrides, list):
         raise file.refusal("tool.mypy.overrides needs double brackets")
     sections: list[Keys] = [(*_OVERRIDES, place) for place in range(len(overrides))]

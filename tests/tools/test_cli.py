@@ -22,6 +22,7 @@ LONG = {
     "scan": ["sea.py"],
     "migrate": ["sea.py", "--diff"],
 }
+EVERY = LONG | {"init": []}
 SEA = """\
 class Fish:
     weight = 1
@@ -36,7 +37,7 @@ def start(project, *arguments, **options):
     return subprocess.Popen([COMMAND, *arguments], cwd=project.root, env=project.env, **options)
 
 
-@pytest.mark.parametrize("arguments", [["--version"], ["--help"], *([x, "--help"] for x in LONG)])
+@pytest.mark.parametrize("arguments", [["--version"], ["--help"], *([x, "--help"] for x in EVERY)])
 def test_help_and_version_import_no_command_and_no_extra(project, arguments):
     done = project.python("-X", "importtime", COMMAND, *arguments)
     assert done.returncode == 0
@@ -54,10 +55,11 @@ def test_help_and_version_import_no_command_and_no_extra(project, arguments):
 @pytest.mark.parametrize(
     ("command", "installed", "missing", "extra"),
     [
-        *((each, [], "mypy", "mypy") for each in LONG if each != "migrate"),
+        *((each, [], "mypy", "mypy") for each in EVERY if each != "migrate"),
         ("migrate", [], "mypy", "migrate"),
         ("run", ["mypy"], "filelock", "mypy"),
         ("migrate", ["mypy"], "libcst", "migrate"),
+        ("init", ["mypy", "filelock", "packaging"], "tomlkit", "mypy"),
     ],
 )
 def test_command_names_the_extra_that_it_lacks(
@@ -68,7 +70,7 @@ def test_command_names_the_extra_that_it_lacks(
         target = origin.parent if origin.stem.startswith("__init__") else origin
         (tmp_path / target.name).symlink_to(target)
     project.env["PYTHONPATH"] = str(tmp_path)
-    done = project.python("-S", "-m", "swarm_types_mypy.tools", command, *LONG[command])
+    done = project.python("-S", "-m", "swarm_types_mypy.tools", command, *EVERY[command])
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr == (
         f'swarm-types: error: this needs {missing}; install the extra "{extra}", '

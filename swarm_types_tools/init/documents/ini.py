@@ -99,14 +99,18 @@ def _option(
     end = "," if last.rstrip().endswith(",") else ""
     if first == last and not _has_requirements(keys):
         joint = "," if re.search(r",\S", first) else ", "
-        return [f"{head[0]}{joint.join(items)}{end}\n"]
+        gap = "" if first[head.end() :].strip() or head[0].endswith(" ") else " "
+        return [f"{head[0]}{gap}{joint.join(items)}{end}\n"]
     indent = f"{indent_of(first)}    " if first == last else indent_of(last)
     joint = "" if _has_requirements(keys) else ","
     sources = [*(item + joint for item in items[:-1]), items[-1] + end]
-    if first != last and first[head.end() :].strip():
-        lines, items = [f"{head[0]}{sources.pop(0)}\n", *comments.pop(items[0], ())], items[1:]
-    else:
+    if not first[head.end() :].strip():
+        lines = [first]
+    elif first == last:
         lines = [f"{head[0].rstrip()}\n"]
+    else:
+        lines = [*comments.pop(items[0], ()), f"{head[0]}{sources.pop(0)}\n"]
+        items = items[1:]
     for item, source in zip(items, sources, strict=True):
         lines += [*comments.pop(item, ()), f"{indent}{source}\n"]
     return lines + [line for left in comments.values() for line in left]

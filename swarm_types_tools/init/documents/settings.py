@@ -55,10 +55,10 @@ class Settings(Text, ABC):
         """Give a setting its value."""
 
     @abstractmethod
-    def append(self, keys: Keys, item: str) -> None:
+    def append(self, keys: Keys, item: Any) -> None:
         """Add `item` to a list that exists."""
 
-    def add(self, keys: Keys, item: str) -> None:
+    def add(self, keys: Keys, item: Any) -> None:
         """Have the list under `keys` hold `item`."""
         if self.get(*keys) is None:
             self.put(keys, [item])

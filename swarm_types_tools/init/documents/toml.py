@@ -54,7 +54,7 @@ class Toml(Settings):
 
     def append_table(self, keys: Keys, values: dict[str, Any]) -> None:
         if self._holder(keys):
-            self.append(keys, values)
+            self.add(keys, values)
         else:
             self._add_table(keys, f"[[{dotted(keys)}]]", values)
 
@@ -75,24 +75,20 @@ class Toml(Settings):
         self.add(keys, item)
         items, holder = self.get(*keys), self._holder(keys)
         assert holder
-        place = items.index(item)
-        *inner_lines, _ = lines_of(self.text[holder.start : holder.end])
-        if place and any("#" in line for line in inner_lines):
-            self._move_first(keys, item, "".join(inner_lines))
+        place, source = items.index(item), self.text[holder.start : holder.end]
+        own_line = rf"""(?m)^[ \t]*["']{re.escape(item)}["'],?"""
+        alone = re.search(rf"{own_line}([ \t]*(#.*)?)$", source)
+        if not (place and alone):
+            # The values change places, so that the layout stays.
+            for index, value in enumerate([item, *items[:place]]):
+                self.put((*keys, index), value)
             return
-        # The values change places, so that the layout stays.
-        for index, value in enumerate([item, *items[:place]]):
-            self.put((*keys, index), value)
-
-    def _move_first(self, keys: Keys, item: str, source: str) -> None:
-        """Move `item` with the comment on its line, which tomlkit drops."""
-        line = rf"""^[ \t]*["']{re.escape(item)}["'],?"""
-        comment = re.search(rf"{line}([ \t]*#.*)", source, re.MULTILINE)
         with self._changing(keys) as table:
             table[keys[-1]].remove(item)
             table[keys[-1]].insert(0, self._item(item))
-        if comment:
-            self.text = re.sub(f"(?m){line}$", lambda own: own[0] + comment[1], self.text, count=1)
+        # tomlkit has dropped the comment on the item's line.
+        before, rest = self.text[: holder.start], self.text[holder.start :]
+        self.text = before + re.sub(f"{own_line}$", lambda own: own[0] + alone[1], rest, count=1)
 
     def _holder(self, keys: Keys) -> _Statement | None:
         """Return the statement whose value is the one under `keys`, or has that inside it."""
