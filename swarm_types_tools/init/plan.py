@@ -1,17 +1,15 @@
 """All that the command means to change, and what it leaves to the user. It only reads files."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeVar
 
-from .documents.ini import Ini
 from .documents.jsonc import Jsonc
 from .documents.settings import Section, Settings
 from .documents.text import Text
 from .documents.toml import Toml
 
 _File = TypeVar("_File", bound=Text)
-_FORMATS: dict[str, type[Settings]] = {".toml": Toml, ".json": Jsonc}
 
 
 class Plan:
@@ -31,7 +29,7 @@ class Plan:
         return file
 
     def settings(self, path: Path | str) -> Settings:
-        return self.open(path, _FORMATS.get(Path(path).suffix, Ini))
+        return self.open(path, Jsonc) if ".json" in Path(path).suffix else self.open(path, Toml)
 
     def text_of(self, path: Path | str) -> str:
         """Return the text of a file that is only searched, and never edited."""
@@ -54,7 +52,7 @@ class Plan:
             if (folder / ".git").exists() or (folder / ".hg").exists():
                 return
 
-    def nearest(self, names: Iterable[str], *tools: str) -> Section | None:
+    def nearest(self, names: Sequence[str], *tools: str) -> Section | None:
         """Find a tool's settings: in a file of its own, or else its table in `pyproject.toml`."""
         for folder in self.folders():
             for name in names:

@@ -1,6 +1,7 @@
 """A text file, with the edits that are planned for it and what each is for."""
 
 import codecs
+import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -44,25 +45,28 @@ class Text:
     def new(self) -> bytes:
         """Return the planned content, with the file's own line ends and byte order mark."""
         old, new = lines_of(self._old_text), lines_of(self.text)
-        ending = "\r\n" if old and old[0].endswith("\r\n") else "\n"
+        ending = (_ending_of(old[0]) if old else "") or "\n"
         lines = [line.replace("\n", ending) for line in new]
         matcher = SequenceMatcher(None, [*map(_with_newline, old)], new, autojunk=False)
         for source, target, size in matcher.get_matching_blocks():
             lines[target : target + size] = old[source : source + size]
         # The old last line may lack its end, which it needs if it is no longer the last.
-        lines[:-1] = [line if line.endswith("\n") else line + ending for line in lines[:-1]]
+        lines[:-1] = [line if _ending_of(line) else line + ending for line in lines[:-1]]
         return "".join(lines).encode("utf-8-sig" if self.has_bom else "utf-8")
 
 
 def lines_of(text: str) -> list[str]:
-    """Split at newlines alone, whereas `splitlines` also splits at a form feed and others."""
-    *ended, last = text.split("\n")
-    return [f"{line}\n" for line in ended] + ([last] if last else [])
+    """Split as a file does, whereas `splitlines` also splits at a form feed and others."""
+    return io.StringIO(text, newline="").readlines()
 
 
 def indent_of(line: str) -> str:
     return line[: len(line) - len(line.lstrip(" \t"))]
 
 
+def _ending_of(line: str) -> str:
+    return line[len(line.rstrip("\r\n")) :]
+
+
 def _with_newline(line: str) -> str:
-    return line.removesuffix("\n").removesuffix("\r") + "\n"
+    return line.rstrip("\r\n") + "\n"

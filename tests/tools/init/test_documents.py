@@ -66,6 +66,7 @@ def test_toml_item_goes_first_with_its_comment(edited, before, after):
         ("[z]\n", "[z]\n\n[m]\np = x\n"),
         ("[m]\n  q = 1\n    2\n\n# Next\n[z]\n", "[m]\n  q = 1\n    2\n  p = x\n\n# Next\n[z]\n"),
         ("[m]\nP: a,b\n", "[m]\nP: x,a,b\n"),
+        ("[m]\rq = 1\r", "[m]\rq = 1\rp = x\r"),
         ("[m]\np =\n", "[m]\np = x\n"),
         ("[m]\np =\n\ta,\n\t# X\n\tx,\nq = 1\n", "[m]\np =\n\t# X\n\tx,\n\ta,\nq = 1\n"),
         ("[m]\np = a,\n    b\n", "[m]\np = x,\n    a,\n    b\n"),
