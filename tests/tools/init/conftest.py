@@ -22,6 +22,7 @@ class Folder:
         monkeypatch.syspath_prepend(self.packages)
         vcs = {"vcs": "git", "commit_id": "c0ffee", "requested_revision": "main"}
         self.install("swarm-types", {"url": "https://git.example/st", "vcs_info": vcs})
+        self.install("attrs")
 
     def install(self, name, direct_url=None, requires=()):
         """Write what an installer records of a package."""
