@@ -51,7 +51,7 @@ def main() -> None:
         inside = "wine", venv / "Scripts/python.exe"
         try:
             run("wine", python / "python.exe", "-m", "venv", venv, **wine)
-            run(*inside, "-m", "pip", "install", "swarm-types[migrate]", *TOOLS, **wine)
+            run(*inside, "-m", "pip", "install", f"Z:{wanted[0]}", *TOOLS, **wine)
             print(run(*inside, HERE / "commands.py", **wine), end="")
         finally:
             run("wine", "wineboot", "--end-session", "--shutdown", **wine)

@@ -5,14 +5,15 @@ import sys
 from collections.abc import Iterator
 from tempfile import TemporaryDirectory
 
+from .. import edits
 from . import requires_python
-from .editing import edit, verify, write
+from .editing import edit, verify
 from .engine import analyse
 from .findings import Finding, Move
 from .scan import counted
 
 _CLOSING = """\
-The migrated code needs swarm-types, and mypy needs plugins = ["swarm_types.mypy"].
+The migrated code needs swarm-types and its mypy plugin, which "swarm-types init" sets up.
 No migration can keep these, so run your tests:
 - Code that inspects a class, as dir(), __mro__ and __qualname__ do, sees the changes.
 - A swarm has every group method of its element class, and lets a group property be set.
@@ -25,11 +26,12 @@ def main(arguments: argparse.Namespace) -> int:
         program, findings = analyse(arguments.paths, scratch)
         planned = [move for finding in findings for move in finding.moves if not move.obstacle]
         moves = verify.sift(planned, arguments.paths, list(program.unparsed), scratch)
-    contents = edit.edited(moves)
+    contents = edit.edited(moves).items()
+    changes = sorted(edits.Edit(source.path, source.data, new) for source, new in contents)
     if arguments.diff:
-        sys.stdout.buffer.writelines(write.diff(contents))
+        sys.stdout.buffer.writelines(edits.diff(changes))
     else:
-        write.write(contents)
+        edits.write(changes)
     notes = sorted(note for finding in findings for note in _notes(finding, arguments.diff))
     report = [f"{path}:{line}: {text}" for path, line, text in notes]
     moved = sum(move.routine.lines for move in moves)

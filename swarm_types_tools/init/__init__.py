@@ -4,10 +4,11 @@ import argparse
 import sys
 from collections.abc import Iterator
 
+from .. import edits
 from ..adoption import requires_python
 from ..editors import typeshed
 from ..trouble import Trouble
-from . import build_system, checkers, dependency, mypy_settings, ruff_settings, stub, writing
+from . import build_system, checkers, dependency, mypy_settings, ruff_settings, stub
 from .plan import Plan
 
 _PROJECT_FILES = "pyproject.toml", "setup.cfg", "setup.py", "requirements.txt", "requirements.in"
@@ -21,10 +22,11 @@ def main(arguments: argparse.Namespace) -> int:
             "run the command in the root of a project"
         )
     copy = _fill(plan, compiles=arguments.compile)
+    changes = [edits.Edit(file.name, file.old, file.new()) for file in plan.changed()]
     if arguments.diff:
-        sys.stdout.buffer.writelines(writing.diff(plan.changed()))
-    else:
-        writing.write(plan.changed(), copy)
+        sys.stdout.buffer.writelines(edits.diff(changes))
+    else:  # The copy comes first, as a checker may crash if its settings name a missing one.
+        edits.write(changes, prepare=copy.write if copy else None)
     report = _report(plan, copy, is_trial=arguments.diff)
     print(*report, sep="\n", file=sys.stderr if arguments.diff else sys.stdout)
     return 0

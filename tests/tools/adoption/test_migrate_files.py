@@ -80,7 +80,7 @@ APART = {
     "shoal.py": b"from fish import Fish\nclass Shoal(list[Fish]):\n    def size(self): len(self)\n",
 }
 CLOSING = [
-    'The migrated code needs swarm-types, and mypy needs plugins = ["swarm_types.mypy"].',
+    'The migrated code needs swarm-types and its mypy plugin, which "swarm-types init" sets up.',
     "No migration can keep these, so run your tests:",
     "- Code that inspects a class, as dir(), __mro__ and __qualname__ do, sees the changes.",
     "- A swarm has every group method of its element class, and lets a group property be set.",
