@@ -42,12 +42,13 @@ def real_file(path: str) -> str:
     return os.path.join(_real_folder(folder), name)
 
 
-def source_folders(search_path: Iterable[str]) -> list[str]:
+def source_folders(search_path: Iterable[object]) -> list[str]:
     """Return the real paths of the entries that hold source, as an editable install's does."""
     return [
         os.path.realpath(entry)
         for entry in dict.fromkeys(search_path)
-        if os.path.isdir(entry or ".")
+        if isinstance(entry, str)  # Python ignores any other entry.
+        and os.path.isdir(entry or ".")
         and not (is_installed(entry) or is_standard(entry))
         and not (os.name == "nt" and os.path.normcase(entry) in _PREFIXES)
         and not any(name.endswith(".dist-info") for name in entries(entry or "."))

@@ -3,34 +3,34 @@
 Every start of Python beside an editable project imports this file, so it imports nothing else.
 """
 
+import _imp
 import os
 import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
+    from collections.abc import Callable, Sequence
     from importlib.machinery import ModuleSpec
     from types import ModuleType
-    from typing import Any
 
 VARIABLE = "SWARM_TYPES_RUN"
 """The variable that makes the child Pythons of a compiled program compile too.
 
-Our `.pth` file reads it.
+Our `.pth` file and `child.py` read it.
 """
 CHECKING = "SWARM_TYPESCHECKING"
-"""Marks the front end's processes. What they import must not wait for another front end."""
+"""Nothing is compiled while this is set: what mypy's plugins import must not wait for mypy."""
 
 
 class Editable:
     """A project that is installed for editing, with our backend."""
 
-    def __init__(self, root: str, folders: "list[str]", names: "set[str]") -> None:
+    def __init__(self, root: str, folders: "list[str]", names: "list[str]") -> None:
         self.root = root
         self.folders = folders
         """What the install has put on `sys.path`."""
         self.names = names
-        """The top-level names that may be the project's."""
+        """The top-level names that the install may serve in another way."""
 
 
 class _Gate:
@@ -39,17 +39,17 @@ class _Gate:
     def __init__(self) -> None:
         self.editables: dict[str, Editable] = {}
         self.find: Callable[..., ModuleSpec | None] | None = None
-        self.waiting: set[str] = set()
-        """The names whose first import loads the compiler."""
-        self.wake: Callable[[], None] = lambda: None
-        """What loads it."""
+        self.watch: Callable[[str], None] | None = None
+        """Is told the name of each import, until it has loaded the compiler."""
         self.serves_doctests = False
 
     def find_spec(
         self, name: str, path: "Sequence[str] | None" = None, target: "ModuleType | None" = None
     ) -> "ModuleSpec | None":
-        if name in self.waiting:
-            self.wake()
+        if CHECKING in os.environ:
+            return None
+        if self.watch:
+            self.watch(name)
         if name == "doctest" and self.serves_doctests:
             from . import doctests
 
@@ -58,10 +58,9 @@ class _Gate:
         return self.find(name, path, target) if self.find else None
 
     def open(self) -> None:
-        if not isinstance(sys.meta_path, _MetaPath):
-            sys.meta_path = _MetaPath(sys.meta_path)
         if self not in sys.meta_path:
             sys.meta_path.insert(0, self)
+        _ask_gate_first()
         self.serves_doctests = True
         if "doctest" in sys.modules:
             from . import doctests
@@ -69,20 +68,33 @@ class _Gate:
             doctests.adapt(vars(sys.modules["doctest"]), lambda: self.serves_doctests)
 
 
-class _MetaPath(list):  # type: ignore[type-arg]
-    """A `sys.meta_path` that yields our gate first, wherever it is in the list.
+gate = _Gate()
+_pythons_search: "Callable[..., ModuleSpec | None]" = sys.modules["_frozen_importlib"]._find_spec
+
+
+def _ask_gate_first() -> None:
+    """Have Python ask the gate first, even if another finder has been put in front of it.
 
     The finders of pytest and typeguard insert themselves at the front, and ask no other finder.
+    The gate cannot move back there, as a hook may count on its place to remove itself. Python has
+    no public hook that comes before `sys.meta_path`, so we wrap its private search of that list.
     """
-
-    def __iter__(self) -> "Iterator[Any]":
-        finders = self.copy()
-        if gate in finders:
-            finders.insert(0, finders.pop(finders.index(gate)))
-        return iter(finders)
+    for name in "_frozen_importlib", "importlib.util":
+        if module := sys.modules.get(name):
+            vars(module)["_find_spec"] = _search
 
 
-gate = _Gate()
+def _search(
+    name: str, path: "Sequence[str] | None", target: "ModuleType | None" = None
+) -> "ModuleSpec | None":
+    if sys.meta_path and sys.meta_path[0] is not gate:
+        _imp.acquire_lock()  # Python holds this lock while it asks a finder.
+        try:
+            if spec := gate.find_spec(name, path, target):
+                return spec
+        finally:
+            _imp.release_lock()
+    return _pythons_search(name, path, target)
 
 
 def front_end_environment() -> "dict[str, str]":
@@ -92,6 +104,5 @@ def front_end_environment() -> "dict[str, str]":
 
 def stand_down() -> None:
     """Compile nothing in this process, or in those that it starts."""
-    gate.find, gate.waiting, gate.serves_doctests = None, set(), False
     os.environ.pop(VARIABLE, None)
     os.environ[CHECKING] = "1"

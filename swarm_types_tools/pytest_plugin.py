@@ -35,5 +35,6 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     is_in_editable = any(map(early_config.rootpath.resolve().is_relative_to, roots))
     if is_strict or is_lenient or (is_in_editable and testing.IS_SUPPORTED):
         testing.compile_imports(early_config, is_lenient=is_lenient or not is_strict)
+    testing.serve_importlib_mode(early_config)
     if testing.IS_SUPPORTED:
         testing.keep_assertion_messages(early_config)

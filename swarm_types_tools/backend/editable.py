@@ -7,21 +7,28 @@ from pathlib import Path
 from . import requirements
 from .wheel import Wheel
 
-# Python runs a line of a `.pth` file that starts with `import`. If swarm-types has been removed,
-# the project cannot run, but every other program of this Python must stay quiet.
-_START = """\
-try: from swarm_types_tools.startup import watch_project
-except ImportError: pass
-else: watch_project{arguments!a}"""
+# If swarm-types has been removed, the project cannot run, but every other program of this Python
+# must stay quiet. So the wheel has a module of its own for Python to call as it starts.
+_MODULE = """\
+def start():
+    try:
+        from swarm_types_tools.startup import watch_project
+    except ImportError:
+        return
+    watch_project{arguments!a}
+"""
 
 
 def add_import_hook(wheel: Wheel) -> None:
     distribution = wheel.metadata_folder.partition("-")[0]
     arguments = str(Path.cwd().resolve()), _folders(wheel), _names(wheel, distribution)
-    line = f"import sys; exec({_START.format(arguments=arguments)!a})\n"
+    name = "swarm_types_editable_" + re.sub(r"\W", "_", distribution)
+    wheel.changes[f"_{name}.py"] = _MODULE.format(arguments=arguments).encode()
     # `.pth` files run in the order of their names. Ours must come late, as an earlier one may be
     # what makes swarm-types importable.
-    wheel.changes[f"swarm_types_editable_{distribution}.pth"] = line.encode()
+    wheel.changes[f"{name}.pth"] = f"import _{name}; _{name}.start()\n".encode()
+    # From Python 3.15 on, this file takes the place of that import line.
+    wheel.changes[f"{name}.start"] = f"_{name}:start\n".encode()
     metadata = f"{wheel.metadata_folder}/METADATA"
     first, _, rest = wheel.read(metadata).partition(b"\n")
     needed = [f"Requires-Dist: {one}".encode() for one in requirements.of_compiler()]

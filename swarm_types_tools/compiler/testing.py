@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 from functools import partial
 from glob import iglob
+from importlib.machinery import ModuleSpec
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -52,11 +53,42 @@ def compile_imports(config: pytest.Config, *, is_lenient: bool) -> None:
 def keep_assertion_messages(config: pytest.Config) -> None:
     """Have pytest rewrite the assertions of a file that we load in its place."""
 
-    def prepares(loader: object) -> Prepare | None:
-        is_rewritten = isinstance(loader, AssertionRewritingHook)
-        return partial(rewrite_asserts, config=config) if is_rewritten else None
+    def prepares(spec: ModuleSpec) -> Prepare | None:
+        if not (isinstance(spec.loader, AssertionRewritingHook) and spec.origin):
+            return None
+        # Without this record, `register_assert_rewrite` would warn that it comes too late.
+        spec.loader._rewritten_names[spec.name] = Path(spec.origin)
+        return partial(rewrite_asserts, config=config)
 
     finder.prepares = prepares
+
+
+def serve_importlib_mode(config: pytest.Config) -> None:
+    """With `--import-mode=importlib`, pytest goes through `sys.meta_path` by itself.
+
+    The gate must then stand before pytest's hook for the first `conftest.py`, and before the hooks
+    of other plugins while pytest collects.
+    """
+    if config.known_args_namespace.importmode != "importlib" or gate not in sys.meta_path:
+        return
+    for index, hook in enumerate(sys.meta_path[: sys.meta_path.index(gate)]):
+        if isinstance(hook, AssertionRewritingHook):
+            sys.meta_path.remove(gate)
+            sys.meta_path.insert(index, gate)
+            break
+    config.pluginmanager.register(_Collecting())
+
+
+class _Collecting:
+    """Gives the gate a second entry, at the front, while pytest collects."""
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection(self) -> None:
+        sys.meta_path.insert(0, gate)
+
+    def pytest_collection_finish(self) -> None:
+        if sys.meta_path.count(gate) > 1:
+            sys.meta_path.remove(gate)
 
 
 def _test_files(config: pytest.Config) -> Iterator[Path]:

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 PACKAGED = [
-    *("pyproject.toml", "README.md", "swarm_types.pth"),
+    *("pyproject.toml", "README.md", "swarm_types.pth", "swarm_types.start"),
     *("swarm_types", "mypy_plugin", "swarm_types_tools", "stubs"),
 ]
 

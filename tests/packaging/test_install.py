@@ -56,6 +56,7 @@ def test_wheel_claims_only_its_own_top_level_names(source):
     names = zipfile.ZipFile(next(source.glob("dist/*.whl"))).namelist()
     packages = {name.partition("/")[0] for name in names if ".dist-info/" not in name}
     packages.remove("swarm_types.pth")
+    packages.remove("swarm_types.start")
     assert packages == {"swarm_types", "swarm_types_mypy", "swarm_types_tools", "swarm_groups"}
     assert {f"{package}/py.typed" for package in packages} <= set(names)
 

@@ -33,6 +33,8 @@ def serve(request: Request, late: Late, descriptor: int) -> NoReturn:
 def _answer(request: Request, late: Late) -> tuple[str, Any]:
     # mypy sets this threshold too, but too late to speed up its own imports.
     gc.set_threshold(200_000, 30, 30)
+    if sys.version_info >= (3, 15):
+        sys.set_lazy_imports("normal")  # mypy and its plugins count on the effects of imports.
     try:
         # Imported late, as the requesting process imports this file and must not load mypy.
         answer = load(f"{__package__}.answer")
@@ -47,5 +49,7 @@ def _answer(request: Request, late: Late) -> tuple[str, Any]:
 
 
 if __name__ == "__main__":
+    if not sys.stderr:  # It is closed, so this file gets its number.
+        sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: PTH123, SIM115
     request_fields, late_fields = marshal.load(sys.stdin.buffer)
     serve(Request(*request_fields), Late(*late_fields), os.dup(1))

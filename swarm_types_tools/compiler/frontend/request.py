@@ -18,6 +18,7 @@ from ...trouble import Rejected, Trouble
 from ..plans.cache import Cache
 from ..plans.plan import Late, Plan, Request
 from .__main__ import ANSWER_MARK, serve
+from .interpreter import command_for
 
 
 def approved(request: Request, *, may_fork: bool = False) -> Plan:
@@ -35,19 +36,11 @@ def ask(request: Request, late: Late, home: str, *, may_fork: bool = False) -> P
     A fork saves the start of a second Python, but is only for a process that has done nothing yet.
     """
     require("mypy")
-    if may_fork and sys.platform == "linux":
+    # In a fork, the pipe would get the number of a standard stream that is closed.
+    if may_fork and sys.platform == "linux" and sys.stdin and sys.stdout and sys.stderr:
         output = _from_fork(request, late)
     else:
-        fields: Any = tuple(request), tuple(late)
-        command = [sys.executable, "-P", "-m", str(__package__)]
-        output = subprocess.run(
-            command,
-            input=marshal.dumps(fields),
-            stdout=subprocess.PIPE,
-            cwd=home,
-            env=front_end_environment(),
-            check=False,
-        ).stdout
+        output = _from_new_python(request, late, home)
     try:
         # What this Python prints as it starts, as a sitecustomize may, comes before the mark.
         kind, answer = marshal.loads(output.partition(ANSWER_MARK)[2])
@@ -58,6 +51,21 @@ def ask(request: Request, late: Late, home: str, *, may_fork: bool = False) -> P
     if kind == "trouble":
         raise Trouble(answer)
     return Plan(*answer)
+
+
+def _from_new_python(request: Request, late: Late, home: str) -> bytes:
+    fields: Any = tuple(request), tuple(late)
+    try:
+        return subprocess.run(
+            command_for(str(__package__)),
+            input=marshal.dumps(fields),
+            stdout=subprocess.PIPE,
+            cwd=home,
+            env=front_end_environment(),
+            check=False,
+        ).stdout
+    except OSError as error:
+        raise Trouble(f"mypy cannot be started: {error}") from None
 
 
 def _from_fork(request: Request, late: Late) -> bytes:

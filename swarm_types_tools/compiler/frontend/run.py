@@ -18,7 +18,7 @@ from ..plans.plan import Request, shown
 from . import skipped, sources
 from .recorder import RecordingPlugin, Task
 from .report import sort_out
-from .search_path import follow_editable_installs
+from .search_path import follow_python
 from .watch import Watch, WatchedFiles
 
 _UNREADABLE = b"from typing import Any\ndef __getattr__(name: str) -> Any: ...\n"
@@ -89,7 +89,7 @@ class Run:
         project.add(extra)
         if request.script_folder:
             options.mypy_path = [*options.mypy_path, request.script_folder]
-        self._roots = follow_editable_installs(options, request.search_path)
+        self._roots = follow_python(project, request, self._files)
         folders = list(dict.fromkeys([*self.source_folders(), *options.mypy_path]))
         task = Task(is_wide, request.is_isolated, folders, names, again)
         self.plugin = RecordingPlugin(options, self._files, task)

@@ -2,24 +2,35 @@
 
 import os
 import sys
-from collections.abc import Sequence
 from pathlib import Path
-
-from mypy.options import Options
 
 from swarm_types_mypy.internals import library
 
 from ...folders import source_folders
+from ...project import Project
+from ..plans.plan import Request
+from . import finders, sources
+from .watch import WatchedFiles
 
 
-def follow_editable_installs(options: Options, search_path: Sequence[str]) -> list[str]:
-    """Make mypy read the project's folders on `sys.path` as source. Return those folders.
+def follow_python(project: Project, request: Request, files: WatchedFiles) -> list[str]:
+    """Make mypy find what Python will import. Return where editable installs have their source.
 
-    It would take them for installed packages, and skip their functions.
+    mypy would take their folders on `sys.path` for installed packages, and skip their functions.
     """
-    roots = source_folders([*search_path, *sys.path])
+    options = project.options
+    roots = source_folders([*request.search_path, *sys.path])
     installed = [entry for entry in sys.path if os.path.realpath(entry) not in roots]
     library.settle_installed_folders(options, installed)
-    sys.path[:] = dict.fromkeys([*sys.path, *search_path])  # Other plugins import the project.
+    # Other plugins import the project.
+    sys.path[:] = dict.fromkeys([*sys.path, *request.search_path])
     options.mypy_path = [*options.mypy_path, *(root for root in roots if Path(root) != Path.cwd())]
+
+    sources.rename_shadowed(project)
+    script_folders = [request.script_folder] if request.script_folder else []
+    modules: dict[str, str] = {}
+    for name, path in finders.served([*script_folders, *sys.path], files.watch):
+        modules = finders.modules_at(name, path, files.watch) | modules
+        roots.append(os.path.realpath(path))
+    files.locate(modules)
     return roots

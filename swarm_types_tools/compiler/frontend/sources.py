@@ -11,6 +11,8 @@ from mypy.options import Options
 from swarm_types_mypy.internals import library
 from swarm_types_mypy.internals.library import Source
 
+from ...names import free_name
+from ...project import Project
 from .watch import Watch
 
 
@@ -66,6 +68,25 @@ def _base(path: str, module: str) -> str:
     depth = module.count(".") + (Path(path).stem == "__init__")
     parents = Path(path).absolute().parents
     return str(parents[min(depth, len(parents) - 1)])
+
+
+def is_shadowed(file: str) -> bool:
+    """Tell if Python imports a package in place of `file`, as `store/` for `store.py`."""
+    return file.endswith(".py") and Path(file.removesuffix(".py"), "__init__.py").is_file()
+
+
+def rename_shadowed(project: Project) -> None:
+    """Leave the name of each shadowed file to its package. The file may still run as a script."""
+    for source in project.sources:
+        if source.path and is_shadowed(source.path):
+            name = source.module
+            taken = {other.module for other in project.sources}
+            source.module = free_name(taken.__contains__, name, joint="_")
+            rivals = [other for first, other in project.twins if first is source]
+            project.twins = [pair for pair in project.twins if source not in pair]
+            if rivals:
+                rivals[0].module = name
+                project.twins += [(rivals[0], other) for other in rivals[1:]]
 
 
 def name_as_shipped(sources: Sequence[Source], paths: Sequence[str]) -> bool:

@@ -12,6 +12,7 @@ from pathlib import Path
 import mypy
 
 from swarm_types_mypy.internals import library
+from swarm_types_mypy.internals.locating import LocatingFiles
 
 from ... import opt_outs
 from ...folders import is_installed, is_standard
@@ -78,21 +79,21 @@ class Watch:
         return folder in self._folders and is_listed(name)
 
 
-class WatchedFiles(opt_outs.OpenedFiles):
+class WatchedFiles(opt_outs.OpenedFiles, LocatingFiles):
     def __init__(self, watch: Watch, edit: Callable[[str, bytes], bytes]) -> None:
         """`edit` returns what mypy is to see of a project's file, given its path and text."""
         super().__init__()
-        self._watch = watch
+        self.watch = watch
         self._edit = edit
 
     def stat_or_none(self, path: str) -> os.stat_result | None:
-        self._watch.path(path)
+        self.watch.path(path)
         return super().stat_or_none(path)
 
     def listdir(self, path: str) -> list[str]:
-        self._watch.folder(path)
+        self.watch.folder(path)
         return super().listdir(path)
 
     def read(self, path: str) -> bytes:
-        self._watch.path(path)
+        self.watch.path(path)
         return self._edit(path, self.original(path))

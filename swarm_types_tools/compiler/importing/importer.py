@@ -55,11 +55,13 @@ class Finder:
     def __init__(self) -> None:
         self.program: Planner | None = None
         self.editables: list[Planner] = []
-        self.prepares: Callable[[object], Prepare | None] = lambda loader: None
-        """Given a loader that we replace, returns the change that it would make to a tree."""
+        self.prepares: Callable[[ModuleSpec], Prepare | None] = lambda spec: None
+        """Given a spec whose loader we replace, returns the change that it would make to a tree."""
         self._asking: list[tuple[str, object]] = []
 
     def install(self) -> None:
+        if sys.version_info >= (3, 15):
+            _finish_lazy_imports()
         gate.find = self.find_spec
         gate.open()
 
@@ -67,11 +69,12 @@ class Finder:
         return [self.program, *self.editables] if self.program else self.editables
 
     def planner_of(self, file: str, module: str) -> Planner | None:
-        if not is_our_module(module):
-            for planner in self.planners():
-                if planner.owns(file, module):
-                    return planner
-        return None
+        if is_our_module(module):
+            return None
+        for planner in self.planners():
+            if planner.owns(file, module):
+                return planner
+        return next((planner for planner in self.editables if planner.adopts(file, module)), None)
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
@@ -105,8 +108,26 @@ class Finder:
             # This is another import hook's loader, whose changes must apply too.
             _loading().feed(loader, planned)
         else:
-            spec.loader = Loader(spec.name, file, planner, planned, self.prepares(loader))
+            spec.loader = Loader(spec.name, file, planner, planned, self.prepares(spec))
         vars(spec)[_TAKEN] = spec.loader
+
+
+def _finish_lazy_imports() -> None:
+    """Import all that our loaded modules have put off, as under `-X lazy_imports=all`.
+
+    The finder cannot serve an import that it needs itself, and later a file of the program may
+    shadow the module.
+    """
+    finished: set[str] = set()
+    while rest := _tool_modules() - finished:
+        finished |= rest
+        for module in map(sys.modules.__getitem__, rest):
+            for name in list(vars(module)):
+                getattr(module, name)
+
+
+def _tool_modules() -> set[str]:
+    return {name for name in list(sys.modules) if name.startswith("swarm_types_tools.")}
 
 
 _TAKEN = "_swarm_types_loader"

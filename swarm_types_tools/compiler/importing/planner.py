@@ -1,7 +1,7 @@
 """The plan of a running program, which grows as the program imports more of the project."""
 
 # This runs at every import, and pathlib is several times slower.
-# ruff: noqa: PTH100, PTH113, PTH120, PTH123
+# ruff: noqa: PTH100, PTH113, PTH118, PTH120, PTH123
 
 import os
 import sys
@@ -109,8 +109,14 @@ class ProgramPlanner(Planner):
             return True
         while folder not in self._is_ours and folder != os.path.dirname(folder):
             folder = os.path.dirname(folder)
-        is_ours = self._is_ours.get(folder, False) and not is_installed(path)
-        return is_ours and os.path.isfile(path)  # Not in a zip file.
+        is_ours = self._is_ours[folder] if folder in self._is_ours else _is_off_path(path)
+        return is_ours and not is_installed(path) and os.path.isfile(path)  # Not in a zip file.
 
     def search_path(self) -> list[str]:
-        return source_folders(entry for entry in sys.path if isinstance(entry, str))
+        return source_folders(sys.path)
+
+
+def _is_off_path(file: str) -> bool:
+    """Tell if only a finder can have led to `file`, as that of an editable install does."""
+    folders = (os.path.realpath(entry) for entry in sys.path if isinstance(entry, str))
+    return not any(file.startswith(os.path.join(folder, "")) for folder in folders)

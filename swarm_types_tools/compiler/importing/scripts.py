@@ -15,7 +15,7 @@ from types import CodeType, FrameType, TracebackType
 from typing import Any
 
 from ...folders import entries
-from ...gate import gate
+from ...gate import CHECKING
 from .importer import Loader, finder, imported_files
 
 
@@ -30,7 +30,7 @@ def path_hook(path: str) -> "_Script":
 
 def offered(path: str, is_command: bool) -> "_Script":
     """Take `path`, or raise `ImportError`. With `is_command`, Python itself is offering it."""
-    planners = finder.planners() if gate.find and os.path.isfile(path) else []
+    planners = finder.planners() if os.path.isfile(path) and CHECKING not in os.environ else []
     if planner := next((one for one in planners if one.adopts(path, module_name(path))), None):
         # Python will put the script's folder on `sys.path`. It must be there already for mypy to
         # find what the script imports.
