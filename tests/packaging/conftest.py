@@ -92,6 +92,15 @@ def fishery(project):
     return write
 
 
+@pytest.fixture
+def installed(fishery, project, environment):
+    """An environment in which `fishery` is installed for editing."""
+    fishery()
+    made = environment()
+    made.install("--editable", project.root)
+    return made
+
+
 @pytest.fixture(
     params=[
         pytest.param(name, marks=() if name == "hatchling" else pytest.mark.slow)

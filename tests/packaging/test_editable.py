@@ -1,17 +1,20 @@
 """After an editable install with our backend, the project compiles as it is imported."""
 
+import sys
+from pathlib import Path
+
 import pytest
 
 SARDINES = "from . import sea\ndef stock() -> list[sea.Sardine]:\n    return []\n"
 MAIN = "from fishery.cli import main; main()"
-
-
-@pytest.fixture
-def installed(fishery, project, environment):
-    fishery()
-    made = environment()
-    made.install("--editable", project.root)
-    return made
+WITHOUT_MYPY = [
+    "ImportError: fishery is part of an editable project, and needs mypy to be compiled. "
+    "Add the compiler:",
+    "  after uv sync or uv run:   uv add --dev mypy filelock",
+    "  after uv pip install -e:   uv pip install mypy filelock",
+    "  after pip install -e:      pip install mypy filelock",
+    "To run without it, install the project compiled: leave out -e, or pass --no-editable to uv.",
+]
 
 
 def output(done):
@@ -59,12 +62,43 @@ def test_a_script_that_imports_the_project_is_compiled(installed, project):
     done = project.run(installed.python, "scripts/report.py", "-x")
     assert output(done) == "Fish\nHerring ['scripts/report.py', '-x']\n"
 
+    path = str(project.root / "scripts/report.py")
+    done = project.run(installed.python, "-m", "report", cwd=project.root / "scripts")
+    assert output(done) == f"Fish\nHerring {[path]}\n"
+    project.write({"scripts/report.py": script.replace("import sys, helper", "import sys")})
+    assert output(project.run(installed.python, "-m", "scripts.report")) == f"Herring {[path]}\n"
+
 
 def test_another_script_in_the_projects_folder_starts_no_mypy(installed, project):
     project.write({"scripts/other.py": "import json\nprint(json.dumps('fishery'))\n"})
     env = project.env | {"MYPY_CACHE_DIR": "own"}
     assert output(project.run(installed.python, "scripts/other.py", env=env)) == '"fishery"\n'
+    assert output(project.run(installed.python, "-m", "scripts.other", env=env)) == '"fishery"\n'
     assert not (project.root / "own").exists()
+
+
+def test_nothing_is_compiled_while_the_checking_variable_is_set(installed, project):
+    code = """
+        import os, runpy, sys
+        def tried(start):
+            try:
+                start()
+            except AttributeError:
+                print("uncompiled")
+        os.environ["SWARM_TYPESCHECKING"] = "1"
+        tried(lambda: __import__("fishery.first"))
+        print("swarm_types_tools.compiler" in sys.modules)
+        del os.environ["SWARM_TYPESCHECKING"]
+        tried(lambda: __import__("fishery.first"))
+        os.environ["SWARM_TYPESCHECKING"] = "1"
+        tried(lambda: __import__("fishery.second"))
+        tried(lambda: runpy.run_path("script.py"))
+    """
+    call = "from fishery.shop import stock\nprint(stock().who())\n"
+    project.write(dict.fromkeys(["src/fishery/first.py", "src/fishery/second.py"], call))
+    project.write({"script.py": call, "../main.py": code})
+    done = project.run(installed.python, "../main.py")
+    assert output(done).split() == ["uncompiled", "False", "Herring", "uncompiled", "uncompiled"]
 
 
 def test_a_new_package_needs_no_new_install(installed, project):
@@ -86,6 +120,7 @@ def test_an_error_in_a_group_call_stops_only_the_import_of_its_module(installed,
 def test_a_python_that_does_not_import_the_project_loads_no_compiler(installed, project):
     code = "import json, sys; print(*sorted(n for n in sys.modules if n.startswith('swarm')))"
     loaded = output(project.run(installed.python, "-c", code))
+    loaded = loaded.replace(" swarm_types_tools.child", "")  # Python 3.15 imports it.
     assert loaded == "swarm_types_tools swarm_types_tools.gate swarm_types_tools.startup\n"
 
 
@@ -98,8 +133,24 @@ def test_an_environment_without_mypy_is_told_what_to_do(fishery, project, enviro
     fishery()
     made = environment(borrows=lambda name: not name.startswith("mypy"))
     made.install("--no-deps", "--editable", project.root)
-    assert project.run(made.bin / "fishery").stderr.splitlines()[-1] == (
-        "ImportError: fishery is installed for editing, and needs mypy to be compiled; add "
-        '"swarm-types[mypy]" to the development dependencies, or install the project compiled, '
-        "as with: uv sync --no-editable"
-    )
+    assert project.run(made.bin / "fishery").stderr.splitlines()[-5:] == WITHOUT_MYPY
+
+
+@pytest.mark.downloads
+@pytest.mark.parametrize(("install", "advice"), [("sync", 1), ("pip install -e .", 2)])
+def test_the_advice_works_with_uv(install, advice, source, fishery, project):
+    fishery()
+    env = project.env | {"UV_FIND_LINKS": str(source / "dist"), "UV_PYTHON": sys.executable}
+
+    def uv(command):
+        done = project.run(Path(sys.executable).with_name("uv"), *command.split(), env=env)
+        assert done.returncode == 0, done.stderr
+
+    uv("venv")
+    del env["UV_PYTHON"]
+    env["VIRTUAL_ENV"] = str(project.root / ".venv")
+    uv(install)
+    script = project.root / ".venv/bin/fishery"
+    assert project.run(script).stderr.splitlines()[-5:] == WITHOUT_MYPY
+    uv(WITHOUT_MYPY[advice].rpartition("  uv ")[2])
+    assert output(project.run(script)) == "Herring False\n"

@@ -13,7 +13,7 @@ SUITE = """
     def load_tests(loader, tests, pattern):
         return doctest.DocTestSuite("fishery.guide")
 """
-LOADED = "import sys; print(*sorted(n for n in sys.modules if 'doctest' in n or 'swarm' in n))"
+LOADED = "import sys; print(*sorted(n for n in sys.modules if 'doctest' in n or n[:5] == 'swarm'))"
 
 
 def test_each_runner_serves_doctests_and_other_programs_load_nothing(fishery, project, environment):
@@ -35,5 +35,6 @@ def test_each_runner_serves_doctests_and_other_programs_load_nothing(fishery, pr
     assert shown("-m", "pytest", "-q", "--doctest-modules", "src")[-1].startswith("1 passed")
 
     at_start = "swarm_types_tools swarm_types_tools.gate swarm_types_tools.startup"
-    assert shown("-c", LOADED) == [at_start]
+    (loaded,) = shown("-c", LOADED)
+    assert loaded.replace(" swarm_types_tools.child", "") == at_start  # Python 3.15 imports that.
     assert shown("-c", "import doctest", cwd=project.root / "own") == ["False"]

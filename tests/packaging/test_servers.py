@@ -1,12 +1,14 @@
-"""Real reloaders serve compiled code, and follow an edit that changes a type in another module."""
+"""Real servers serve compiled code, and reloaders follow an edit to a type in another module."""
 
 import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager, suppress
 from http.client import HTTPConnection, HTTPException
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +19,14 @@ FILES = {
             await send({"type": "http.response.start", "status": 200})
             await send({"type": "http.response.body", "body": stock().who().encode()})
     """,
+    "fishery/wsgi.py": """
+        import sys
+        from .shop import stock
+        def application(environment, start_response):
+            start_response("200 OK", [])
+            return [f"{stock().who()} {sys.executable}".encode()]
+    """,
+    "site.wsgi": "from fishery.wsgi import application\n",
     "fishery/settings.py": 'SECRET_KEY = "-"\nDEBUG = True\nROOT_URLCONF = "fishery.urls"\n',
     "fishery/urls.py": """
         from django.http import HttpResponse
@@ -35,6 +45,11 @@ SERVERS = {
     "uvicorn": "-m uvicorn fishery.asgi:app --reload --lifespan off --port {port}",
     "django": "manage.py runserver 127.0.0.1:{port}",
 }
+UWSGI = Path(sys.executable).with_name("uwsgi")
+UWSGI_OPTIONS = [
+    "--virtualenv {home} --module fishery.wsgi",
+    "--home {home} --wsgi-file site.wsgi --master --lazy-apps --processes 3",
+]
 
 
 def free_port():
@@ -86,3 +101,17 @@ def test_a_reloader_follows_a_type(server, how, fishery, project, environment):
             if number % 15 == 0:  # A reloader misses an edit that comes before its first look.
                 shop.write_text(edited)
         assert answer == "Sardine"
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not UWSGI.exists(), reason="needs pip install uwsgi, which .ci/run does")
+@pytest.mark.parametrize("options", UWSGI_OPTIONS)
+def test_uwsgi_serves_an_editable_project(options, fishery, project, environment):
+    fishery(folder="fishery")
+    project.write(FILES)
+    made = environment()
+    made.install("--editable", project.root)
+    port = free_port()
+    options = [word.format(home=made.bin.parent) for word in options.split()]
+    with serving([UWSGI, "--need-app", "--http-socket", f"127.0.0.1:{port}", *options], project):
+        assert next(answers(port)) == f"Herring {UWSGI}"

@@ -16,7 +16,7 @@ from .planner import Planner
 _SELDOM_IMPORTED = "test", "tests", "docs"
 _SPACED = str.maketrans(".,;", "   ")
 _WITHOUT_COMPILER = """\
-{module} is installed for editing, and needs {package} to be compiled. Add the compiler:
+{module} is part of an editable project, and needs {package} to be compiled. Add the compiler:
   after uv sync or uv run:   uv add --dev mypy filelock
   after uv pip install -e:   uv pip install mypy filelock
   after pip install -e:      pip install mypy filelock

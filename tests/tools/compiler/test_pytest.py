@@ -133,6 +133,33 @@ def test_a_failure_shows_the_call_as_it_was_written(project):
     ]
 
 
+def test_a_compiled_module_can_be_registered_for_rewriting_twice(project):
+    helper = "import sea\ndef check():\n    assert [sea.Fish()].size() == 2\n"
+    register = "import pytest\npytest.register_assert_rewrite('helper')\nimport helper\n"
+    test = f"{register}def test_it():\n    helper.check()\n"
+    project.write({"sea.py": SEA, "helper.py": helper, "conftest.py": register, "test_it.py": test})
+    done = run_pytest(project, "--swarm")
+    assert summary(done) == "1 failed"  # And no warning.
+    assert "E       assert 1 == 2" in done.stdout.splitlines()
+
+
+@pytest.mark.parametrize("mode", ["importlib", pytest.param("prepend", marks=pytest.mark.slow)])
+def test_typeguards_plugin_and_ours_both_apply_to_a_test(project, mode):
+    test = """
+        import pytest, sea, typeguard
+        def size(divisor: int) -> int:
+            return [sea.Fish()].size(divisor)
+        def test_it():
+            assert size(1) == 1
+            with pytest.raises(typeguard.TypeCheckError):
+                size(1.0)
+    """
+    project.write({"sea.py": SEA, "test_it.py": test})
+    guard = "-p", "typeguard", "--typeguard-packages=test_it"
+    done = run_pytest(project, "--swarm", f"--import-mode={mode}", *guard)
+    assert summary(done) == "1 passed", done.stdout
+
+
 def test_pdb_stops_at_the_users_line(project):
     test = "import sea\ndef test_it():\n    school = [sea.Fish()]\n    assert not school.size()\n"
     project.write({"sea.py": SEA, "test_it.py": test})
@@ -197,9 +224,9 @@ def test_without_the_flag_the_plugin_does_nothing(project):
         import sys
         def test_it():
             wrong: int = ""
-            assert sorted(name for name in sys.modules if name.startswith(("swarm", "mypy"))) == [
-                "swarm_types_tools", "swarm_types_tools.pytest_plugin"
-            ]
+            loaded = {name for name in sys.modules if name.startswith(("swarm", "mypy"))}
+            loaded.discard("swarm_types_tools.child")  # Python 3.15 imports it as it starts.
+            assert loaded == {"swarm_types_tools", "swarm_types_tools.pytest_plugin"}
             assert "swarm" not in str([type(each) for each in sys.meta_path])
     """
     project.write({"test_it.py": test})

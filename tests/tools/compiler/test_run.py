@@ -113,6 +113,14 @@ def test_a_check_that_is_stopped_says_so_briefly(project):
     assert outcome(project.swarm_types("run", "main.py")) == ("", message, 2)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="uses a shell")
+def test_a_program_runs_with_its_standard_streams_closed(project):
+    main = "import pathlib, sea\npathlib.Path('out').write_text([sea.Herring()].who())\n"
+    project.write({"sea.py": SEA, "main.py": main})
+    assert project.run("sh", "-c", '"$0" run main.py <&- >&- 2>&-', COMMAND).returncode == 0
+    assert (project.root / "out").read_text() == "Herring"
+
+
 def test_a_traceback_is_the_one_that_an_ordinary_method_would_give(project):
     main = """
         import sea

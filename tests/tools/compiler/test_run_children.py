@@ -116,6 +116,17 @@ def test_an_interpreter_without_swarm_types_is_left_alone(sea, environment):
     assert (done.stdout, done.stderr) == (sea.run(bare.python, "-c", probe).stdout, "")
 
 
+@pytest.mark.parametrize("value", ["1", "\n", "/\n", "here\nkey", "/\n../key"])
+def test_a_malformed_variable_gets_one_warning(project, value):
+    code = "import subprocess, sys; subprocess.run([sys.executable, '-c', 'print(1)'])"
+    done = project.python("-c", code, env=project.env | {"SWARM_TYPES_RUN": value})
+    assert (done.stdout, done.stderr) == (
+        "1\n",
+        "swarm-types: warning: SWARM_TYPES_RUN is ignored, as its value is not one that "
+        'swarm-types has set; unset it, and use "swarm-types run" to run a program compiled\n',
+    )
+
+
 def test_the_front_end_does_not_ask_for_a_plan_as_it_starts(sea):
     main = "import subprocess, sys\nsubprocess.run([sys.executable, '-c', 'import child'])\n"
     child = "import sea\nprint([sea.Herring()].who())\n"
