@@ -16,7 +16,7 @@ from ..trouble import Trouble
 from . import program
 from .frontend.request import approved
 from .importing import scripts
-from .importing.importer import Loader
+from .importing.importer import Loader, finish_lazy_imports
 from .importing.planner import ProgramPlanner
 from .plans.plan import Request
 
@@ -35,6 +35,7 @@ def main(arguments: Namespace) -> int:
     request = request._replace(script_folder=folder, is_lenient=arguments.lenient)
     plan = approved(request, may_fork=True) if request.paths or request.module else None
 
+    finish_lazy_imports()
     sys.argv = [arguments.script or "-m", *arguments.rest]
     if not sys.flags.safe_path:
         del sys.path[0]

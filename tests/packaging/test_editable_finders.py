@@ -28,7 +28,7 @@ EXACT = 'tool.hatch.build = {dev-mode-exact = true, packages = ["core"]}'
 LAYOUTS = {
     "flat": ("swarm_types.backend:setuptools", "", "core", "core", True),
     "renamed": (SETUPTOOLS, RENAMED.format("core"), "core", "lib", True),
-    "in a namespace": (SETUPTOOLS, RENAMED.format("acme.core"), "acme.core", "lib", True),
+    "in a namespace": (SETUPTOOLS, RENAMED.format("acme.sea.core"), "acme.sea.core", "lib", True),
     "a namespace": (SETUPTOOLS, "", "acme.core", "acme/core", False),
     "exact": ("hatchling.build", EXACT, "core", "core", True),
 }
@@ -63,7 +63,8 @@ def test_an_editable_project_follows_the_types_of_another(layout, core, installe
     package, folder = core(layout, installed)
     project.write({"src/market.py": f"from {package} import shop\nprint(shop.stock().who())\n"})
     assert output(project.run(installed.python, "-c", "import market")) == "Herring\n"
-    project.write({f"{folder}/shop.py": SHOP.format("Sardine")})
+    # A folder of the same name, such as the second project's own, does not hide its modules.
+    project.write({f"{folder}/shop.py": SHOP.format("Sardine"), "src/core/README": ""})
     assert output(project.run(installed.python, "-c", "import market")) == "Sardine\n"
 
 
@@ -73,9 +74,9 @@ def test_run_and_pytest_compile_it_and_leave_its_errors_to_it(core, project, env
     own = "from .shop import stock\nwrong: int = ''\nWHO = stock().who()\n"
     main = """
         import importlib
-        from acme.core import own, shop
+        from acme.sea.core import own, shop
         def test_it() -> None:
-            late = importlib.import_module("acme.core.late")
+            late = importlib.import_module("acme.sea.core.late")
             print(shop.stock().who(), own.WHO, late.WHO)
         if __name__ == "__main__":
             test_it()

@@ -4,9 +4,9 @@ import gc
 import os
 from collections.abc import Mapping
 
-from .probe import probe
+from .probe import COMMAND_NEEDS, probe
 
-probe({"fscache:FileSystemCache": "exists_case listdir", "modulefinder:FindModuleCache": "results"})
+probe(COMMAND_NEEDS)
 
 # ruff: noqa: E402  # The probe must come first.
 from mypy.fscache import FileSystemCache

@@ -14,7 +14,7 @@ from importlib.machinery import ModuleSpec
 from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 
-from ...folders import is_installed, is_our_module, is_standard
+from ...folders import is_installed, is_our_module, is_standard, source_folders
 from . import sources
 from .watch import Watch
 
@@ -25,6 +25,11 @@ def served(search_path: Sequence[str], watch: Watch) -> Iterator[tuple[str, str]
     """Yield the name and path of each such package or module, given the program's `sys.path`."""
     for name in sorted(set(_possible_names(watch))):
         spec = None if is_our_module(name) else _spec_of(name, search_path)
+        if spec and spec.origin is None:
+            # Beside the project's own folder, Python takes that for a namespace package. The
+            # finder still serves the modules below the name.
+            others = [entry for entry in search_path if not source_folders([entry])]
+            spec = _spec_of(name, others) or spec
         for path in _paths_of(spec) if spec else ():
             if not (is_installed(path) or is_standard(path) or _is_on(search_path, name, path)):
                 yield name, path
@@ -86,13 +91,20 @@ def _is_on(search_path: Sequence[str], name: str, path: str) -> bool:
     return any(Path(entry, *name.split(".")).absolute() == stem for entry in search_path)
 
 
-def modules_at(name: str, path: str, watch: Watch) -> dict[str, str]:
-    """Return what mypy is to read for the module at `path`, and for each module below it."""
+def modules_at(name: str, path: str, search_path: Sequence[str], watch: Watch) -> dict[str, str]:
+    """Return what mypy is to read for the module at `path`, those below it, and its namespaces."""
     modules: dict[str, str] = {}
     for file, module in sources.files_in({path: name}, watch).items():
         if not sources.is_shadowed(file):
-            watch.folder(str(Path(file).parent))
+            watch.path(f"{file}i")
             modules[module] = f"{file}i" if Path(f"{file}i").is_file() else file
-    # To mypy, a namespace package is any folder.
-    namespaces = {package for module in modules for package in _lineage(module)[:-1]}
-    return dict.fromkeys(namespaces, path) | modules
+    # To mypy, a namespace package is a folder.
+    for package in {package for module in modules for package in _lineage(module)[:-1]}:
+        if f"{package}.".startswith(f"{name}."):
+            modules.setdefault(package, str(Path(path, *package.removeprefix(name).split("."))))
+    # One above `name` may have no folder. Any will do, if no other module spells it the same.
+    folder = path if Path(path).is_dir() else str(Path(path).parent)
+    for depth, package in enumerate(_lineage(name)[:-1], start=1):
+        if (spec := _spec_of(package, search_path)) and spec.origin is None:
+            modules[package] = folder + f"{os.sep}." * depth
+    return modules

@@ -27,10 +27,11 @@ def follow_python(project: Project, request: Request, files: WatchedFiles) -> li
     options.mypy_path = [*options.mypy_path, *(root for root in roots if Path(root) != Path.cwd())]
 
     sources.rename_shadowed(project)
-    script_folders = [request.script_folder] if request.script_folder else []
+    bases = dict.fromkeys([request.script_folder, *(one.base_dir for one in project.sources)])
+    search_path = [*filter(None, bases), *sys.path]
     modules: dict[str, str] = {}
-    for name, path in finders.served([*script_folders, *sys.path], files.watch):
-        modules = finders.modules_at(name, path, files.watch) | modules
+    for name, path in finders.served(search_path, files.watch):
+        modules = finders.modules_at(name, path, search_path, files.watch) | modules
         roots.append(os.path.realpath(path))
     files.locate(modules)
     return roots

@@ -60,8 +60,7 @@ class Finder:
         self._asking: list[tuple[str, object]] = []
 
     def install(self) -> None:
-        if sys.version_info >= (3, 15):
-            _finish_lazy_imports()
+        finish_lazy_imports()
         gate.find = self.find_spec
         gate.open()
 
@@ -112,12 +111,14 @@ class Finder:
         vars(spec)[_TAKEN] = spec.loader
 
 
-def _finish_lazy_imports() -> None:
+def finish_lazy_imports() -> None:
     """Import all that our loaded modules have put off, as under `-X lazy_imports=all`.
 
     The finder cannot serve an import that it needs itself, and later a file of the program may
     shadow the module.
     """
+    if not hasattr(sys, "get_lazy_imports") or sys.get_lazy_imports() != "all":
+        return
     finished: set[str] = set()
     while rest := _tool_modules() - finished:
         finished |= rest
