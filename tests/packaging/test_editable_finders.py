@@ -63,8 +63,9 @@ def test_an_editable_project_follows_the_types_of_another(layout, core, installe
     package, folder = core(layout, installed)
     project.write({"src/market.py": f"from {package} import shop\nprint(shop.stock().who())\n"})
     assert output(project.run(installed.python, "-c", "import market")) == "Herring\n"
-    # A folder of the same name, such as the second project's own, does not hide its modules.
-    project.write({f"{folder}/shop.py": SHOP.format("Sardine"), "src/core/README": ""})
+    project.write({f"{folder}/shop.py": SHOP.format("Sardine")})
+    if layout == "flat":  # A folder of the same name, as in a monorepo, does not hide its modules.
+        project.write({"src/core/README": ""})
     assert output(project.run(installed.python, "-c", "import market")) == "Sardine\n"
 
 
