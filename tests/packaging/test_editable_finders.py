@@ -57,7 +57,13 @@ def core(project):
 
 @pytest.mark.parametrize(
     "layout",
-    [pytest.param(name, marks=() if name == "flat" else pytest.mark.slow) for name in LAYOUTS],
+    [
+        "flat",
+        *(
+            pytest.param(name, marks=pytest.mark.slow)
+            for name in ("renamed", "a namespace", "exact")
+        ),
+    ],
 )
 def test_an_editable_project_follows_the_types_of_another(layout, core, installed, project):
     package, folder = core(layout, installed)

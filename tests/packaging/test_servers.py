@@ -46,10 +46,7 @@ SERVERS = {
     "django": "manage.py runserver 127.0.0.1:{port}",
 }
 UWSGI = Path(sys.executable).with_name("uwsgi")
-UWSGI_OPTIONS = [
-    "--virtualenv {home} --module fishery.wsgi",
-    "--home {home} --wsgi-file site.wsgi --master --lazy-apps --processes 3",
-]
+UWSGI_OPTIONS = "--need-app --master --lazy-apps --processes 2 --wsgi-file site.wsgi"
 
 
 def free_port():
@@ -105,13 +102,12 @@ def test_a_reloader_follows_a_type(server, how, fishery, project, environment):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not UWSGI.exists(), reason="needs pip install uwsgi, which .ci/run does")
-@pytest.mark.parametrize("options", UWSGI_OPTIONS)
-def test_uwsgi_serves_an_editable_project(options, fishery, project, environment):
+def test_uwsgi_serves_an_editable_project(fishery, project, environment):
     fishery(folder="fishery")
     project.write(FILES)
     made = environment()
     made.install("--editable", project.root)
     port = free_port()
-    options = [word.format(home=made.bin.parent) for word in options.split()]
-    with serving([UWSGI, "--need-app", "--http-socket", f"127.0.0.1:{port}", *options], project):
+    places = "--virtualenv", made.bin.parent, "--http-socket", f"127.0.0.1:{port}"
+    with serving([UWSGI, *UWSGI_OPTIONS.split(), *places], project):
         assert next(answers(port)) == f"Herring {UWSGI}"

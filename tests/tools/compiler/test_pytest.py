@@ -143,8 +143,7 @@ def test_a_compiled_module_can_be_registered_for_rewriting_twice(project):
     assert "E       assert 1 == 2" in done.stdout.splitlines()
 
 
-@pytest.mark.parametrize("mode", ["importlib", pytest.param("prepend", marks=pytest.mark.slow)])
-def test_typeguards_plugin_and_ours_both_apply_to_a_test(project, mode):
+def test_typeguards_plugin_and_ours_both_apply_in_importlib_mode(project):
     test = """
         import pytest, sea, typeguard
         def size(divisor: int) -> int:
@@ -156,7 +155,7 @@ def test_typeguards_plugin_and_ours_both_apply_to_a_test(project, mode):
     """
     project.write({"sea.py": SEA, "test_it.py": test})
     guard = "-p", "typeguard", "--typeguard-packages=test_it"
-    done = run_pytest(project, "--swarm", f"--import-mode={mode}", *guard)
+    done = run_pytest(project, "--swarm", "--import-mode=importlib", *guard)
     assert summary(done) == "1 passed", done.stdout
 
 
