@@ -3,7 +3,7 @@
 PYTEST_DONT_REWRITE: pytest would warn if this package was imported before it started.
 """
 
-from . import _pydantic  # noqa: F401
+from . import _pydantic
 from ._chainable import Chainable
 from ._collections import SwarmList, SwarmSet, SwarmTuple
 from ._define import extend, group, groupmethod, groupproperty
@@ -37,6 +37,8 @@ __all__ = [
 for _public in (Chainable, ElementTypeError, Swarm, SwarmList, SwarmSet, SwarmTuple, group):
     _public.__module__ = __name__
 del _public
+
+_pydantic.add_hooks()
 
 __restore__ = Swarm.__restore__  # YAML can name only a global of a module.
 

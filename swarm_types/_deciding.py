@@ -8,6 +8,7 @@ from . import _lookup
 from ._candidates import Candidates
 from ._element_type import container_of, shared_classes
 from ._forwarder import Binder
+from ._rivals import run_lazy_imports
 
 BUILTINS: frozenset[Any] = frozenset(
     {list, tuple, deque, set, frozenset, dict, type({}.keys()), type({}.values())}
@@ -31,6 +32,7 @@ def binder_for(items: Any, candidates: Candidates, missing: AttributeError) -> B
 
     Otherwise the caller raises `missing`, which is Python's own error. It may have gained advice.
     """
+    run_lazy_imports(candidates.name)
     try:
         element = _start_of_lookup(items, candidates)
     except _Undecided as undecided:

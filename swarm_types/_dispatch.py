@@ -14,7 +14,7 @@ from weakref import WeakSet
 from typing_extensions import Format, get_annotations
 
 from . import _lookup
-from ._compat import beartype, cloudpickle
+from ._compat import beartype, cloudpickle, lazy_imports
 from ._element_type import (
     ElementTypeError,
     NoGroupMethodsError,
@@ -23,6 +23,7 @@ from ._element_type import (
     lineage,
 )
 from ._forwarder import binder, forwarder, skipped
+from ._rivals import run_lazy_imports
 
 known_names: set[str] = set()
 """Every name that some class has a group method for."""
@@ -69,7 +70,7 @@ def connect(cls: Any) -> None:
         body: dict[str, object] = {"__slots__": ()}
         if element is not None:
             body |= {name: _Name(name) for name in _lookup.definitions(element)}
-        elif ismethod(getattr(cls, "__element_type__", None)):
+        if _may_import_element(cls) or lazy_imports.are_the_default():
             body["__getattr__"] = _look_again
         cls.__bases__ = (*declared, type("GroupMethods", inherited, body))
         if element is not None:
@@ -77,10 +78,18 @@ def connect(cls: Any) -> None:
     _let_group_calls_through(cls)
 
 
+def _may_import_element(cls: Any) -> bool:
+    return cls.__swarm_element__ is None and ismethod(getattr(cls, "__element_type__", None))
+
+
 def _look_again(swarm: object, name: str) -> Any:
-    """Look once more, as `__element_type__` may import the module that defines `name`."""
+    """Look once more, as `__element_type__` or a lazy import may load a definition of `name`."""
     was_known = name in known_names
-    element = None if name.startswith("__") else element_or_none(swarm)
+    element = None
+    if not name.startswith("__"):
+        run_lazy_imports(name)
+        if was_known or _may_import_element(type(swarm)):
+            element = element_or_none(swarm)
     own = getattr_static(type(swarm), name, None)
     found = _lookup.definitions(element).get(name, ()) if element and was_known else ()
     # Python also asks here when a property has raised an AttributeError. It must not run twice.
@@ -121,13 +130,17 @@ class _Name:
     def __get__(self, swarm: Any, cls: Any = None) -> Any:
         if swarm is None:
             return self._on_class(cls)
+        run_lazy_imports(self._name)
         element, last_base = self._element_of(swarm), type(swarm).__bases__[-1]
         if vars(last_base).get(self._name) is not self:
             return binder(element, self._name, swarm).__get__(swarm)
         with _lookup.lock:
             found = forwarder(element, self._name, swarm)
             _forwarded.add(self._name)
-            setattr(last_base, self._name, found)
+            if lazy_imports.are_the_default():
+                setattr(last_base, self._name, _AfterImports(self._name, found, last_base))
+            else:
+                setattr(last_base, self._name, found)
         return found.__get__(swarm)
 
     def _element_of(self, swarm: object) -> type:
@@ -146,6 +159,21 @@ class _Name:
         if element and name in _lookup.definitions(element) and not any(is_field):
             return forwarder(element, name, cls).__get__(None, cls)
         return object.__getattribute__(cls, name)  # Only the metaclass is left to ask.
+
+
+class _AfterImports:
+    """Holds a forwarder while all imports are lazy: the next caller's may yet bring a rival."""
+
+    def __init__(self, name: str, found: Any, last_base: type) -> None:
+        self._name = name
+        self._found = found
+        self._last_base = last_base
+
+    @skipped
+    def __get__(self, swarm: Any, cls: Any = None) -> Any:
+        run_lazy_imports(self._name)
+        latest = vars(self._last_base)[self._name]  # A new definition replaces this object.
+        return (self._found if latest is self else latest).__get__(swarm, cls)
 
 
 def _let_group_calls_through(cls: type) -> None:

@@ -12,6 +12,7 @@ from typing_extensions import Format
 
 from . import _lookup
 from ._each import each
+from ._rivals import run_lazy_imports
 from ._swarm import Swarm, element_type
 
 Kind = Literal["group method", "group property", "method", "property"]
@@ -42,6 +43,7 @@ def menu(swarm: Swarm[object], /) -> list[MenuItem]:
     The list is sorted by name. An item of the kind `method` or `property` is applied to each
     element, and gives a list of the results. It is listed only if every element has it.
     """
+    run_lazy_imports("menu")
     return sorted([*_group_items(swarm), *_element_items(swarm)], key=lambda item: item[:2])
 
 

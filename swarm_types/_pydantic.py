@@ -130,5 +130,7 @@ def _dump_as_list(view: Collection[object], dump: Callable[[object], Any]) -> An
     return dump(list(view))
 
 
-Fallback.__pydantic_serializer__ = _ViewSerializer()
-Swarm.__get_pydantic_core_schema__ = classmethod(core_schema)  # type: ignore[attr-defined]
+def add_hooks() -> None:
+    """Give swarms the attributes that pydantic looks for."""
+    Fallback.__pydantic_serializer__ = _ViewSerializer()
+    Swarm.__get_pydantic_core_schema__ = classmethod(core_schema)  # type: ignore[attr-defined]

@@ -13,6 +13,7 @@ from types import CodeType, FrameType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 from weakref import finalize, ref
 
+from ._compat import lazy_imports
 from ._definition import Definition, check_family, two_overrides
 from ._element_type import lineage
 
@@ -31,6 +32,15 @@ def caller_of(name: str) -> FrameType:
     while frame.f_back and _passes_on(frame, name):
         frame = frame.f_back
     return frame
+
+
+def run_lazy_imports(name: str) -> None:
+    """Load the extensions that the code which asks for `name` imports, if Python has put that off.
+
+    The lookup's lock must be free, as an import may wait for another thread that needs it.
+    """
+    if lazy_imports.are_the_default():
+        lazy_imports.run_in(caller_of(name).f_globals)
 
 
 def _passes_on(frame: FrameType, name: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar
 
 from . import _classes, _dispatch, _lookup, _pickling
 from ._classes import Alias, is_typed, subscript, typed_class, typed_twice
-from ._compat import fastapi, ipython, sqlalchemy
+from ._compat import fastapi, lazy_imports, ipython, sqlalchemy
 from ._element_type import (
     PLACEHOLDER,
     ElementTypeError,
@@ -176,8 +176,9 @@ def _view_constructor(alias: Alias) -> Callable[..., Any]:
     def make(items: Any = _NO_ITEMS, /, of: Any = None) -> Any:
         if of is not None:
             raise typed_twice(alias)
-        if fastapi.ENCODERS in sys.modules:  # It may be imported at any time.
-            fastapi.refuse(sys.modules[fastapi.ENCODERS], View)
+        # FastAPI may be imported at any time, and may load this module only to encode the view.
+        if fastapi.ENCODERS in sys.modules or fastapi.ENCODERS in lazy_imports.pending:
+            fastapi.refuse(View)
         view = allocate(cls)
         view._swarm_items = items if type(items) in _VIEWABLE else _checked(items, cls.__name__)
         return view

@@ -17,6 +17,7 @@ from ._compat.django import RELATED_MANAGER_NAMES
 from ._definition import Definition, check_family
 from ._element_type import ElementTypeError
 from ._forwarder import Reference, skipped
+from ._rivals import run_lazy_imports
 from ._swarm import Swarm
 
 __all__ = ["SwarmManager", "SwarmQuerySet"]
@@ -123,6 +124,7 @@ class SwarmManager(Manager[M_co]):
         @skipped
         def __getattr__(self, name: str) -> Any:
             model = vars(self).get("model")  # While a manager is being copied, it has no model yet.
+            run_lazy_imports(name)
             if not (model and name in _lookup.definitions(model)):
                 # Without a `__getattr__` of another base, this raises Python's own error.
                 return getattr(super(), "__getattr__", super().__getattribute__)(name)

@@ -1,4 +1,4 @@
-"""What the runtime does for the sake of one other library, in a file for each.
+"""What the runtime does for the sake of one other library, or of lazy imports, in a file for each.
 
 These files import neither their library nor the rest of the runtime, which calls them.
 """

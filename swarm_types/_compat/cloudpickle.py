@@ -7,6 +7,8 @@ from collections.abc import Callable
 from operator import getitem
 from typing import Any
 
+from .lazy_imports import resolved
+
 
 def as_decorated(decorator: Callable[..., Any], function: Callable[..., Any]) -> tuple[Any, ...]:
     """Return the `__reduce__` value of a method that `decorator` makes of a classmethod."""
@@ -21,4 +23,4 @@ def as_original(method: object) -> tuple[Any, ...]:
 def needed_globals(namespace: dict[str, Any], qualname: str) -> dict[str, Any]:
     """Return the one global that leads to a class. A function's other globals stay behind too."""
     outermost = qualname.partition(".")[0]
-    return {outermost: namespace[outermost]}
+    return {outermost: resolved(namespace[outermost])}

@@ -4,14 +4,16 @@ Left alone, it would try `dict(view)`, and send `{}` for an empty view. An encod
 be told of `exclude=`, and would send the fields that the caller meant to leave out.
 """
 
-from types import ModuleType
+import sys
+from importlib import import_module
 from typing import Never
 
 ENCODERS = "fastapi.encoders"
 
 
-def refuse(encoders: ModuleType, view_class: type) -> None:
+def refuse(view_class: type) -> None:
     """Enter `view_class` in the table of FastAPI's module `encoders`, once that has its table."""
+    encoders = sys.modules.get(ENCODERS) or import_module(ENCODERS)
     vars(encoders).get("encoders_by_class_tuples", {})[_encode] = (view_class,)
 
 
