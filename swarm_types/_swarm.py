@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar
 
 from . import _classes, _dispatch, _lookup, _pickling
 from ._classes import Alias, is_typed, subscript, typed_class, typed_twice
-from ._compat import fastapi, lazy_imports, ipython, sqlalchemy
+from ._compat import fastapi, ipython, lazy_imports, sqlalchemy
 from ._element_type import (
     PLACEHOLDER,
     ElementTypeError,
