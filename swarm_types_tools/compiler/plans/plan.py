@@ -26,6 +26,8 @@ class Request(NamedTuple):
     """Whether the code will run elsewhere: on other platforms, and without its parent folders."""
     is_isolated: bool = False
     """Whether this is a backend's environment, which lacks packages."""
+    loads_plugins: bool = True
+    """Whether mypy loads the project's other plugins."""
     keeps_cache: bool = True
 
 
@@ -47,9 +49,9 @@ class Site(NamedTuple):
     """
     name: str
     attribute: str
-    """What the element's class calls the method; empty for a property or an extension."""
+    """`name` again, if the element's class has a method of that name, and else empty."""
     module: str
-    """The module of the element's class, or empty if that is the site's own module."""
+    """A module that has the element's class, or empty if the site's own module defines it."""
     qualname: str
     element: str = ""
     """mypy's full name of the element's class."""
@@ -95,6 +97,8 @@ class FilePlan(NamedTuple):
     """The lines that report its errors in group calls."""
     blockers: Sequence[str] = ()
     """The lines that say why mypy cannot read it."""
+    unseen: Sequence[str] = ()
+    """The packages whose values it uses, and which the build of a wheel has lacked."""
 
     @property
     def sites(self) -> list[AnySite]:
