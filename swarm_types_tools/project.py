@@ -2,21 +2,20 @@
 
 import atexit
 import gc
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock
 from mypy import nodes
 from mypy.plugin import Plugin
 
 from swarm_types_mypy.internals import library
 from swarm_types_mypy.internals.library import Files, Result, Source
 
-from . import opt_outs
+from . import opt_outs, other_plugins
+from .cache_folders import own_folder
 from .folders import real_file
+from .mypy_cache import caching
 from .names import free_name
 from .progress import progress
 from .trouble import Rejected, Trouble
@@ -99,18 +98,21 @@ class Project:
 
         `cache` names a cache of the command's own, as its options would make mypy's stale. A
         source in `texts` has that text, and is analysed anew: the cache has no function bodies.
+        With a cache, the caller must run under `mypy_cache.despite_the_cache`.
         """
         sources = [_with_text(source, (texts or {}).get(source)) for source in self.sources]
-        with progress() as show, self._using_cache(cache):
+        folder = Path(own_folder(str(self.cache_folder), cache)) if cache else None
+        with caching(self.options, folder), progress() as show:
             show(label)
             try:
-                return library.run(
-                    sources,
-                    self.options,
-                    plugin,
-                    files or opt_outs.OpenedFiles(),
-                    on_file=lambda path: show(f"{label} {path}"),
-                )
+                with other_plugins.naming_a_failure(self.options):
+                    return library.run(
+                        sources,
+                        self.options,
+                        plugin,
+                        files or opt_outs.OpenedFiles(),
+                        on_file=lambda path: show(f"{label} {path}"),
+                    )
             except library.Stopped as stop:
                 raise self.rejection(stop.lines, is_stopped=True) from None
 
@@ -119,33 +121,12 @@ class Project:
         summary = library.summary(lines, len(self.sources), is_stopped)
         return Rejected("\n".join([*lines, summary]), 2 if is_stopped else 1)
 
-    @contextmanager
-    def _using_cache(self, name: str | None) -> Iterator[None]:
-        if name and (lock := lock_in(self.cache_folder / name)):
-            self.options.cache_dir = str(self.cache_folder / name)
-            with lock:
-                yield
-        else:
-            self.options.cache_dir, self.options.incremental = os.devnull, False
-            yield
-
 
 def _with_text(source: Source, text: str | None) -> Source:
     if text is None:
         return source
     opened = opt_outs.without_opt_out(text.encode())
     return Source(source.path, source.module, opened.decode() if opened else text, source.base_dir)
-
-
-def lock_in(folder: Path) -> FileLock | None:
-    """Return the lock of a cache, unless that is turned off or the checkout is read-only."""
-    if Path(os.devnull) in folder.parents:
-        return None
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return None
-    return FileLock(folder / "lock") if os.access(folder, os.W_OK) else None
 
 
 def classes_in(scope: nodes.MypyFile | nodes.TypeInfo) -> Iterator[nodes.TypeInfo]:

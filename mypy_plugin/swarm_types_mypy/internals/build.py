@@ -162,7 +162,9 @@ class Build:
         """Store `text` in mypy's cache, if this process is the one that keeps it."""
         if self._keeps_cache:
             self._manager.metastore.write(entry, text.encode())
-            self._manager.metastore.commit()
+            # SQLite raises on a full disk, which mypy would report as a crash of the current hook.
+            with suppress(Exception):
+                self._manager.metastore.commit()
 
     def is_silent(self, tree: nodes.MypyFile) -> bool:
         """Tell if mypy ignores the errors in a module, and so may not check its functions."""

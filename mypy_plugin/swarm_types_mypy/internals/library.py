@@ -1,5 +1,6 @@
 """mypy as a library, which the commands need and mypy offers only as a whole command line."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,6 +21,7 @@ from mypy.errors import CompileError
 from mypy.find_sources import InvalidSourceList, create_source_list
 from mypy.fscache import FileSystemCache
 from mypy.main import process_options
+from mypy.metastore import MetadataStore
 from mypy.modulefinder import BuildSource, get_search_dirs
 from mypy.util import FancyFormatter, count_stats
 
@@ -149,7 +151,10 @@ def run(
     files: Files,
     on_file: Callable[[str], None],
 ) -> Result:
-    """Run mypy, and tell `on_file` of each file that it has finished."""
+    """Run mypy, and tell `on_file` of each file that it has finished.
+
+    Unlike mypy, this closes the cache, whose files then change no more.
+    """
     reported: list[str] = []
     last: list[str] = []
 
@@ -164,6 +169,13 @@ def run(
         result = build.build(
             sources, options, flush_errors=take, fscache=files, extra_plugins=[plugin]
         )
-    except CompileError:
-        raise Stopped(last) from None
+    except BaseException as error:
+        # Without a result, only the garbage collector knows where the cache's connections are.
+        for store in gc.get_objects():
+            if MetadataStore in type(store).__mro__:
+                store.close()
+        if isinstance(error, CompileError):
+            raise Stopped(last) from None
+        raise
+    result.manager.metastore.close()
     return Result(result, reported)

@@ -4,8 +4,11 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from ...cache_folders import make_private, remove
 from ...folders import real_file
-from ...project import Project, lock_in
+from ...locking import LOCK, turn_at
+from ...mypy_cache import despite_the_cache
+from ...project import Project
 from ..plans.cache import Cache
 from ..plans.plan import Late, Plan, Request
 from .planning import new_plan
@@ -19,19 +22,30 @@ def plan_for(request: Request, late: Late) -> Plan:
     cache, project = Cache(str(Path.cwd())), Project()
     watch.settings(project.options.config_file)
     is_kept = project.options.incremental and project.options.cache_dir != os.devnull
-    lock = lock_in(Path(cache.plans)) if is_kept and request.keeps_cache else None
-    if lock is None:
-        return new_plan(request, late, watch)
-    with lock:
+    if not (is_kept and request.keeps_cache and _is_usable(cache)):
+        return _new_plan(request, late, watch)
+    with turn_at(Path(cache.plans)):  # Without the lock, a check may only be made twice.
         fresh = cache.fresh(request)
         if fresh and all(real_file(file) in fresh.files for file in late.files):
             return fresh
         if old := cache.saved(cache.key(request)):
             late = _joined(Late(*old.late), late)
-        plan = new_plan(request, late, watch)._replace(is_saved=True)
+        plan = _new_plan(request, late, watch)._replace(is_saved=True)
         _tidy(cache)
         cache.save(plan)
     return plan
+
+
+def _new_plan(request: Request, late: Late, watch: Watch) -> Plan:
+    return despite_the_cache(lambda: new_plan(request, late, watch))
+
+
+def _is_usable(cache: Cache) -> bool:
+    try:
+        make_private(cache.folder)
+    except OSError:
+        return False
+    return True
 
 
 def _joined(old: Late, new: Late) -> Late:
@@ -43,6 +57,6 @@ def _joined(old: Late, new: Late) -> Late:
 def _tidy(cache: Cache) -> None:
     with suppress(OSError):
         Path(cache.folder, ".gitignore").write_text("*\n")
-        plans = [path for path in Path(cache.plans).iterdir() if path.name != "lock"]
+        plans = [path for path in Path(cache.plans).iterdir() if path.name != LOCK]
         for path in sorted(plans, key=os.path.getmtime)[:-_MOST_PLANS]:
-            path.unlink()
+            remove(path)

@@ -98,8 +98,7 @@ class Run:
         task = Task(is_wide, request.is_isolated, folders, names, again)
         self.plugin = RecordingPlugin(options, self._files, task)
         cache = self._mode.value if request.keeps_cache else None
-        with other_plugins.naming_a_failure(options):
-            self.result = project.check(self.plugin, cache=cache, files=self._files)
+        self.result = project.check(self.plugin, cache=cache, files=self._files)
 
     def _seen_by_mypy(self, path: str, source: bytes) -> bytes:
         if self._mode is Mode.CONFIGURED or is_installed(path):

@@ -5,7 +5,7 @@ not compile must not find it.
 """
 
 # This runs at every start, and pathlib is slow to import.
-# ruff: noqa: PTH103, PTH105, PTH108, PTH118, PTH120, PTH123
+# ruff: noqa: PTH105, PTH108, PTH112, PTH118, PTH119, PTH120, PTH123
 
 import marshal
 import os
@@ -14,6 +14,7 @@ from contextlib import suppress
 from types import CodeType
 from typing import Any
 
+from ...cache_folders import make_private, own_folder, remove
 from .inputs import digest, new_stamps
 from .plan import FilePlan, Plan, Request
 
@@ -29,7 +30,7 @@ class Cache:
         """
         self._home = home
         top = os.path.expanduser(os.environ.get("MYPY_CACHE_DIR") or ".mypy_cache")  # noqa: PTH111
-        self.folder = os.path.join(home, top, "swarm-types")
+        self.folder = own_folder(os.path.join(home, top), "swarm-types")
         self.plans = os.path.join(self.folder, "plans")
         self._code = os.path.join(self.folder, "code", f"{sys.implementation.cache_tag}-")
 
@@ -75,21 +76,31 @@ def _made_from(file: str, planned: FilePlan) -> tuple[object, ...]:
 
 
 def _load(path: str) -> Any:
+    """Return what `_store` has saved, or `None` if the file is not just as that has left it."""
     try:
         with open(path, "rb", buffering=0) as stream:
-            return marshal.loads(stream.read())
-    except (OSError, EOFError, ValueError, TypeError):
+            checksum, _, content = stream.read().partition(b"\n")
+    except OSError:
         return None
+    # marshal would take most damage for data, and run it or crash.
+    return marshal.loads(content) if checksum == _checksum(path, content) else None
 
 
 def _store(path: str, value: Any) -> None:
     """Replace the file atomically. A failure is ignored, as a missing cache only costs time."""
+    content = marshal.dumps(value)
     draft = f"{path}.{os.urandom(4).hex()}"
     try:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        with open(draft, "wb") as stream:
-            marshal.dump(value, stream)
+        make_private(os.path.dirname(path))
+        with open(draft, "wb", opener=lambda file, flags: os.open(file, flags, 0o600)) as stream:
+            stream.write(_checksum(path, content) + b"\n" + content)
+        if os.path.isdir(path):
+            remove(path)
         os.replace(draft, path)
     except OSError:
         with suppress(OSError):
             os.unlink(draft)
+
+
+def _checksum(path: str, content: bytes) -> bytes:
+    return digest(os.fsencode(os.path.basename(path)) + content).encode()
