@@ -1,4 +1,4 @@
-"""Every use of mypy's private parts. Importing this package checks that they all exist.
+"""Every use of mypy's private parts. Importing this package checks that mypy has all that we use.
 
 No other package imports mypy's checker, analyzer, build or errors, or holds one of their objects.
 """
