@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from ..mypy_cache import despite_the_cache
 from .findings import Finding
 from .planning.context import Context
 from .program import Code, Program
@@ -12,6 +13,10 @@ from .rules import function, plain_call, query_set, static_helper, subclass, wra
 
 def analyse(paths: Sequence[str], scratch: str | None = None) -> tuple[Program, list[Finding]]:
     """Return the program and its findings. `migrate` gives a `scratch` folder for mypy's cache."""
+    return despite_the_cache(lambda: _analyse(paths, scratch))
+
+
+def _analyse(paths: Sequence[str], scratch: str | None) -> tuple[Program, list[Finding]]:
     program = load(paths, calls := plain_call.CallLog(), scratch)
     context, classes = Context(program), list(program.classes.values())
     managers = {cls for cls in classes if query_set.kind(program, cls)}

@@ -41,7 +41,8 @@ class Cache:
             if name.startswith("MYPY") or name == "PYTHONPATH"
             if name != "MYPY_CONFIG_FILE_DIR"  # mypy sets this one itself.
         )
-        fields = _FORMAT, self._home, tuple(request), settings, sys.prefix, sys.version
+        prefix = os.path.normpath(sys.prefix)  # After `../venv/bin/python`, it has the `..` too.
+        fields = _FORMAT, self._home, tuple(request), settings, prefix, sys.version
         return digest(ascii(fields).encode())
 
     def saved(self, key: str) -> Plan | None:
