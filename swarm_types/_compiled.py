@@ -15,6 +15,7 @@ from ._definition import Definition, is_abstract, is_ever_abstract
 from ._element_type import lineage
 from ._forwarder import Binder, Reference, skipped
 from ._modules import NamedModule
+from ._rivals import run_lazy_imports
 from ._swarm import Swarm
 from ._untyped import UntypedSite, defines, is_group_method
 
@@ -81,6 +82,7 @@ class Site:
             return own
         if isinstance(receiver, str | bytes) or not hasattr(type(receiver), "__iter__"):
             return getattr(receiver, name)  # mypy's type is wrong, and this raises the usual error.
+        run_lazy_imports(name)
         is_fixed = element is None
         first = _first(receiver)
         has_own_method = first is not _NONE and _deciding.has_method(type(first), name)

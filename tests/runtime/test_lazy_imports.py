@@ -225,12 +225,10 @@ def test_built_code_runs(app):
     )
 
 
-@pytest.mark.xfail(reason="Site.bind does not yet call run_lazy_imports", strict=True)
 def test_built_code_loads_an_extension(app):
     assert output(app, "from app import text\nprint(['a', 'b'].joined())", is_built=True) == "a+b\n"
 
 
-@pytest.mark.xfail(reason="Site does not yet resolve a proxy", strict=True)
 def test_a_site_finds_a_class_that_its_module_imports_lazily(app):
     app.write({"shop.py": "lazy from app.sea import Fish\n"})
     main = "from swarm_types._compiled import Site\n"
