@@ -7,7 +7,7 @@ import sys
 import pytest
 
 PACKAGED = [
-    *("pyproject.toml", "README.md", "swarm_types.pth"),
+    *("pyproject.toml", "README.md", "swarm_types.pth", "swarm_types.start"),
     *("swarm_types", "mypy_plugin", "swarm_types_tools", "stubs"),
 ]
 
@@ -90,6 +90,15 @@ def fishery(project):
         project.write({"pyproject.toml": settings, ".gitignore": ".mypy_cache\n"})
 
     return write
+
+
+@pytest.fixture
+def installed(fishery, project, environment):
+    """An environment in which `fishery` is installed for editing."""
+    fishery()
+    made = environment()
+    made.install("--editable", project.root)
+    return made
 
 
 @pytest.fixture(
