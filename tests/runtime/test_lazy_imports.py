@@ -234,3 +234,18 @@ def test_a_site_finds_a_class_that_its_module_imports_lazily(app):
     main = "from swarm_types._compiled import Site\n"
     main += "print(Site('who', 'shop', 'Fish').bind(iter([]))())"
     assert output(app, main, options=()) == "Fish\n"
+
+
+def test_fastapi_refuses_a_view_that_was_made_before_its_encoder_was_loaded(app):
+    pytest.importorskip("fastapi", reason="the extra test-core leaves it out")
+    main = """
+        from fastapi.encoders import jsonable_encoder
+        from swarm_types import Swarm
+
+        view = Swarm[int]([])
+        try:
+            jsonable_encoder(view)
+        except TypeError as error:
+            print(str(error).partition(":")[0])
+    """
+    assert output(app, main) == "FastAPI cannot encode the view Swarm[int]\n"

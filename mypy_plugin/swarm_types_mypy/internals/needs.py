@@ -173,12 +173,15 @@ COMMAND_NEEDS = {
     "errors:Errors": "format_messages simplify_path",
     "find_sources": "InvalidSourceList create_source_list create_source_list(allow_empty_dir)",
     "fscache": "FileSystemCache",
-    "fscache:FileSystemCache": "exists listdir stat_or_none",
+    "fscache:FileSystemCache": "exists exists_case isdir listdir stat_or_none",
     "main": "process_options process_options(stdout)",
     "metastore": "MetadataStore",
     "metastore:MetadataStore": "close",
-    "modulefinder": "BuildSource BuildSource(base_dir) get_search_dirs get_search_dirs.cache_clear",
+    "modulefinder": """
+        BuildSource BuildSource(base_dir) FindModuleCache get_search_dirs
+        get_search_dirs.cache_clear""",
     "modulefinder:BuildSource": "base_dir module path",
+    "modulefinder:FindModuleCache": "results",
     "modulefinder:SearchPaths": "mypy_path package_path",
     "nodes": "ARG_POS Argument FloatExpr LambdaExpr UnaryExpr get_member_expr_fullname",
     "nodes:ArgKind": "is_named is_optional",

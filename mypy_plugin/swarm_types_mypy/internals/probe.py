@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
+from inspect import CO_VARKEYWORDS
 from types import FunctionType
 
 from mypy.version import __version__ as mypy_version
@@ -55,7 +56,9 @@ def _takes(function: object, keyword: str) -> bool:
     if text := getattr(function, "__text_signature__", None):  # A compiled one has this.
         return "**" in text or keyword in re.findall(r"\w+", text)
     code = getattr(function.__init__ if isinstance(function, type) else function, "__code__", None)  # type: ignore[misc]
-    return code is None or keyword in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
+    if code is None or code.co_flags & CO_VARKEYWORDS:
+        return True
+    return keyword in code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
 
 
 @contextmanager

@@ -252,6 +252,13 @@ def test_a_plugin_that_fails_is_reported_once_and_not_run_again(project, run):
     assert (output.count("OSError: No luck"), checks) == (1, 1)
 
 
+def test_a_crash_of_mypy_is_reported_once(project, run):
+    crash = "import mypy.build\nmypy.build.build = lambda *args, **kwargs: 1 / 0\n"
+    project.write({"site/sitecustomize.py": crash})
+    output, _ = run(PYTHONPATH="site")
+    assert (output.count("Traceback"), output.count("ZeroDivisionError")) == (1, 1)
+
+
 def test_a_start_that_waits_says_so(project, run):
     lock = project.root / ".mypy_cache/swarm-types/plans/lock"
     options = {"cwd": project.root, "env": project.env, "text": True}
