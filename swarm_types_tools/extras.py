@@ -1,5 +1,6 @@
 """Loading code that needs an extra, with a message in place of a traceback if that is missing."""
 
+import sys
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -39,6 +40,15 @@ def load(module: str) -> ModuleType:
     """Import `module`. If the plugin's check of mypy fails on the way, raise `Trouble`."""
     try:
         return import_module(module)
+    except (ImportError, AttributeError):
+        if "mypy" in sys.modules:  # The module may have asked mypy for a name before the probe ran.
+            _probe()
+        raise
+
+
+def _probe() -> None:
+    try:
+        import_module("swarm_types_mypy.internals.library")
     except ImportError as error:
         if error.name != "mypy":
             raise

@@ -1,6 +1,7 @@
 """The plugin class. It loads the rest only once mypy analyses code that may use the package."""
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from mypy import nodes, types
@@ -14,13 +15,16 @@ from mypy.plugin import (
     ReportConfigContext,
 )
 
-# Importing `codes` registers the error codes, so that the user's settings can name them.
-from . import codes, fullnames, staleness  # noqa: F401
+from . import fullnames, staleness
 from .internals.build import Build
 
 if TYPE_CHECKING:
     from .session import Session
     from .uses.listener import Listener
+
+# This registers the error codes, so that the user's settings can name them. Python may put off an
+# import statement.
+import_module(".codes", __package__)
 
 
 class SwarmPlugin(Plugin):

@@ -25,7 +25,7 @@ CHANGES = {
     "mypy.errors.Errors._watchers": WITHOUT_WATCHERS,
     # Our modules read these as they load.
     "mypy.plugin.MethodSigContext": "del mypy.plugin.MethodSigContext",
-    "mypy.nodes.TypeInfo": "del mypy.nodes.TypeInfo",
+    "mypy.plugin.Plugin": "del mypy.plugin.Plugin",
 }
 MYPY = "mypy.main.main()"
 COMMAND = "from swarm_types_tools.cli import main\nraise SystemExit(main())"
