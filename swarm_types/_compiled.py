@@ -189,7 +189,7 @@ class Site:
     def __getstate__(self) -> tuple[str, str, dict[str, object]]:
         names = {}
         if self._qualname and self._element(may_import=True):
-            names = cloudpickle.needed_globals(vars(self.home), self._qualname)
+            names = cloudpickle.needed_globals(self.home, self._qualname)
         return self._name, self._qualname, names
 
     def __setstate__(self, state: tuple[str, str, dict[str, object]]) -> None:

@@ -7,8 +7,6 @@ from collections.abc import Callable
 from operator import getitem
 from typing import Any
 
-from .lazy_imports import resolved
-
 
 def as_decorated(decorator: Callable[..., Any], function: Callable[..., Any]) -> tuple[Any, ...]:
     """Return the `__reduce__` value of a method that `decorator` makes of a classmethod."""
@@ -20,7 +18,7 @@ def as_original(method: object) -> tuple[Any, ...]:
     return getitem, ([method], 0)
 
 
-def needed_globals(namespace: dict[str, Any], qualname: str) -> dict[str, Any]:
+def needed_globals(module: object, qualname: str) -> dict[str, Any]:
     """Return the one global that leads to a class. A function's other globals stay behind too."""
     outermost = qualname.partition(".")[0]
-    return {outermost: resolved(namespace[outermost])}
+    return {outermost: getattr(module, outermost)}
