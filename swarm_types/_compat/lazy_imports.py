@@ -28,11 +28,6 @@ def are_the_default() -> bool:
     return _mode() == "all"
 
 
-def resolved(value: Any) -> Any:
-    """Return what a value from a module's `__dict__` stands for, as reading the variable would."""
-    return value.resolve() if type(value) is _PROXY else value
-
-
 def run_in(namespace: dict[str, Any]) -> None:
     """Run the imports that the module with these globals has put off."""
     if _sizes_when_run.get(id(namespace)) == (len(namespace), len(pending)):
