@@ -49,6 +49,11 @@ def _compiled_attribute(pond: Pond, count: int) -> None:
         pond.fishes.trivial()
 
 
+def _compiled_renamed(fishes: list[Fish], count: int) -> None:
+    for _ in repeat(None, count):
+        fishes.renamed()
+
+
 def _compiled_trivial(fishes: list[Fish] | set[Fish], count: int) -> None:
     for _ in repeat(None, count):
         fishes.trivial()
@@ -113,6 +118,7 @@ def rows() -> Iterator[Row]:
     for what, other_form in {
         "compiled xs.m(), on a set": partial(_compiled_trivial, set(fishes)),
         "compiled pond.xs.m()": partial(_compiled_attribute, Pond(fishes)),
+        "compiled xs.m(), with name=": partial(_compiled_renamed, fishes),
     }.items():
         yield Row(what, "a static helper", ratio(function(other_form), baseline), 3.5)
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Self
 
-from swarm_types import Group, groupmethod
+from swarm_types import Group, group, groupmethod
 
 
 class Fish:
@@ -14,6 +14,10 @@ class Fish:
 
     @groupmethod
     def trivial(cls, school: Group[Self]) -> None: ...
+
+    @group(name="renamed")
+    @classmethod
+    def trivial_under_another_name(cls, school: Group[Self]) -> None: ...
 
     @groupmethod
     def aimed(cls, school: Group[Self], target: int) -> None: ...

@@ -129,6 +129,9 @@ def _large(root: Path) -> Iterator[Row]:
     figure = _compared(sides, "-m", "app.main")
     yield Row("an editable project of 500 modules, unchanged", "classmethod calls", figure, 1.2)
     yield Row("a Python that does not import it", "no backend", _compared(sides, "-c", ""))
+    for start_file in sides[1][1].glob(".venv/lib/*/site-packages/swarm_types.*"):
+        start_file.unlink()
+    yield Row("the same", "no start-up file of swarm-types", _compared(sides, "-c", ""))
     python, folder = sides[0]
     start: list[str | Path] = [python, "src/app/main.py"]
     yield from _after_an_edit("that project", start, folder, "src/app/m0.py")

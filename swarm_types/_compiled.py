@@ -171,9 +171,9 @@ class Site:
         return cls if isinstance(cls, type) else None
 
     def _moved_class(self, of_element: type) -> type | None:
-        """Return the declared class, if it is a base of `of_element` from another module.
+        """Find the declared class among the bases of an element's class, by its name.
 
-        A package may have moved the class since this code was built.
+        Its package may have moved it since this code was built.
         """
         for base in of_element.__mro__:
             if base.__qualname__ == self._qualname and self._module.shares_package_with(base):

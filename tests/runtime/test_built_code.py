@@ -19,6 +19,7 @@ PRINTED = """\
 @pytest.mark.parametrize("frozen", FROZEN, ids=lambda path: path.stem)
 def test_built_code_of_a_release_runs(frozen, tmp_path):
     for name, lines in json.loads(frozen.read_text()).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("\n".join(lines))
     done = subprocess.run(
         [sys.executable, tmp_path / "main.py"], capture_output=True, text=True, check=False

@@ -53,7 +53,7 @@ def test_a_site_follows_a_patch_and_a_reload(sea):
     assert printed(sea, main) == expected
 
 
-def test_a_mock_in_place_of_the_class_leaves_the_call_to_the_elements(sea):
+def test_a_mock_in_place_of_the_class_leaves_the_call_to_the_real_one(sea):
     main = """
         import sea
         from unittest import mock
@@ -65,7 +65,7 @@ def test_a_mock_in_place_of_the_class_leaves_the_call_to_the_elements(sea):
                 ask(herrings)
             ask(herrings)
     """
-    assert printed(sea, main) == ["Herring", "Fish"] * 2
+    assert printed(sea, main) == ["Fish"] * 4
 
 
 def test_a_bound_call_can_be_pickled(sea):
