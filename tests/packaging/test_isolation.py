@@ -4,6 +4,8 @@ import zipfile
 
 import pytest
 
+from swarm_types_tools.compiler.rewriting.header import with_first_statement
+
 BUILD = "from swarm_types.backend import hatchling; hatchling.build_wheel('dist')"
 IGNORE = "; if it has no types, have mypy ignore its import"
 
@@ -207,3 +209,17 @@ def test_a_plugin_that_is_not_installed_is_named(hauling):
     said = build(hauling).stderr
     assert "Error importing plugin \"absent\": No module named 'absent'" in said
     assert said.splitlines()[-1] == ADVICE
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (b"", b"f()\n"),
+        (b"# Nothing", b"# Nothing\nf()\n"),
+        (b"class A:\r\n\tpass", b"class A:\r\n\tpass\nf()\n"),
+        (b"# coding: latin-1\nx = '\xe9'\n", b"# coding: latin-1\nf(); x = '\xe9'\n"),
+        (b'\xef\xbb\xbf"""Fish."""\r\nx = 1\r\n', b'\xef\xbb\xbf"""Fish."""; f()\r\nx = 1\r\n'),
+    ],
+)
+def test_the_record_of_lacking_packages_moves_no_line(source, expected):
+    assert with_first_statement(source, "f()") == expected
