@@ -37,7 +37,13 @@ def in_doubt(module, code, name, packages, more=""):
 
 
 BASE = "import other, supplier\nclass Cod(supplier.Base): ...\n"
+WIDE = (
+    "import supplier, typing\nfrom .sea import Fish\nclass Eel(Fish):\n    @classmethod\n"
+    "    def who(cls, school, suffix=''): ...\ndef work(school: typing.Sequence[Fish]) -> None:\n"
+)
 HIDDEN = {
+    "assigned": (f"{WIDE}    school = supplier.catch(Eel)\n    school.who()", "who"),
+    "guarded": (f"{WIDE}    assert supplier.are(school, Eel)\n    school.who()", "who"),
     "result": ("import other, supplier\nsupplier.catch().who()", "who"),
     "element": ("from supplier import Cod\ncods: list[Cod] = []\ncods.weigh()", "weigh"),
     "base": (f"{BASE}[Cod()].weigh()", "weigh"),
@@ -53,11 +59,13 @@ def test_a_missing_package_that_may_hide_a_call_is_named(fishery, project):
     fishery()
     add_settings(project, "ignore_missing_imports = true\n")
     project.write({f"src/fishery/{module}.py": code for module, (code, _) in HIDDEN.items()})
+    annotated = f"{WIDE}    declared: list[Fish] = supplier.catch()\n    declared.who()"
     untraced = f"{BASE}cods = Cod.objects\ncods.who()"
     shared = "from acme.quay import catch\ncatch().who()"
     project.write(
         {
             "src/fishery/relay.py": "from supplier import catch",
+            "src/fishery/annotated.py": annotated,
             "src/fishery/untraced.py": untraced,
             "src/fishery/shared.py": f"import acme.boat\n{shared}",
             "src/acme/boat.py": "",
@@ -89,9 +97,28 @@ def test_a_missing_package_that_hides_no_call_stops_nothing(fishery, project):
             supplier.catch().weigh(), joblib.Parallel().print_progress()
             supplier.catch().fresh()
             unannotated.who(), written.who(), cods.who()
+            cods = supplier.catch()
+            cods.who()  # No narrower type has another method.
     """
     project.write({"src/fishery/more.py": code})
     assert "Site('who', '', 'Cod')" in (built(project) / "fishery/more.py").read_text()
+
+
+def test_an_error_that_a_missing_package_may_cause_comes_with_a_hint(fishery, project):
+    fishery()
+    code = """
+        import supplier
+        from .sea import Fish
+        school: list[Fish] | None = supplier.catch()
+        school.who()
+    """
+    project.write({"src/fishery/more.py": code})
+    assert build(project).stderr.splitlines()[1:] == [
+        'src/fishery/more.py:4: error: Item "None" of "list[Fish] | None" has no attribute "who"  '
+        "[union-attr]",
+        'src/fishery/more.py:4: note: if your own mypy accepts this, add "supplier" to "requires" '
+        "in [build-system]",
+    ]
 
 
 @pytest.mark.slow

@@ -183,11 +183,16 @@ COMMAND_NEEDS = {
     "modulefinder:BuildSource": "base_dir module path",
     "modulefinder:FindModuleCache": "results",
     "modulefinder:SearchPaths": "mypy_path package_path",
-    "nodes": "ARG_POS Argument FloatExpr LambdaExpr UnaryExpr get_member_expr_fullname",
+    "nodes": """
+        ARG_POS Argument AssertStmt ConditionalExpr FloatExpr LambdaExpr UnaryExpr
+        get_member_expr_fullname""",
     "nodes:ArgKind": "is_named is_optional",
     "nodes:Argument": "kind",
+    "nodes:AssertStmt": "expr",
+    "nodes:AssignmentStmt": "unanalyzed_type",
     "nodes:CallExpr": "column line",
     "nodes:ClassDef": "decorators line type_args type_vars",
+    "nodes:ConditionalExpr": "cond",
     "nodes:Decorator": "type",
     "nodes:FloatExpr": "value",
     "nodes:FuncDef": "docstring line",
@@ -196,6 +201,7 @@ COMMAND_NEEDS = {
     "nodes:ListComprehension": "generator",
     "nodes:MemberExpr": "column",
     "nodes:MypyFile": "ignored_lines is_future_flag_set",
+    "nodes:OpExpr": "op",
     "nodes:SetComprehension": "generator",
     "nodes:SuperExpr": "info",
     "nodes:SymbolNode": "fullname",
@@ -206,6 +212,7 @@ COMMAND_NEEDS = {
     "nodes:TypeParam": "name",
     "nodes:UnaryExpr": "expr op",
     "nodes:Var": "is_suppressed_import line name",
+    "nodes:WhileStmt": "expr",
     "options:Options": """
         _per_module_cache always_false always_true apply_changes cache_dir check_untyped_defs
         clone_for_module config_file disable_error_code enable_error_code exclude export_types

@@ -15,6 +15,7 @@ from swarm_types_mypy.model import elements
 from swarm_types_mypy.model.places import Place
 
 from .attributes import Checked, imported_modules, names_module
+from .narrowing import narrowed_by_any, variable_of
 
 
 class Cause(StrEnum):
@@ -26,6 +27,8 @@ class Cause(StrEnum):
     """mypy has failed to find a type."""
     LACKING = auto()
     """The receiver is a collection without this attribute, and an import hides its elements."""
+    WIDE = auto()
+    """The receiver has a type, which an import's own types might have narrowed."""
 
 
 _CAUSES = {
@@ -49,6 +52,7 @@ class Doubts:
     def __init__(self, chk: Checker) -> None:
         self._chk = chk
         self._modules = imported_modules(chk.tree)
+        self._narrowed = narrowed_by_any(chk)
         self.found: set[Doubt] = set()
 
     def consider(self, node: nodes.MemberExpr, end: Place, checked: Checked) -> None:
@@ -58,6 +62,10 @@ class Doubts:
                     if cause is Cause.UNKNOWN and not origin:
                         origin = self._origin_in_chain(node.expr, checked)
                     self.found.add(Doubt(end, node.name, cause, origin))
+        variable = variable_of(node.expr)
+        narrower = self._narrowed.get(variable) if variable else None
+        if narrower and self._cause(narrower) is Cause.UNKNOWN:
+            self.found.add(Doubt(end, node.name, Cause.WIDE, self._origin(narrower)))
 
     def _causes(self, receiver: types.ProperType, name: str) -> Iterator[tuple[Cause, str]]:
         """Yield each reason why `receiver.name` may be a group call that mypy cannot resolve."""

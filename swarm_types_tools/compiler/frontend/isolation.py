@@ -37,7 +37,7 @@ class Isolation:
         """Return a line for the first call that each missing package leaves in doubt."""
         lines: dict[str, str] = {}
         for doubt, packages in self._hidden_calls(path):
-            named = " or ".join(f'"{name}"' for name in sorted(packages))
+            named = _named(packages)
             is_installed = not packages <= self._missing.absent
             lines.setdefault(
                 named,
@@ -47,7 +47,18 @@ class Isolation:
                 f"{'; if it has no types, have mypy ignore its import' if is_installed else ''}"
                 "  [swarm-element]",
             )
-        return list(lines.values())
+        return [*lines.values(), *self._hint(path)]
+
+    def _hint(self, path: str) -> Iterator[str]:
+        """A type that is missing elsewhere may be the cause of an error in a group call."""
+        failed = self._run.reports.get(path, NOTHING).failed_calls
+        if failed and self._run.request.is_isolated and path in self._run.modules:
+            packages = self._missing.behind(path, "") & self._missing.absent
+            if packages:
+                yield (
+                    f"{shown(path)}:{failed[0].line}: note: if your own mypy accepts this, add "
+                    f'{_named(packages)} to "requires" in [build-system]'
+                )
 
     def unseen(self, path: str) -> list[str]:
         """Return the absent packages on whose values the file may call an unknown group method."""
@@ -76,18 +87,25 @@ class Isolation:
     def _hidden_calls(self, path: str) -> Iterator[tuple[Doubt, set[str]]]:
         """Yield each attribute that a missing package leaves in doubt, with the suspects."""
         doubts = sorted(self._doubts(path))
-        open_calls = self._open_calls(path) if doubts else set()
+        if not doubts:
+            return
+        open_calls = self._open_calls(path)
+        overridden = {site.end for site in self._sites_of(path).declared if len(site.labels) > 1}
         for doubt in doubts:
-            if doubt.end in open_calls and doubt.cause in _BY_AN_IMPORT:
-                # The elements would decide, where the project's own mypy may have a type.
-                counted = self._missing.absent | self._missing.reported
-                packages = self._missing.behind(path, doubt.origin) & counted
+            # The elements would decide, where the project's own mypy may have a type.
+            is_open = doubt.end in open_calls and doubt.cause in _BY_AN_IMPORT
+            if is_open or (doubt.end in overridden and doubt.cause is Cause.WIDE):
+                packages = self._suspects(path, doubt.origin)
             elif doubt.cause is Cause.LACKING and doubt.name not in self._vocabulary.names:
                 packages = self._missing.behind(path, doubt.origin)
             else:
                 continue
             if packages:
                 yield doubt, packages
+
+    def _suspects(self, path: str, origin: str) -> set[str]:
+        """Leave out a package that is here without types, if the project has accepted that."""
+        return self._missing.behind(path, origin) & (self._missing.absent | self._missing.reported)
 
     def _open_calls(self, path: str) -> set[Place]:
         """Return the place of each attribute that the elements would have to decide."""
@@ -124,3 +142,7 @@ class Isolation:
     @cached_property
     def _missing(self) -> Missing:
         return Missing(self._run)
+
+
+def _named(packages: set[str]) -> str:
+    return " or ".join(f'"{name}"' for name in sorted(packages))
