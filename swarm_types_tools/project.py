@@ -9,6 +9,7 @@ from pathlib import Path
 from mypy import nodes
 from mypy.plugin import Plugin
 
+from swarm_types_mypy.fullnames import is_our_plugin
 from swarm_types_mypy.internals import library
 from swarm_types_mypy.internals.library import Files, Result, Source
 
@@ -20,7 +21,6 @@ from .names import free_name
 from .progress import progress
 from .trouble import Rejected, Trouble
 
-_OUR_PLUGIN = "swarm_types.mypy"
 _EVERY_MODULE = "*.*"
 
 # At exit, Python would free mypy's objects one by one, which takes as long as the check itself.
@@ -44,7 +44,7 @@ class Project:
         if paths and not found:
             raise Trouble(f"mypy finds no Python files in {', '.join(paths)}; name other paths")
         # Each command passes its own plugin to `check`.
-        options.plugins = [name for name in options.plugins if name.split(":")[0] != _OUR_PLUGIN]
+        options.plugins = [name for name in options.plugins if not is_our_plugin(name)]
         options.num_workers = 0  # A worker would load only the plugins in the configuration.
         options.report_dirs, options.output = {}, None
         self.configured = library.copy_of(options)

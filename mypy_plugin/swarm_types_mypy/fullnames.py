@@ -26,5 +26,10 @@ MODEL = "django.db.models.base.Model"
 BASE_MANAGER = "django.db.models.manager.BaseManager"
 
 
+def is_our_plugin(entry: str) -> bool:
+    """Tell if an entry of mypy's `plugins` is ours. It may have `:function` after the module."""
+    return entry.partition(":")[0] == PLUGIN
+
+
 def is_ours(module: str) -> bool:
     return module.partition(".")[0] == PACKAGE

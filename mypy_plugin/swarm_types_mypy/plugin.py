@@ -43,7 +43,7 @@ class SwarmPlugin(Plugin):
         self._session: Session | None = None
         self._end_imports: Callable[[], None] = lambda: None
         # Next, mypy loads the plugins that are listed after ours.
-        if any(name.partition(":")[0] != fullnames.PLUGIN for name in options.plugins):
+        if not all(map(fullnames.is_our_plugin, options.plugins)):
             from .project_imports import ProjectImports
 
             self._end_imports = ProjectImports().begin()

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from swarm_types_mypy.fullnames import PLUGIN, is_our_plugin
 from swarm_types_mypy.internals import library
 
 from ..trouble import Trouble
@@ -13,7 +14,6 @@ from .plan import Plan
 
 FILES = "mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"
 """In the order in which mypy tries them."""
-_PLUGIN = "swarm_types.mypy"
 _CODE = "swarm-plain-call"
 _ENABLE, _DISABLE = "enable_error_code", "disable_error_code"
 # mypy's daemon crashes on a plugin's code in the global section. To mypy, "*" is no pattern.
@@ -27,9 +27,9 @@ def set_up(plan: Plan, *, compiles: bool, is_wrapped: bool) -> None:
     file = _nearest(plan) or _new_file(plan)
     with file.editing("have mypy load the plugin, before any other"):
         keys = (*_global_section(file), "plugins")
-        ours = (name for name in _names(file, keys) if name.partition(":")[0] == _PLUGIN)
+        ours = filter(is_our_plugin, _names(file, keys))
         _as_list(file, keys)
-        file.put_first(keys, next(ours, _PLUGIN))
+        file.put_first(keys, next(ours, PLUGIN))
     if compiles:
         with file.editing(f"turn off mypy's note on calls that need compiling ({_CODE})"):
             _turn_off(file)

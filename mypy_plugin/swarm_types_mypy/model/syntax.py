@@ -101,7 +101,11 @@ def keyword(call: nodes.Context, name: str) -> nodes.Expression | None:
 
 def named_class(expression: nodes.Expression) -> nodes.TypeInfo | None:
     """Return the class that `expression` names, itself or by a bare alias."""
-    node = expression.node if isinstance(expression, nodes.RefExpr) else None
+    return class_of(expression.node if isinstance(expression, nodes.RefExpr) else None)
+
+
+def class_of(node: nodes.SymbolNode | None) -> nodes.TypeInfo | None:
+    """Return the class that a symbol is, or is a bare alias of."""
     if isinstance(node, nodes.TypeAlias) and node.no_args:
         target = types.get_proper_type(node.target)
         return target.type if isinstance(target, types.Instance) else None

@@ -14,6 +14,7 @@ from mypy.util import correct_relative_import
 
 from swarm_types_mypy.internals.build import with_packages
 from swarm_types_mypy.internals.checker import Checker
+from swarm_types_mypy.model.syntax import class_of
 
 Read = Callable[[str], bytes]
 """Returns the text of the file at a path."""
@@ -49,10 +50,7 @@ def lasting(chk: Checker, defined: Global, read: Read) -> Global:
 def _class_at(chk: Checker, place: Global) -> nodes.TypeInfo | None:
     tree = chk.modules.get(place.module)
     symbol = tree.names.get(place.name) if tree else None
-    node = symbol.node if symbol and not symbol.module_hidden else None
-    if isinstance(node, nodes.TypeAlias) and node.no_args:  # As in `Row = Invoice`.
-        node = getattr(node.target, "type", None)
-    return node if isinstance(node, nodes.TypeInfo) else None
+    return class_of(symbol.node) if symbol and not symbol.module_hidden else None
 
 
 def _imported_globals(chk: Checker, starred: str) -> Iterator[Global]:

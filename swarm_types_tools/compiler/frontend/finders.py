@@ -14,6 +14,8 @@ from importlib.machinery import ModuleSpec
 from importlib.util import find_spec, module_from_spec
 from pathlib import Path
 
+from swarm_types_mypy.internals.build import with_packages
+
 from ...folders import is_installed, is_our_module, is_standard, source_folders
 from . import sources
 from .watch import Watch
@@ -53,10 +55,10 @@ def _possible_names(watch: Watch) -> Iterator[str]:
 
 def _spec_of(name: str, search_path: Sequence[str]) -> ModuleSpec | None:
     """Ask Python where the module is. The packages above it are made, but not run."""
-    own_path, own_modules = sys.path[:], sys.modules.keys() & set(_lineage(name))
+    own_path, own_modules = sys.path[:], sys.modules.keys() & set(with_packages(name))
     sys.path[:] = search_path
     try:
-        for step in _lineage(name):
+        for step in with_packages(name):
             spec = find_spec(step)
             if spec is None or spec.submodule_search_locations is None:
                 return spec if step == name else None
@@ -68,14 +70,8 @@ def _spec_of(name: str, search_path: Sequence[str]) -> ModuleSpec | None:
         return None
     finally:
         sys.path[:] = own_path
-        for step in set(_lineage(name)) - own_modules:
+        for step in set(with_packages(name)) - own_modules:
             sys.modules.pop(step, None)
-
-
-def _lineage(name: str) -> list[str]:
-    """For "a.b", return "a" and "a.b"."""
-    parts = name.split(".")
-    return [".".join(parts[: count + 1]) for count in range(len(parts))]
 
 
 def _paths_of(spec: ModuleSpec) -> list[str]:
@@ -99,12 +95,12 @@ def modules_at(name: str, path: str, search_path: Sequence[str], watch: Watch) -
             watch.path(f"{file}i")
             modules[module] = f"{file}i" if Path(f"{file}i").is_file() else file
     # To mypy, a namespace package is a folder.
-    for package in {package for module in modules for package in _lineage(module)[:-1]}:
+    for package in {package for module in modules for package in with_packages(module)[:-1]}:
         if f"{package}.".startswith(f"{name}."):
             modules.setdefault(package, str(Path(path, *package.removeprefix(name).split("."))))
     # One above `name` may have no folder. Any will do, if no other module spells it the same.
     folder = path if Path(path).is_dir() else str(Path(path).parent)
-    for depth, package in enumerate(_lineage(name)[:-1], start=1):
+    for depth, package in enumerate(with_packages(name)[:-1], start=1):
         if (spec := _spec_of(package, search_path)) and spec.origin is None:
             modules[package] = folder + f"{os.sep}." * depth
     return modules
