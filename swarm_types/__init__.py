@@ -10,7 +10,7 @@ from ._define import extend, group, groupmethod, groupproperty
 from ._each import each
 from ._element_type import ElementTypeError, common_class
 from ._menu import menu
-from ._swarm import Swarm, element_type
+from ._swarm import LazySwarm, Swarm, element_type
 from ._typing import Group
 
 __version__ = "0.10.0"
@@ -19,6 +19,7 @@ __all__ = [
     "Chainable",
     "ElementTypeError",
     "Group",
+    "LazySwarm",
     "Swarm",
     "SwarmList",
     "SwarmSet",
@@ -34,7 +35,16 @@ __all__ = [
 ]
 
 # Pickles and tracebacks name these, so they must not depend on the private layout.
-for _public in (Chainable, ElementTypeError, Swarm, SwarmList, SwarmSet, SwarmTuple, group):
+for _public in (
+    Chainable,
+    ElementTypeError,
+    LazySwarm,
+    Swarm,
+    SwarmList,
+    SwarmSet,
+    SwarmTuple,
+    group,
+):
     _public.__module__ = __name__
 del _public
 

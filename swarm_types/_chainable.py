@@ -16,7 +16,7 @@ from ._classes import subscript
 from ._collections import SwarmTuple
 from ._define import groupmethod
 from ._element_type import container_of, element_class, element_or_none
-from ._swarm import Swarm
+from ._swarm import LazySwarm
 
 E = TypeVar("E")
 E_co = TypeVar("E_co", covariant=True)
@@ -177,7 +177,7 @@ def _class_of(item: object) -> Any:
 
 def _maker(cls: type, receiver: object, *, is_ordered: bool = False) -> Callable[[list[Any]], Any]:
     """Return a function that turns a list of some elements of `receiver` into the result."""
-    element = element_or_none(receiver) if isinstance(receiver, Swarm) else None
+    element = element_or_none(receiver) if isinstance(receiver, LazySwarm) else None
     is_rebuilt = element and not (is_ordered and isinstance(receiver, set))
     if is_rebuilt and isinstance(receiver, BuiltinSwarm):
         return partial(rebuilt, receiver)

@@ -113,6 +113,11 @@ def retype(swarm: object, declared: object) -> None:
         _set_class(swarm, cls)  # Unlike an assignment, this works on a frozen class too.
 
 
+def untype(swarm: object) -> None:
+    """Leave the element type of a swarm that has just been made to its `__element_type__`."""
+    _set_class(swarm, container_of(type(swarm)))
+
+
 _set_class = vars(object)["__class__"].__set__
 
 

@@ -9,15 +9,15 @@ from typing import Any, get_origin
 
 from . import _deciding, _lookup
 from ._candidates import Candidates
-from ._compat import cloudpickle
+from ._compat import cloudpickle, statements
 from ._deciding import BUILTINS
 from ._definition import Definition, is_abstract, is_ever_abstract
 from ._element_type import lineage
 from ._forwarder import Binder, Reference, skipped
 from ._modules import NamedModule
 from ._rivals import run_lazy_imports
-from ._swarm import Swarm
-from ._untyped import UntypedSite, defines, is_group_method
+from ._swarm import LazySwarm, Swarm
+from ._untyped import UntypedSite, defines, is_group_method, is_iterable
 
 __all__ = ["Site", "UntypedSite", "is_instance", "type_of"]
 
@@ -77,10 +77,13 @@ class Site:
                 method = getattr(cls, self._attribute)
                 return method(receiver) if self._is_property else MethodType(method, receiver)
         name = self._name
-        own = self._own(receiver) if isinstance(receiver, Swarm) else _own_of_plain(receiver, name)
+        is_swarm = isinstance(receiver, LazySwarm)
+        own = self._own(receiver) if is_swarm else _own_of_plain(receiver, name)
         if own is not _NONE and not is_group_method(own, receiver, name):
             return own
-        if isinstance(receiver, str | bytes) or not hasattr(type(receiver), "__iter__"):
+        if statements.is_statement(type(receiver)):
+            return getattr(statements.as_swarm(receiver), name)
+        if isinstance(receiver, str | bytes) or not is_iterable(type(receiver)):
             return getattr(receiver, name)  # mypy's type is wrong, and this raises the usual error.
         run_lazy_imports(name)
         is_fixed = element is None

@@ -46,7 +46,7 @@ def binder_for(items: Any, candidates: Candidates, missing: AttributeError) -> B
 
 def _start_of_lookup(items: Any, candidates: Candidates) -> type:
     name = candidates.name
-    if hasattr(type(items), "__next__"):
+    if hasattr(type(items), "__next__") or hasattr(type(items), "__anext__"):
         raise _Undecided(candidates.advice("it is an iterator"))
     first = _first(items)
     if first is _EMPTY:

@@ -44,13 +44,13 @@ Fallback: Any = _Unlisted("Fallback", (), {"__slots__": ()})
 
 
 class GroupMethods(type("Placeholder", (), {"__slots__": ()})):  # type: ignore[misc]
-    """The base of `Swarm` and of every last base."""
+    """The base of `LazySwarm` and of every last base."""
 
     __slots__ = ()
     __swarm_element__ = None
 
     def __class_getitem__(cls, arguments: object) -> type:
-        """Let `Swarm` name this base with a subscript, as type checkers need."""
+        """Let `LazySwarm` name this base with a subscript, as type checkers need."""
         return cls
 
 

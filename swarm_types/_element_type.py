@@ -255,10 +255,10 @@ def element_or_error(swarm: object) -> type[Any]:
     if element is None:
         written_element(swarm, type(swarm))  # `__element_type__` may raise a better reason.
         name = type(swarm).__name__
+        view = f", or view it with Swarm[{PLACEHOLDER}](items)" if hasattr(swarm, "__len__") else ""
         raise ElementTypeError(
             f"this {name} was made without an element type, so it has no group methods: "
-            f"write {name}[{PLACEHOLDER}](...) where it is made, "
-            f"or view it with Swarm[{PLACEHOLDER}](items)"
+            f"write {name}[{PLACEHOLDER}](...) where it is made{view}"
         )
     return element
 

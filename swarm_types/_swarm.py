@@ -1,4 +1,4 @@
-"""`Swarm`, the base of every collection that knows its element type, and the view."""
+"""What knows its element type: `LazySwarm`, the collection `Swarm`, and the view."""
 
 import sys
 from collections.abc import Callable, Collection, Iterator
@@ -19,7 +19,7 @@ from ._element_type import (
     element_or_error,
     element_or_none,
 )
-from ._typing import Base
+from ._typing import Base, LazyBase
 
 E = TypeVar("E")
 E_co = TypeVar("E_co", covariant=True)
@@ -27,11 +27,10 @@ E_co = TypeVar("E_co", covariant=True)
 _NO_ITEMS: Any = object()
 
 
-class Swarm(Base[E_co]):
-    """A collection that knows its element type, and so answers to that type's group methods.
+class LazySwarm(LazyBase[E_co]):
+    """An object that knows its element type, and so answers to that type's group methods.
 
-    `Swarm[Fish](fishes)` and `Swarm(fishes, of=cls)` are live views of any collection. To make
-    your own container a swarm, inherit from `Swarm[E]` and supply `__iter__` and `__len__`.
+    It need not hold any elements. Inherit from `LazySwarm[E]` for a query builder or a stream.
     """
 
     __slots__ = ()
@@ -47,7 +46,7 @@ class Swarm(Base[E_co]):
 
     @classmethod
     def _swarm_prepare(cls) -> None:
-        """Set up a new subclass, whose storage may come before `Swarm` in its MRO."""
+        """Set up a new subclass, whose storage may come before this class in its MRO."""
         if not is_typed(cls):
             declare(cls)
             _classes.give_subscript(cls)
@@ -69,6 +68,19 @@ class Swarm(Base[E_co]):
     def __dir__(self) -> list[str]:
         element = element_or_none(self)
         return [*{*super().__dir__(), *(_lookup.definitions(element) if element else ())}]
+
+
+_classes.give_subscript(LazySwarm)
+
+
+class Swarm(LazySwarm[E_co], Base[E_co]):
+    """A collection that knows its element type, and so answers to that type's group methods.
+
+    `Swarm[Fish](fishes)` and `Swarm(fishes, of=cls)` are live views of any collection. To make
+    your own container a swarm, inherit from `Swarm[E]` and supply `__iter__` and `__len__`.
+    """
+
+    __slots__ = ()
 
     @recursive_repr()
     def __repr__(self) -> str:
@@ -107,10 +119,10 @@ def _new_view(cls: object, items: Any = _NO_ITEMS, /, *, of: Any = None) -> Any:
 def _new(cls: Any, /, *args: Any, **kwargs: Any) -> Any:
     if cls is Swarm:
         return _new_view(cls, *args, **kwargs)
-    if not (hasattr(cls, "__iter__") and hasattr(cls, "__len__")):
+    if not (hasattr(cls, "__iter__") and hasattr(cls, "__len__")) and issubclass(cls, Swarm):
         raise TypeError(
             f"{cls.__name__} inherits Swarm but has no storage: define __iter__ and __len__, "
-            "or inherit SwarmList or SwarmSet"
+            "or inherit SwarmList, SwarmSet or LazySwarm"
         )
     if (args or kwargs) and cls.__init__ is object.__init__:
         raise TypeError(f"{cls.__name__}() takes no arguments: give it an __init__")
@@ -124,14 +136,13 @@ _dispatch.Fallback._sa_instrumented = sqlalchemy.RefusesSharedClass()
 # An alias that typing has made, as for `SwarmList["Fish"]`, sets this on the swarm that it makes.
 _dispatch.Fallback.__orig_class__ = property(fset=_classes.take_alias)
 
-_classes.give_subscript(Swarm)
-Swarm.__restore__ = _pickling.Named(Swarm, "__restore__", _pickling.restore)
+LazySwarm.__restore__ = _pickling.Named(Swarm, "__restore__", _pickling.restore)
 Collection.register(Swarm)
 
 
-def element_type(swarm: Swarm[E], /) -> type[E]:
+def element_type(swarm: LazySwarm[E], /) -> type[E]:
     """Return the element type that `swarm` was made with."""
-    if not isinstance(swarm, Swarm):
+    if not isinstance(swarm, LazySwarm):
         raise ElementTypeError(
             f"a plain {type(swarm).__name__} has no element type: "
             f"make it a swarm, as in Swarm[{PLACEHOLDER}](items)"
@@ -199,6 +210,11 @@ def _checked(items: Any, swarm: str) -> Any:
         raise TypeError(f"{swarm}() is a view and needs a collection: for a new one, {as_list}()")
     if isinstance(items, str | bytes):
         raise TypeError(f"{swarm} cannot view a {kind.__name__}: pass a collection, such as [text]")
+    if not hasattr(kind, "__iter__") and hasattr(kind, "__aiter__"):
+        raise TypeError(
+            f"{swarm} cannot view a {kind.__name__}, which is a stream: "
+            f"collect it with {as_list}([item async for item in items])"
+        )
     if not hasattr(kind, "__iter__"):
         raise TypeError(
             f"{swarm} views a collection, not one {kind.__name__}: write {swarm}([item])"

@@ -1,4 +1,4 @@
-"""What differs between mypy, the other checkers and Python: the base of `Swarm`, and `Group`.
+"""What differs between mypy, the other checkers and Python: the bases of swarms, and `Group`.
 
 These definitions have a module of their own because pyright picks the last of several definitions
 of a name only where that name is imported.
@@ -43,6 +43,9 @@ if TYPE_CHECKING:
 MYPY: Final = False  # Without Final, pyrefly takes both branches.
 if MYPY:
 
+    class LazyBase(Generic[E_co]):
+        __slots__ = ()
+
     class Base(_Storage[E_co]):
         def __new__(
             cls, items: Viewable[E_co] = ..., /, *, of: type[E_co] | None = None
@@ -50,6 +53,8 @@ if MYPY:
 
 elif TYPE_CHECKING:
     from swarm_groups import GroupMethods
+
+    class LazyBase(GroupMethods[E_co]): ...
 
     # The other checkers compare every subclass with an inherited __new__. They do not compare it
     # with an __init__ that comes after Collection in the MRO, and so after a storage such as deque.
@@ -65,7 +70,9 @@ elif TYPE_CHECKING:
     class Base(_Storage[E_co], _View[E_co], GroupMethods[E_co]): ...
 
 else:
-    from ._dispatch import GroupMethods as Base  # noqa: F401
+    from ._dispatch import GroupMethods
+
+    Base = LazyBase = GroupMethods
 
 
 NOT_PYRIGHT: Final = True  # ty and pyrefly know the value of a constant, and pyright does not.

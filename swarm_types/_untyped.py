@@ -9,9 +9,10 @@ from weakref import finalize
 
 from . import _deciding, _lookup
 from ._candidates import Candidates
+from ._compat import statements
 from ._forwarder import skipped
 from ._modules import NamedModule
-from ._swarm import Swarm
+from ._swarm import LazySwarm
 
 _NEVER_RECEIVERS = str, bytes, _IOBase, type
 """These may be iterable, as an enum is, but nobody means a group call on one."""
@@ -57,6 +58,8 @@ class UntypedSite:
         try:
             own = getattr(receiver, name)
         except AttributeError as missing:
+            if statements.is_statement(type(receiver)):
+                return getattr(statements.as_swarm(receiver), name)
             binder = _deciding.binder_for(receiver, self._candidates, missing)
             if binder is None:
                 raise
@@ -72,10 +75,16 @@ class UntypedSite:
 
 def _may_need_group_call(cls: type, name: str) -> bool:
     """Tell if `cls` is a class of plain collections that may lack the attribute `name`."""
-    is_excluded = any(base is other for base in cls.__mro__ for other in (*_NEVER_RECEIVERS, Swarm))
-    if is_excluded or not defines(cls, "__iter__"):
+    if any(base is other for base in cls.__mro__ for other in (*_NEVER_RECEIVERS, LazySwarm)):
+        return False
+    if not (is_iterable(cls) or statements.is_statement(cls)):
         return False
     return _deciding.has_method(cls, name) or not defines(cls, name)
+
+
+def is_iterable(cls: type) -> bool:
+    """Tell if `for` or `async for` takes the instances of `cls`."""
+    return defines(cls, "__iter__") or defines(cls, "__aiter__")
 
 
 def defines(cls: type, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""The names of the runtime and of Django, as mypy sees them."""
+"""The names of the runtime, of Django and of SQLAlchemy, as mypy sees them."""
 
 PACKAGE = "swarm_types"
 PLUGIN = f"{PACKAGE}.mypy"
@@ -11,6 +11,7 @@ EXTEND = "swarm_types._define.extend"
 EXTEND_CALL = "swarm_types._define.Extender.__call__"
 EACH = "swarm_types._each.Each"
 
+LAZY_SWARM = "swarm_types._swarm.LazySwarm"
 SWARM = "swarm_types._swarm.Swarm"
 SWARM_LIST = "swarm_types._collections.SwarmList"
 SWARM_SET = "swarm_types._collections.SwarmSet"
@@ -24,6 +25,13 @@ STORAGE = "swarm_types._typing._Storage"
 
 MODEL = "django.db.models.base.Model"
 BASE_MANAGER = "django.db.models.manager.BaseManager"
+
+SELECT = "sqlalchemy.sql.selectable.Select"
+ALIASED = "sqlalchemy.orm._orm_constructors.aliased"
+SELECT_OF = "swarm_types.sqlalchemy._typing.SelectOf"
+SELECT_OF_ALIAS = "swarm_types.sqlalchemy._typing.SelectOfAlias"
+SWARM_SELECT = "swarm_types.sqlalchemy._statements.SwarmSelect"
+SELECT_FUNCTION = "swarm_types.sqlalchemy._select.select"
 
 
 def is_our_plugin(entry: str) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from mypy import nodes, types
 from mypy.options import Options
 from mypy.plugin import (
+    AnalyzeTypeContext,
     AttributeContext,
     FunctionContext,
     MethodContext,
@@ -74,11 +75,18 @@ class SwarmPlugin(Plugin):
             self._session = Session(self._build, self._listener)
         return self._session
 
-    def get_type_analyze_hook(self, fullname: str) -> None:
+    def get_type_analyze_hook(
+        self, fullname: str
+    ) -> Callable[[AnalyzeTypeContext], types.Type] | None:
         # There is no hook for the start of a module. But before mypy analyses a module's body, it
         # looks up `str` as the type of the module's `__name__`.
         if fullname == "builtins.str" and self._build:
             self.session.begin_module()
+        if fullname == fullnames.SELECT_OF and self._session:
+            from .uses import selects
+
+            return selects.row_hook(self._session.registry)
+        return None
 
     def get_attribute_hook(self, fullname: str) -> Callable[[AttributeContext], types.Type] | None:
         return self._session.attribute_hook(fullname) if self._session else None
@@ -89,6 +97,10 @@ class SwarmPlugin(Plugin):
         return self._session.signature_hook(fullname) if self._session else None
 
     def get_function_hook(self, fullname: str) -> Callable[[FunctionContext], types.Type] | None:
+        if fullname == fullnames.SELECT_FUNCTION and self._session:
+            from .uses import selects
+
+            return selects.alias_hook(self._session.registry)
         return self._session.function_hook(fullname) if self._session else None
 
     def get_method_hook(self, fullname: str) -> Callable[[MethodContext], types.Type] | None:

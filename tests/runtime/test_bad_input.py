@@ -198,7 +198,7 @@ def test_asdict_builds_carriers_without_a_type():
         (
             Hollow,
             "Hollow inherits Swarm but has no storage: define __iter__ and __len__, "
-            "or inherit SwarmList or SwarmSet",
+            "or inherit SwarmList, SwarmSet or LazySwarm",
         ),
     ],
 )

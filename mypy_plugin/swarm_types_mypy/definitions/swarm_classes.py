@@ -12,7 +12,7 @@ from ..model.records import Record
 
 
 def note_class(node: nodes.ClassDef, record: Record, quotes: Quotes) -> None:
-    if not node.info.has_base(fullnames.SWARM):
+    if not node.info.has_base(fullnames.LAZY_SWARM):
         return
     record.swarms.append(node.info.fullname)
     if any(map(quotes.has_string_element, node.base_type_exprs)):
@@ -53,7 +53,7 @@ def note_alias(
 
 def problems(node: nodes.ClassDef, record: Record) -> Iterator[str]:
     cls = node.info
-    if not cls.has_base(fullnames.SWARM) or cls.module_name.startswith(f"{fullnames.PACKAGE}."):
+    if not cls.has_base(fullnames.LAZY_SWARM) or fullnames.is_ours(cls.module_name):
         return
     if cls.fullname in record.quoted and not cls.get(fullnames.LATE_ELEMENT_TYPE):
         yield (
@@ -69,9 +69,9 @@ def problems(node: nodes.ClassDef, record: Record) -> Iterator[str]:
 def missing_storage(cls: nodes.TypeInfo) -> str | None:
     real = [base for base in cls.mro if base.fullname != fullnames.STORAGE and not base.is_protocol]
     missing = [name for name in ("__iter__", "__len__") if not any(name in b.names for b in real)]
-    if not missing or cls.fallback_to_any:
+    if not missing or cls.fallback_to_any or not cls.has_base(fullnames.SWARM):
         return None
     return (
         f'"{cls.name}" inherits "Swarm" but has no storage; define {" and ".join(missing)}, '
-        'or inherit "SwarmList" or "SwarmSet"'
+        'or inherit "SwarmList", "SwarmSet" or "LazySwarm"'
     )

@@ -86,6 +86,13 @@ class Checker:
             )
         return None if watcher.has_new_errors() else item
 
+    def streamed_type(self, stream: types.Type) -> types.Type | None:
+        """Return the type that `async for` over `stream` yields, or `None` if it is an error."""
+        checker = self._checker
+        with checker.msg.filter_errors() as watcher, checker.local_type_map:
+            _, item = checker.analyze_async_iterable_item_type(nodes.TempNode(stream))
+        return None if watcher.has_new_errors() else item
+
     def fits(self, expression: nodes.Expression, wanted: types.Type) -> bool:
         """Tell if `expression` would pass where `wanted` is expected. Report nothing."""
         with self._checker.msg.filter_errors() as watcher, self._checker.local_type_map:

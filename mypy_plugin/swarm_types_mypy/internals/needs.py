@@ -14,10 +14,11 @@ PLUGIN_NEEDS = {
     "cache:CacheMeta": "hash",
     "checker": "DEFAULT_LAST_PASS TypeChecker",
     "checker:TypeChecker": """
-        _type_maps analyze_iterable_item_type_without_expression check_func_item
-        check_func_item(name) defer_node errors expr_checker fail fail(code) last_pass
-        local_type_map module_refs modules msg named_generic_type named_type note note(code)
-        options pass_num path scope tree tscope warn_deprecated""",
+        _type_maps analyze_async_iterable_item_type
+        analyze_iterable_item_type_without_expression check_func_item check_func_item(name)
+        defer_node errors expr_checker fail fail(code) last_pass local_type_map module_refs
+        modules msg named_generic_type named_type note note(code) options pass_num path scope
+        tree tscope warn_deprecated""",
     "checker_shared:CheckerScope": "active_class stack top_level_function",
     "checkexpr:ExpressionChecker": """
         accept analyze_ordinary_member_access analyze_ref_expr type_overrides
@@ -95,9 +96,9 @@ PLUGIN_NEEDS = {
     "nodes:TypeAlias": "alias_tvars fullname module no_args target",
     "nodes:TypeInfo": """
         abstract_attributes bases fallback_to_any fullname get get_containing_type_info
-        get_method has_base has_readable_member is_intersection is_newtype is_protocol metadata
-        module_name mro name names self_type typeddict_type""",
-    "nodes:Var": "_fullname info is_classvar is_initialized_in_class is_ready type",
+        get_method has_base has_readable_member has_type_var_tuple_type is_intersection
+        is_newtype is_protocol metadata module_name mro name names self_type typeddict_type""",
+    "nodes:Var": "_fullname info is_classvar is_inferred is_initialized_in_class is_ready type",
     "nodes:WhileStmt": "body else_body",
     "nodes:WithStmt": "body",
     "options": "Options",
@@ -105,8 +106,9 @@ PLUGIN_NEEDS = {
         cache_fine_grained disabled_error_codes enabled_error_codes fine_grained_incremental
         mypyc num_workers per_module_options plugins""",
     "plugin": """
-        AttributeContext CheckerPluginInterface FunctionContext MethodContext MethodSigContext
-        Plugin ReportConfigContext""",
+        AnalyzeTypeContext AttributeContext CheckerPluginInterface FunctionContext MethodContext
+        MethodSigContext Plugin ReportConfigContext""",
+    "plugin:AnalyzeTypeContext": "api type",
     "plugin:AttributeContext": "api context default_attr_type is_lvalue type",
     "plugin:FunctionContext": """
         api arg_kinds arg_types args callee_arg_names context default_return_type""",
@@ -117,6 +119,7 @@ PLUGIN_NEEDS = {
         get_additional_deps get_attribute_hook get_function_hook get_method_hook
         get_method_signature_hook get_type_analyze_hook report_config_data set_modules""",
     "plugin:ReportConfigContext": "id",
+    "plugin:TypeAnalyzerPluginInterface": "analyze_type named_type",
     "reachability": "MYPY_FALSE infer_condition_value mark_block_mypy_only",
     "scope:Scope": "current_target",
     "semanal:SemanticAnalyzer": """
@@ -153,6 +156,7 @@ PLUGIN_NEEDS = {
     "types:TypeVarLikeType": "id",
     "types:TypeVarType": "copy_modified copy_modified(upper_bound) fullname id upper_bound values",
     "types:TypedDictType": "fallback",
+    "types:UnboundType": "args",
     "types:UnionType": "make_union relevant_items",
     "typevars": "fill_typevars fill_typevars_with_any",
     "util": "correct_relative_import hash_digest",

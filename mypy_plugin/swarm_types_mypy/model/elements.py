@@ -7,6 +7,7 @@ from mypy.typevars import fill_typevars
 
 from .. import fullnames
 from ..internals.checker import Checker
+from . import statements
 
 
 def instance_of(typ: types.Type) -> types.Instance | None:
@@ -22,7 +23,8 @@ def instance_of(typ: types.Type) -> types.Instance | None:
 
 
 def is_swarm(instance: types.Instance) -> bool:
-    return instance.type.has_base(fullnames.SWARM)
+    """Tell if `instance` knows its element type at run time, whether or not it is a collection."""
+    return instance.type.has_base(fullnames.LAZY_SWARM)
 
 
 def argument_for(instance: types.Instance, base: str) -> types.Type | None:
@@ -36,13 +38,13 @@ def argument_for(instance: types.Instance, base: str) -> types.Type | None:
 def element_parameters(swarm: nodes.TypeInfo) -> list[int]:
     """Return which type parameters of a swarm class make up its element type."""
     generic = instance_of(fill_typevars(swarm))
-    element = generic and argument_for(generic, fullnames.SWARM)
+    element = generic and argument_for(generic, fullnames.LAZY_SWARM)
     assert generic and element
     return [index for index, argument in enumerate(generic.args) if argument in members_of(element)]
 
 
 def element_of(chk: Checker, receiver: types.Type) -> types.Type | None:
-    """Return the declared type of the elements of `receiver`, if it is a collection."""
+    """Return the declared type of the elements of `receiver`, if it has any."""
     instance = instance_of(receiver)
     if instance is None or any(map(instance.type.has_base, ("builtins.str", "builtins.bytes"))):
         return None
@@ -52,10 +54,14 @@ def element_of(chk: Checker, receiver: types.Type) -> types.Type | None:
         if len(items) == len(proper.items):
             # The tuple's fallback may hold only a common base of the items, which is less exact.
             return make_simplified_union(items)
-    nominal = argument_for(instance, fullnames.SWARM) or argument_for(instance, "typing.Iterable")
-    if nominal or not instance.type.has_readable_member("__iter__"):
-        return nominal
-    return chk.iterated_type(receiver)
+    for base in fullnames.LAZY_SWARM, "typing.Iterable":
+        if nominal := argument_for(instance, base):
+            return nominal
+    if instance.type.has_readable_member("__iter__"):
+        return chk.iterated_type(receiver)
+    if instance.type.has_readable_member("__aiter__"):
+        return chk.streamed_type(receiver)
+    return statements.model_of(instance)
 
 
 def members_of(element: types.Type) -> list[types.ProperType]:

@@ -36,11 +36,12 @@ class Quotes(NamedTuple):
         if syntax.decorator_name(named) in types.ANNOTATED_TYPE_NAMES:
             return any(map(self.has_string_element, arguments[:1]))
         if cls := syntax.named_class(named):
-            wanted = elements.element_parameters(cls) if cls.has_base(fullnames.SWARM) else []
+            is_swarm = cls.has_base(fullnames.LAZY_SWARM)
+            wanted = elements.element_parameters(cls) if is_swarm else []
             return any(self.is_string(one) for at, one in enumerate(arguments) if at in wanted)
         if alias := _alias(named):
             target = elements.instance_of(alias.target)
-            element = target and elements.argument_for(target, fullnames.SWARM)
+            element = target and elements.argument_for(target, fullnames.LAZY_SWARM)
             given = _given_for(alias, element, arguments) if element else []
             is_listed = alias.fullname in self.record_of(alias.module).quoted
             return is_listed or any(map(self.is_string, given))

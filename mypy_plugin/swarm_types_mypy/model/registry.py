@@ -37,7 +37,7 @@ class Registry:
         # Nothing is removed from these three sets: a stale entry only costs a lookup that fails.
         self.attributes: set[str] = set()
         self.overloaded: set[str] = set()
-        self.swarms = {fullnames.SWARM, *fullnames.BUILTIN_SWARMS}
+        self.swarms = {fullnames.LAZY_SWARM, fullnames.SWARM, *fullnames.BUILTIN_SWARMS}
 
     def own(self, cls: nodes.TypeInfo) -> dict[str, list[Definition]]:
         """Return the definitions on `cls` itself, by name, from whichever module."""

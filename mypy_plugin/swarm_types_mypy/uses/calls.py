@@ -11,7 +11,7 @@ from mypy.typevars import fill_typevars_with_any
 from .. import codes, fullnames
 from ..definitions.written import Index
 from ..internals.checker import Checker
-from ..model import binding, elements, lookup, managers, records
+from ..model import binding, elements, lookup, managers, records, statements
 from ..model.records import Definition
 from ..model.registry import Registry
 from ..model.scope import Scope
@@ -31,6 +31,7 @@ class GroupCall:
     """What `Self` means in the method. It may be a type variable."""
     cls: nodes.TypeInfo | None = None
     is_plain: bool = False
+    receiver: types.Instance | None = None
     needs: list[str] = field(default_factory=list)
     """The full names that the answer depends on. If one changes, the call is checked again."""
     uses: list[types.Type] = field(default_factory=list)
@@ -96,11 +97,11 @@ class Resolver:
             )
         self_type = elements.self_type(element, classes[0])
         is_variable = isinstance(types.get_proper_type(self_type), types.TypeVarType)
-        if is_plain and is_variable and not class_parameter(self._chk, self_type):
+        if _runs_declared(instance) and is_variable and not class_parameter(self._chk, self_type):
             # The compiled call passes the variable's bound as `cls`, so `Self` is the bound too.
             self_type = classes[0]
         call = self._bind(found, receiver, self_type, classes[0].type)
-        call.is_plain = is_plain
+        call.is_plain, call.receiver = is_plain, instance
         call.error = call.error or self._unservable(call, found, instance)
         return call
 
@@ -161,12 +162,21 @@ class Resolver:
             call.type, call.error = ERROR, (clash, codes.DEFINITION)
         elif not isinstance(method, types.AnyType):
             overloads = binding.signatures(self._chk, method, self._context)
-            bound = [fit for signature in overloads if (fit := binding.bind(signature, receiver))]
+            bound = _fitting(overloads, receiver)
+            if not bound and (swarm := self._as_swarm(receiver)):
+                bound = _fitting(overloads, swarm)
             if bound:
                 call.type = binding.member_type(bound, definition.is_property)
             else:
                 call.type, call.error = ERROR, self._unfit(call, overloads, receiver)
         return call
+
+    def _as_swarm(self, receiver: types.Type) -> types.Instance | None:
+        """Return the swarm that compiled code makes of `receiver`, if that is a plain statement."""
+        instance = elements.instance_of(receiver)
+        model = instance and statements.model_of(instance)
+        swarm = model and self._registry.find_class(fullnames.SWARM_SELECT)
+        return types.Instance(swarm, [model]) if swarm and model else None
 
     def _unfit(
         self, call: GroupCall, overloads: list[types.CallableType], receiver: types.Type
@@ -200,7 +210,11 @@ class Resolver:
         if why := rivals.clash_below() or rivals.doubt(self._index):
             return why, codes.DEFINITION
         is_abstract = not definition.is_extension and definition.attribute in abstract_names(cls)
-        if call.is_plain and is_abstract and not class_parameter(self._chk, call.element):
+        if (
+            _runs_declared(receiver)
+            and is_abstract
+            and not class_parameter(self._chk, call.element)
+        ):
             return (
                 f"{subject(call)} is abstract, and a plain collection runs the method of its "
                 f'declared element type; declare a concrete one, or take a "Swarm[{cls.name}]"',
@@ -210,7 +224,7 @@ class Resolver:
 
     def _hider(self, name: str, receiver: types.Instance) -> nodes.TypeInfo | None:
         """Return a builtin container that has `name`, and that `receiver` may be at run time."""
-        if receiver.type.fullname == fullnames.SWARM:
+        if receiver.type.fullname in (fullnames.SWARM, fullnames.LAZY_SWARM):
             candidates = _CONTAINERS[:2]
         elif elements.is_virtual(receiver.type):
             candidates = _CONTAINERS
@@ -236,7 +250,17 @@ _CONTAINERS: tuple[str, ...] = (
     "builtins.dict",
     "collections.deque",
     "typing.Generator",
+    "typing.AsyncGenerator",
 )
+
+
+def _runs_declared(receiver: types.Instance) -> bool:
+    """Tell if a call runs the method of the declared element type, as `receiver` knows none."""
+    return not (elements.is_swarm(receiver) or statements.is_statement(receiver))
+
+
+def _fitting(overloads: list[types.CallableType], receiver: types.Type) -> list[types.CallableType]:
+    return [fit for signature in overloads if (fit := binding.bind(signature, receiver))]
 
 
 def subject(call: GroupCall) -> str:

@@ -166,7 +166,7 @@ class _Construction:
         return self._takes_of() and "of" in self._ctx.callee_arg_names[1:]
 
     def _element_of(self, swarm: types.Instance) -> types.Type:
-        element = elements.argument_for(swarm, fullnames.SWARM)
+        element = elements.argument_for(swarm, fullnames.LAZY_SWARM)
         assert element
         return element
 

@@ -46,7 +46,7 @@ def check_factory(ctx: FunctionContext) -> types.Type:
 
 
 def needs_subscript(cls: nodes.TypeInfo) -> bool:
-    is_generic = cls.has_base(fullnames.SWARM) and bool(elements.element_parameters(cls))
+    is_generic = cls.has_base(fullnames.LAZY_SWARM) and bool(elements.element_parameters(cls))
     return is_generic and not cls.get(fullnames.LATE_ELEMENT_TYPE)
 
 

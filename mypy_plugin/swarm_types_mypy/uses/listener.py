@@ -4,6 +4,7 @@ from mypy import nodes
 
 from .. import codes
 from ..internals.checker import Checker
+from ..model import statements
 from ..model.places import Place
 from . import calls
 
@@ -16,22 +17,19 @@ class Listener:
         self, chk: Checker, call: calls.GroupCall, node: nodes.MemberExpr, place: Place
     ) -> None:
         """Say that a call on a plain collection runs only once it is compiled."""
-        if chk.options.mypyc and not call.error:
-            assert call.cls
-            message = (
-                f"{calls.subject(call)} on a plain collection cannot run under mypyc; make the "
-                f'receiver a "Swarm[{call.cls.name}]", or leave this module out of mypyc'
-            )
+        if call.error:
+            return
+        plain, fix = _plain_and_fix(call)
+        subject = f"{calls.subject(call)} on a plain {plain}"
+        if chk.options.mypyc:
+            message = f"{subject} cannot run under mypyc; {fix}, or leave this module out of mypyc"
             with chk.unwatched():
                 chk.fail(message, node, code=codes.CONTAINER)
             return
-        if call.error or codes.PLAIN_CALL in chk.options.disabled_error_codes:
+        if codes.PLAIN_CALL in chk.options.disabled_error_codes:
             return
-        assert call.cls
         message = (
-            f"{calls.subject(call)} on a plain collection needs compiling; use "
-            f'"swarm_types.backend" or "swarm-types run", or make the receiver a '
-            f'"Swarm[{call.cls.name}]"'
+            f'{subject} needs compiling; use "swarm_types.backend" or "swarm-types run", or {fix}'
         )
         report = chk.fail if codes.PLAIN_CALL in chk.options.enabled_error_codes else chk.note
         with chk.unwatched():
@@ -42,3 +40,13 @@ class Listener:
 
     def module_checked(self, chk: Checker) -> None:
         """Called when mypy has checked all of a module."""
+
+
+def _plain_and_fix(call: calls.GroupCall) -> tuple[str, str]:
+    """Return a word for the kind of receiver, and how to make it a swarm."""
+    assert call.cls and call.receiver
+    if statements.is_statement(call.receiver):
+        return "statement", 'make the receiver with "swarm_types.sqlalchemy.select"'
+    if not call.receiver.type.has_readable_member("__iter__"):
+        return "stream", f'give the receiver a class that inherits "LazySwarm[{call.cls.name}]"'
+    return "collection", f'make the receiver a "Swarm[{call.cls.name}]"'

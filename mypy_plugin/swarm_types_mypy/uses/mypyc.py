@@ -39,7 +39,7 @@ def hide_added_methods(chk: Checker) -> None:
     mypyc would try to compile them, and they have no body.
     """
     for statement, _ in syntax.statements(chk.tree):
-        if isinstance(statement, nodes.ClassDef) and statement.info.has_base(fullnames.SWARM):
+        if isinstance(statement, nodes.ClassDef) and statement.info.has_base(fullnames.LAZY_SWARM):
             for name, symbol in statement.info.names.items():
                 if symbol.plugin_generated and name in REBUILDING:
                     add_class_variable(statement.info, name, symbol.type)

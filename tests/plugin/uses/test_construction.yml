@@ -118,7 +118,7 @@
 
     E = TypeVar("E")
 
-    class Hollow(Swarm[int]): ...  # E: "Hollow" inherits "Swarm" but has no storage; define __iter__ and __len__, or inherit "SwarmList" or "SwarmSet"  [swarm-definition]
+    class Hollow(Swarm[int]): ...  # E: "Hollow" inherits "Swarm" but has no storage; define __iter__ and __len__, or inherit "SwarmList", "SwarmSet" or "LazySwarm"  [swarm-definition]
     class Base(Swarm[E], ABC): ...
     class Early(SwarmList["Late"]): ...  # E: The element type of "Early" is a string at run time; remove the quotes, or return the class from a classmethod __element_type__  [swarm-definition]
     class Late: ...
@@ -128,7 +128,7 @@
     class Roomy(deque[E], Swarm[E]):
         __slots__ = ("__orig_class__",)
 
-    Base[int]()  # E: "Base" inherits "Swarm" but has no storage; define __iter__ and __len__, or inherit "SwarmList" or "SwarmSet"  [swarm-definition]
+    Base[int]()  # E: "Base" inherits "Swarm" but has no storage; define __iter__ and __len__, or inherit "SwarmList", "SwarmSet" or "LazySwarm"  [swarm-definition]
     Cramped[int]()
     Roomy[int]()
 
