@@ -58,7 +58,9 @@ def _loaded(name: str) -> list[_Candidate]:
                 found += _overrides(owner, definition.attribute)
             for one in found:
                 latest[one.owner.__module__, one.owner.__qualname__, one.label] = one
-    return list(latest.values())
+    # The first class of a shape fits it, so the lookup can start there.
+    structural = {one.label: one.shape.members[0] for one in _lookup.structural(name) if one.shape}
+    return [*latest.values(), *(_Candidate(cls, label) for label, cls in structural.items())]
 
 
 def _overrides(owner: type, attribute: str) -> Iterator[_Candidate]:

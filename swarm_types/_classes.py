@@ -5,6 +5,7 @@ which is like `class _(Shoal[Fish])`. So a swarm's class knows its element type,
 calls `type(shoal)` keeps it.
 """
 
+import builtins
 import copyreg
 import sys
 from collections.abc import Callable, Iterator
@@ -25,6 +26,7 @@ from ._element_type import (
     is_left_to_class,
 )
 from ._lookup import lock
+from ._unions import UnionClass, pickled
 
 V = TypeVar("V")
 
@@ -90,6 +92,10 @@ class _ByElement(Generic[V]):
 
 def _holder_of(cls: type) -> ModuleType | None:
     """Return the module that has `cls` as a global, if the class can be a key of a dict."""
+    if type(cls) is UnionClass:
+        # The builtins are left out, as None is no global, and their module is never freed.
+        holders = [_holder_of(one) for one in cls.members if one.__module__ != "builtins"]
+        return next(iter(holders), builtins) if all(holders) else None
     module = sys.modules.get(cls.__module__)
     is_held = isinstance(module, ModuleType) and vars(module).get(cls.__qualname__) is cls
     return module if is_held and type(cls).__eq__ is type.__eq__ else None
@@ -195,7 +201,7 @@ def _describe_class(cls: Any) -> str:
 def _reduce_class(cls: Any) -> Any:
     if not is_typed(cls):
         return cls.__qualname__
-    return container_of(cls).__restore_class__, (cls.__swarm_element__,)
+    return container_of(cls).__restore_class__, (pickled(cls.__swarm_element__),)
 
 
 class Alias(GenericAlias):
@@ -236,7 +242,7 @@ class Alias(GenericAlias):
         return subscript(self.__origin__, super().__getitem__(arguments).__args__)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        arguments = self.__args__[0] if len(self.__args__) == 1 else self.__args__
+        arguments = pickled(self.__args__[0]) if len(self.__args__) == 1 else self.__args__
         return getitem, (self.__origin__, arguments)
 
 

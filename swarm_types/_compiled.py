@@ -19,7 +19,7 @@ from ._rivals import run_lazy_imports
 from ._swarm import LazySwarm, Swarm
 from ._untyped import UntypedSite, defines, is_group_method, is_iterable
 
-__all__ = ["Site", "UntypedSite", "is_instance", "type_of"]
+__all__ = ["Site", "StructuralSite", "UntypedSite", "is_instance", "type_of"]
 
 # Compiled code needs these builtins, whose own names the user's code may have taken.
 is_instance, type_of = isinstance, type
@@ -86,7 +86,11 @@ class Site:
         if isinstance(receiver, str | bytes) or not is_iterable(type(receiver)):
             return getattr(receiver, name)  # mypy's type is wrong, and this raises the usual error.
         run_lazy_imports(name)
-        is_fixed = element is None
+        return self._binder(receiver, element).__get__(receiver)
+
+    def _binder(self, receiver: object, element: type | None) -> Binder:
+        """Return what binds the group method, for a plain collection that lacks the attribute."""
+        name, is_fixed = self._name, element is None
         first = _first(receiver)
         has_own_method = first is not _NONE and _deciding.has_method(type(first), name)
         if element is None:
@@ -94,17 +98,19 @@ class Site:
             # one for another platform, so it is imported only if the elements cannot decide.
             element = self._element(may_import=not has_own_method)
         if element is None and has_own_method and (moved := self._moved_class(type(first))):
-            return Binder(moved, _lookup.lookup(moved, name, receiver)).__get__(receiver)
+            return Binder(moved, _lookup.lookup(moved, name, receiver))
         if element is None or (has_own_method and not _fits(first, element)):
-            missing = self._missing(receiver, element)
-            if binder := _deciding.binder_for(receiver, self._candidates, missing):
-                return binder.__get__(receiver)
-            raise missing
+            return self._decided(receiver, self._missing(receiver, element))
         found = _lookup.lookup(element, name, receiver)
         is_chosen = self._builtins and (element is self.element or not is_fixed)
         if not (is_chosen or self._must_look_up):
             self._choose_path(element, found, is_fixed)
-        return Binder(element, found).__get__(receiver)
+        return Binder(element, found)
+
+    def _decided(self, receiver: object, missing: AttributeError) -> Binder:
+        if binder := _deciding.binder_for(receiver, self._candidates, missing):
+            return binder
+        raise missing
 
     def _choose_path(self, element: type, found: Definition, is_fixed: bool) -> None:
         """Let later calls skip the lookup, unless they may need it."""
@@ -161,17 +167,21 @@ class Site:
 
     def _element(self, *, may_import: bool) -> type | None:
         """Return the declared class, or `None` if the running program has no such class."""
+        found = self._named(may_import=may_import)
+        cls = found if isinstance(found, type) else get_origin(found)
+        return cls if isinstance(cls, type) else None
+
+    def _named(self, *, may_import: bool) -> object:
+        """Return what `module.qualname` is at this point, or `None`."""
         if not hasattr(self, "home"):
             home = self._module.get(may_import=may_import)
             if home is None:
                 return None
             self.home = home
         try:
-            found = self._read(self)
+            return self._read(self)
         except AttributeError:
             return None
-        cls = found if isinstance(found, type) else get_origin(found)
-        return cls if isinstance(cls, type) else None
 
     def _moved_class(self, of_element: type) -> type | None:
         """Find the declared class among the bases of an element's class, by its name.
@@ -179,7 +189,9 @@ class Site:
         Its package may have moved it since this code was built.
         """
         for base in of_element.__mro__:
-            if base.__qualname__ == self._qualname and self._module.shares_package_with(base):
+            if base.__qualname__ == self._qualname and self._module.shares_package_with(
+                base.__module__
+            ):
                 return base if _deciding.has_method(base, self._name) else None
         return None
 
@@ -191,7 +203,7 @@ class Site:
 
     def __getstate__(self) -> tuple[str, str, dict[str, object]]:
         names = {}
-        if self._qualname and self._element(may_import=True):
+        if self._qualname and self._named(may_import=True):
             names = cloudpickle.needed_globals(self.home, self._qualname)
         return self._name, self._qualname, names
 
@@ -199,6 +211,35 @@ class Site:
         name, qualname, names = state
         Site.__init__(self, name, "", qualname)
         self._module = NamedModule("", names)
+
+
+class StructuralSite(Site):
+    """A call that mypy has resolved to a structural extension, which is `module.qualname`.
+
+    It names the function and no class, as only mypy can tell for certain which elements fit.
+    """
+
+    __slots__ = ()
+
+    def _binder(self, receiver: object, element: type | None) -> Binder:
+        found = self._extension()
+        if not found:
+            message = f"{type(receiver).__name__!r} object has no attribute {self._name!r}"
+            message += f", and {self._qualname} is not an extension at this point"
+            return self._decided(receiver, AttributeError(message, name=self._name, obj=receiver))
+        first = _first(receiver)
+        is_wrong = first is not _NONE and found.shape and not found.shape.takes(first)
+        decided = is_wrong and _deciding.binder_for(receiver, self._candidates, AttributeError())
+        return decided or Binder(object, found)
+
+    def _extension(self) -> Definition | None:
+        function, loaded = self._named(may_import=True), _lookup.structural(self._name)
+        for one in loaded:
+            if one.function is function:
+                return one
+        # Since this code was built, its package may have moved or renamed the function.
+        moved = {one.family: one for one in loaded if self._module.shares_package_with(one.module)}
+        return moved.popitem()[1] if len(moved) == 1 else None
 
 
 def _own_of_plain(receiver: object, name: str) -> Any:

@@ -71,11 +71,15 @@ def _names(receiver: object) -> Iterable[str]:
     if builtin is None or Swarm in cls.__mro__:  # IPython finds those of a swarm through `dir`.
         return ()
     try:
-        classes = set(map(type, builtin.__iter__(receiver)))
+        items = list(builtin.__iter__(receiver))
+        classes = set(map(type, items))
     except TypeError:  # An element's class is unhashable, and so has no group methods.
         return ()
-    return [
+    if not items:
+        return ()
+    by_class = [
         name
-        for name in (_lookup.definitions(next(iter(classes))) if classes else ())
-        if _deciding.has_method(_deciding.shared_class(classes, name), name)
+        for name in _lookup.definitions(type(items[0]))
+        if name in _lookup.definitions(_deciding.shared_class(classes, name))
     ]
+    return {*by_class, *_lookup.names_taking(items)}

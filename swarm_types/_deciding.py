@@ -6,6 +6,7 @@ from typing import Any
 
 from . import _lookup
 from ._candidates import Candidates
+from ._definition import Definition
 from ._element_type import container_of, shared_classes
 from ._forwarder import Binder
 from ._rivals import run_lazy_imports
@@ -19,8 +20,10 @@ _EMPTY: Any = object()
 
 
 def has_method(cls: type, name: str) -> bool:
+    """Tell if `cls` or a base has a definition of `name`. A structural one belongs to no class."""
     # A metaclass may leave its classes unhashable. Such a class is in none of our tables.
-    return type(cls).__hash__ is not None and name in _lookup.definitions(cls)
+    found = _lookup.definitions(cls).get(name) if type(cls).__hash__ is not None else None
+    return bool(found and not found[0].shape)
 
 
 class _Undecided(Exception):
@@ -34,17 +37,18 @@ def binder_for(items: Any, candidates: Candidates, missing: AttributeError) -> B
     """
     run_lazy_imports(candidates.name)
     try:
-        element = _start_of_lookup(items, candidates)
+        element, found = _decide(items, candidates)
     except _Undecided as undecided:
         if advice := str(undecided):
             missing.args = (f"{missing}; {advice}",)
         if undecided.__cause__:
             missing.add_note(f"Its elements cannot be read: {undecided.__cause__!r}")
         return None
-    return Binder(element, _lookup.lookup(element, candidates.name, items), is_found_again=False)
+    return Binder(element, found, is_found_again=False)
 
 
-def _start_of_lookup(items: Any, candidates: Candidates) -> type:
+def _decide(items: Any, candidates: Candidates) -> tuple[type, Definition]:
+    """Return the element type, and the definition that the name means for it."""
     name = candidates.name
     if hasattr(type(items), "__next__") or hasattr(type(items), "__anext__"):
         raise _Undecided(candidates.advice("it is an iterator"))
@@ -53,21 +57,23 @@ def _start_of_lookup(items: Any, candidates: Candidates) -> type:
         only = candidates.only_owner()
         if only is None:
             raise _Undecided(candidates.advice("it is empty"))
-        return only
-    if not (has_method(type(first), name) or has_method(first.__class__, name)):
+        return only, _lookup.lookup(only, name, items)
+    has_own = has_method(type(first), name) or has_method(first.__class__, name)
+    if not (has_own or _lookup.taking([first], name)):
         raise _Undecided
     classes = set(map(type, items))
     if next(iter(items), _EMPTY) is _EMPTY:
         raise _Undecided(candidates.advice("a look at its elements has used them up"))
     shared = shared_class(classes, name)
+    if not has_method(shared, name):
+        # A proxy, or a mock with a spec, gives another class as its own. Asking for that is slower.
+        classes = {item.__class__ for item in items}
+        shared = shared_class(classes, name)
     if has_method(shared, name):
-        return shared
-    # A proxy, or a mock with a spec, gives another class as its own. Asking for that is slower.
-    classes = {item.__class__ for item in items}
-    shared = shared_class(classes, name)
-    if has_method(shared, name):
-        return shared
-    raise _Undecided(_unrelated(classes))
+        return shared, _lookup.lookup(shared, name, items)
+    if structural := _lookup.taking(items, name):
+        return shared, _lookup.choose(shared, structural, items)
+    raise _Undecided(_unrelated(classes) if has_own else _unfit(_lookup.taking([first], name)))
 
 
 def _first(items: Any) -> object:
@@ -91,6 +97,11 @@ def shared_class(classes: Iterable[type], name: str) -> type:
         shared = shared_classes(shared)
         shared = [base for base in shared if has_method(base, name)] or shared[:1]
     return shared[0]
+
+
+def _unfit(found: list[Definition]) -> str:
+    shapes = " or ".join(one.shape.label for one in found if one.shape)
+    return f"its first element fits {shapes}, but another does not: leave such elements out"
 
 
 def _unrelated(classes: set[type]) -> str:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from functools import cache, partial
 from inspect import CO_VARARGS, unwrap
-from typing import TYPE_CHECKING, Any, ClassVar, Never, Protocol, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, cast
 
 from typing_extensions import TypeVar
 
@@ -13,6 +13,7 @@ from ._compat import beartype, cloudpickle, mypyc
 from ._definition import Definition, renamed
 from ._element_type import lineage
 from ._rivals import home_of, note_extension
+from ._structure import Fit, Shape, shape_of
 
 E = TypeVar("E")
 F = TypeVar("F", bound=Callable[..., Any])
@@ -177,9 +178,8 @@ def _with_options(name: str | None, is_property: bool, is_compiled: bool) -> typ
     return beartype.classmethod_class(bases, {"name": name, "is_property": is_property})
 
 
-# mypy refuses an abstract class for a plain `type[...]` parameter, but not for a union.
 def extend(
-    cls: type[Any] | type[Never],
+    cls: object,
     /,
     *,
     name: str | None = None,
@@ -188,15 +188,13 @@ def extend(
 ) -> Extender:
     """Make a function a group method of `cls`. Its first parameter receives the collection.
 
+    `cls` is a class, or else a protocol, a TypedDict or a union, which the elements must fit.
     `name` and `property` mean the same as for `@group`. `overrides` is the extension of a base
     class that this one replaces for `cls`. If it is given, `name` and `property` default to those
     of that extension.
     """
-    if not isinstance(cls, type):
-        raise TypeError(
-            f"@extend takes the class of the elements, not {cls!r}: write it as in @extend(Decimal)"
-        )
-    overridden = None if overrides is None else _overridden(cls, overrides)
+    shape = shape_of(cls)
+    overridden = None if overrides is None else _overridden(shape, overrides)
     is_property = overridden.is_property if overridden and property is None else bool(property)
     given_name = overridden.name if overridden and name is None else name
 
@@ -221,19 +219,35 @@ def extend(
             module=module,
             function=function,
             module_run=namespace.get("__spec__"),
+            shape=shape if shape.is_structural else None,
         )
         _check_name(new.name, "@extend")
         if overridden and new.name != overridden.name:
             raise renamed(new.label, overridden.name, overridden.label)
         with _lookup.lock:
-            outdated = [old for old in _lookup.own(cls, new.name) if _is_outdated(old, new)]
-            _lookup.define(cls, new, replaces=outdated)
+            _add_extension(shape, new)
             note_extension(function, home)
-            _dispatch.add_extension(cls, new.name)
+            _dispatch.add_extension(shape, new.name)
         _unseen.note_group_method(module)
         return function
 
     return register
+
+
+def _add_extension(shape: Shape, new: Definition) -> None:
+    def is_replaced(old: Definition) -> bool:
+        # A structural extension is replaced even if what it extends has changed.
+        is_another = old.function is not new.function
+        return bool(old.shape or new.shape) and is_another and _is_outdated(old, new)
+
+    if new.shape or _lookup.structural(new.name):
+        _lookup.drop(new.name, is_replaced)
+    if new.shape:
+        _lookup.define_structural(new)
+    else:
+        (cls,) = shape.members
+        outdated = [old for old in _lookup.own(cls, new.name) if _is_outdated(old, new)]
+        _lookup.define(cls, new, replaces=outdated)
 
 
 def _qualname_of(
@@ -259,22 +273,26 @@ def _qualname_of(
     return None
 
 
-def _overridden(cls: type, overrides: Callable[..., Any]) -> Definition:
-    extensions = [
-        (old, old.function)
-        for base in lineage(cls)[1:]
-        for found in _lookup.definitions(base).values()
-        for old in found
-        if old.function
-    ]
+def _overridden(shape: Shape, overrides: Callable[..., Any]) -> Definition:
+    if shape.is_structural:
+        raise TypeError(
+            f"an extension of {shape.label} cannot have overrides=, which is for a class: "
+            "write one @extend for each class, or give it a name of its own"
+        )
+    (cls,) = shape.members
+    tables = [_lookup.definitions(base) for base in lineage(cls)[1:]]
+    above = [old for table in tables for found in table.values() for old in found]
+    for name in _lookup.structural_names():
+        above += _lookup.fitting(cls, name, Fit.DECLARED) + _lookup.fitting(cls, name, Fit.OPEN)
+    extensions = [(old, old.function) for old in above if old.function]
     # After a reload, `overrides` may be an earlier function of the same name.
     same = [old for old, function in extensions if function is overrides]
     alike = [old for old, function in extensions if _identity(function) == _identity(overrides)]
     if same or alike:
         return (same or alike)[0]
     raise TypeError(
-        f"overrides= takes a function that extends a base class of {cls.__name__}, "
-        f"not {overrides!r}: write it as in overrides=total"
+        f"overrides= takes a function that extends a base class of {cls.__name__}, or what that "
+        f"fits, not {overrides!r}: write it as in overrides=total"
     )
 
 

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, Never
 
 from ._compat import django
 from ._element_type import with_subclasses
+from ._structure import Shape
+from ._unions import real_class
 
 
 class Definition(NamedTuple):
@@ -25,10 +27,12 @@ class Definition(NamedTuple):
     """An extension's function. A method is bound anew at each call, so that patches count."""
     module_run: object = None
     """For an extension, its module's `__spec__`, which changes when the module is reloaded."""
+    shape: Shape | None = None
+    """For a structural extension, which belongs to no class, the elements that it is for."""
 
     def method(self, element: type) -> Callable[..., Any]:
         """Return what to call with the receiver as its first argument."""
-        method = self.function or getattr(element, self.attribute)
+        method = self.function or getattr(real_class(element), self.attribute)
         return _refusing(method, self.name, element) if is_abstract(method) else method
 
 
@@ -41,8 +45,8 @@ def two_overrides(cls: type, old: Definition, new: Definition) -> TypeError:
 
 def check_family(element: type, old: Definition, new: Definition) -> None:
     if old.family != new.family:
-        both_extend = old.function and new.function
-        fix = "give one overrides= or another name=" if both_extend else "give one another name="
+        can_override = old.function and new.function and not (old.shape and new.shape)
+        fix = "give one overrides= or another name=" if can_override else "give one another name="
         raise TypeError(
             f"group method {new.name!r} of {element.__name__} has two unrelated definitions, "
             f"{old.label} and {new.label}: {fix}"

@@ -20,10 +20,10 @@ from ._element_type import (
     NoGroupMethodsError,
     element_or_error,
     element_or_none,
-    lineage,
 )
 from ._forwarder import binder, forwarder, skipped
 from ._rivals import run_lazy_imports
+from ._structure import Fit, Shape
 
 known_names: set[str] = set()
 """Every name that some class has a group method for."""
@@ -112,11 +112,11 @@ def add_name(name: str) -> None:
                     setattr(cls.__bases__[-1], name, _Name(name))
 
 
-def add_extension(extended: type, name: str) -> None:
+def add_extension(extended: Shape, name: str) -> None:
     """Note a new extension, and list it in the classes of swarms that it serves."""
     add_name(name)
     for cls in list(_with_element):
-        if extended in lineage(cls.__swarm_element__):
+        if extended.fit(cls.__swarm_element__) is Fit.DECLARED:
             setattr(cls.__bases__[-1], name, _Name(name))
 
 

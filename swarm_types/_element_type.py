@@ -20,6 +20,8 @@ from typing import (
     get_type_hints,
 )
 
+from ._unions import members_of, real_class, union_class
+
 E = TypeVar("E")
 
 PLACEHOLDER = "<element class>"
@@ -40,11 +42,18 @@ class NoGroupMethodsError(ElementTypeError, AttributeError):
 def lineage(cls: type) -> tuple[type, ...]:
     """Return the MRO of `cls`, plus the classes to which mypy promotes a number.
 
-    For `int`, those are `float` and `complex`. They come just before `object`.
+    For `int`, those are `float` and `complex`. They come just before `object`. To mypy, a
+    TypedDict is no `dict`.
     """
     mro = cls.__mro__
+    if dict in mro and is_typed_dict(cls):
+        return cls, object
     promoted = (float, complex) if int in mro else (complex,) if float in mro else ()
     return (*mro[:-1], *promoted, object) if promoted else mro
+
+
+def is_typed_dict(cls: type) -> bool:
+    return "__required_keys__" in vars(cls)
 
 
 def with_subclasses(classes: Iterable[type]) -> set[type]:
@@ -77,9 +86,8 @@ def element_class(declared: object) -> type:
     erased: Any = origin or (NoneType if declared is None else declared)
     if isinstance(erased, type) and erased is not Any:
         return container_of(erased)  # type: ignore[no-any-return]
-    # The class is known by its name, as typing and typing_extensions each have their own.
-    if type(erased).__name__ == "TypeAliasType":
-        return element_class(_aliased(erased, get_args(declared)))
+    if is_type_alias(erased):
+        return element_class(aliased(erased, get_args(declared)))
     if isinstance(declared, TypeVar) or repr(declared).endswith(".Self"):
         fix = "pass the class that it stands for with of=, as in of=cls"
     elif isinstance(declared, str | ForwardRef):
@@ -89,7 +97,12 @@ def element_class(declared: object) -> type:
     raise ElementTypeError(f"the element type must be a class, not {declared!r}: {fix}")
 
 
-def _aliased(alias: Any, arguments: tuple[Any, ...]) -> Any:
+def is_type_alias(written: object) -> bool:
+    # The class is known by its name, as typing and typing_extensions each have their own.
+    return type(written).__name__ == "TypeAliasType"
+
+
+def aliased(alias: Any, arguments: tuple[Any, ...]) -> Any:
     """Return what a `type` alias stands for. Quoted names are resolved in the alias's module."""
     value, parameters = alias.__value__, alias.__type_params__
     module = getattr(sys.modules.get(alias.__module__), "__dict__", {})
@@ -119,14 +132,22 @@ def _has_default(parameter: Any) -> bool:
 
 
 def _union_class(union: object) -> type:
-    shared = shared_classes([element_class(member) for member in get_args(union)])
+    classes = [element_class(member) for member in get_args(union)]
+    shared = shared_classes(classes)
     if len(shared) > 1:
         names = " and ".join(base.__name__ for base in shared)
         raise ElementTypeError(
             f"the element type {union!r} is ambiguous, as its members share {names}: "
             "name one of these"
         )
-    return shared[0]
+    return union_of(classes, shared[0])
+
+
+def union_of(elements: Iterable[type], shared: type) -> type:
+    """Return the element type that stands for any of `elements`, which share the class `shared`."""
+    members = list({id(one): one for element in elements for one in members_of(element)}.values())
+    is_ambiguous = shared_classes(members) != [shared]  # Such a union could not be unpickled.
+    return shared if shared in members or is_ambiguous else union_class(members, shared)
 
 
 # From several classes, or the elements
@@ -137,7 +158,10 @@ def shared_classes(classes: Collection[type]) -> list[type]:
 
     Promotion counts, so the result for `int` and `float` is `float`.
     """
+    classes = [member for cls in classes for member in members_of(cls)]
     shared = _most_specific_bases(classes)
+    if shared == [dict] and any(map(is_typed_dict, classes)):
+        return [object]
     if len(shared) > 1:
         shared = [base for base in shared if not _is_virtual(base)] or [object]
     if shared == [object]:
@@ -171,7 +195,7 @@ def common_class(items: Iterable[E], /, *, bound: type[E] | type[Never]) -> type
 
     Where several classes are equally specific, return the most specific class above them all.
     """
-    top = element_class(bound)
+    top = real_class(element_class(bound))
     classes: Collection[type] = set(map(container_of, {item.__class__ for item in items}))
     for cls in classes:
         if top not in lineage(cls) and not issubclass(cls, top):

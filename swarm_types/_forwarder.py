@@ -21,6 +21,7 @@ from typing import Any, TypeVar
 from ._definition import Definition, is_abstract
 from ._lookup import has_rivals, is_identifier, lookup, rival_for
 from ._rivals import caller_of
+from ._unions import real_class
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -156,6 +157,7 @@ def forwarder(element: type, name: str, receiver: object) -> FunctionType | Bind
     can_be_named = definition.function or is_identifier(definition.attribute)
     if definition.is_property or not (is_real and can_be_named) or is_abstract(method):
         return Binder(element, definition)
+    element = real_class(element)
     callee = "_extension" if definition.function else f"_element.{definition.attribute}"
     source = _source(callee, function.__code__, bound=1 if function is method else 2)
     names: dict[str, Any] = {"_element": element, "_extension": method, "_absent": object()}

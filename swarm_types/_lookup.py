@@ -4,7 +4,7 @@
 """
 
 from _thread import RLock
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import pairwise
 from keyword import iskeyword
 from types import FrameType
@@ -15,6 +15,7 @@ from ._compat import ipython, mypyc
 from ._definition import Definition, check_family, share_marks, two_overrides
 from ._element_type import lineage
 from ._rivals import Answer, Answers, Candidate, Choice, caller_of, holdings
+from ._structure import NO_ELEMENT, Fit, first_of
 
 Table = dict[str, list[Definition]]
 
@@ -23,6 +24,7 @@ unclaimed: WeakSet[Any] = WeakSet()
 """The group methods that no class has yet claimed through `__set_name__`."""
 _own: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
 _owners: dict[str, WeakKeyDictionary[type, None]] = {}
+_structural: Table = {}
 _inherited: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
 _answers: WeakKeyDictionary[type, dict[str, Answers]] = WeakKeyDictionary()
 
@@ -36,6 +38,33 @@ def owners(name: str) -> list[type]:
     """Return the classes that have a definition of `name`, the oldest first."""
     with lock:
         return list(_owners.get(name, ()))
+
+
+def structural(name: str) -> list[Definition]:
+    """Return the structural extensions of `name`, the newest first."""
+    return _structural.get(name, [])
+
+
+def structural_names() -> list[str]:
+    return list(_structural)
+
+
+def fitting(element: type, name: str, fit: Fit) -> list[Definition]:
+    """Return the structural extensions of `name` that `element` fits in this way."""
+    return _once_each(
+        [one for one in structural(name) if one.shape and one.shape.fit(element) is fit]
+    )
+
+
+def taking(items: Collection[object], name: str) -> list[Definition]:
+    """Return the structural extensions of `name` that all of `items` fit."""
+    found = [one for one in structural(name) if one.shape and all(map(one.shape.takes, items))]
+    return _once_each(found)
+
+
+def _once_each(found: list[Definition]) -> list[Definition]:
+    """One function may stand under several `@extend`."""
+    return list({one.family: one for one in found}.values())
 
 
 def define(cls: type, new: Definition, replaces: Sequence[Definition] = ()) -> None:
@@ -59,6 +88,22 @@ def define(cls: type, new: Definition, replaces: Sequence[Definition] = ()) -> N
         forget()
 
 
+def define_structural(new: Definition) -> None:
+    """Add a structural extension. A clash shows at the lookup, as only that has an element type."""
+    with lock:
+        _structural[new.name] = [new, *structural(new.name)]
+        forget()
+
+
+def drop(name: str, is_outdated: Callable[[Definition], bool]) -> None:
+    """Remove the definitions of `name` that a new one replaces, whatever they have extended."""
+    with lock:
+        for table in [_structural, *(_own[cls] for cls in owners(name))]:
+            if kept := [old for old in table.pop(name, ()) if not is_outdated(old)]:
+                table[name] = kept
+        forget()
+
+
 def forget() -> None:
     """Drop all that was derived from the definitions, as there is a new one."""
     _inherited.clear()
@@ -66,7 +111,10 @@ def forget() -> None:
 
 
 def definitions(element: type) -> Table:
-    """Return each name's definitions along the lineage of `element`, the nearest first."""
+    """Return each name's definitions along the lineage of `element`, the nearest first.
+
+    After them come the structural extensions whose members `element` declares.
+    """
     table = _inherited.get(element)
     if table is None:
         with lock:
@@ -77,10 +125,28 @@ def definitions(element: type) -> Table:
                 _find_reloaded(base)
                 for name, found in _own.get(base, {}).items():
                     table.setdefault(name, []).extend(found)
+            for name in _structural:
+                if found := fitting(element, name, Fit.DECLARED):
+                    table.setdefault(name, []).extend(found)
             for found in table.values():
                 share_marks(*_written(element, found))
             _inherited[element] = table
     return table
+
+
+def names(element: type, receiver: object) -> set[str]:
+    """Return the names that `element`, or else the first element of `receiver`, shows."""
+    found = set(definitions(element))
+    if _structural and (first := first_of(receiver)) is not NO_ELEMENT:
+        found.update(name for name in names_taking([first]) if fitting(element, name, Fit.OPEN))
+    return found
+
+
+def names_taking(items: Collection[object]) -> list[str]:
+    """Return the names of the structural extensions that `items` fit. No `__getattr__` runs."""
+    if any(hasattr(type(item), "__getattr__") for item in items):
+        return []
+    return [name for name in structural_names() if taking(items, name)]
 
 
 def attributes(cls: type) -> set[str]:
@@ -142,6 +208,8 @@ def lookup(element: type, name: str, receiver: object) -> Definition:
     """Return the definition that `receiver.name` means for `element`. A clash is a `TypeError`."""
     found = definitions(element).get(name)
     if not found:
+        if undeclared := _undeclared(element, name, receiver):
+            return choose(element, undeclared, receiver)
         raise AttributeError(
             f"{type(receiver).__name__!r} object has no attribute {name!r}, and its element "
             f"type {element.__name__} has no group method of that name",
@@ -153,6 +221,22 @@ def lookup(element: type, name: str, receiver: object) -> Definition:
     return _nearest(element, found)
 
 
+def _undeclared(element: type, name: str, receiver: object) -> list[Definition]:
+    """Return the structural extensions that `element` leaves open, and its first element fits."""
+    found = fitting(element, name, Fit.OPEN)
+    first = first_of(receiver) if found else NO_ELEMENT
+    return found if first is NO_ELEMENT else [one for one in taking([first], name) if one in found]
+
+
+def choose(element: type, found: list[Definition], receiver: object) -> Definition:
+    """Return the one that the caller means, of the structural extensions `found`."""
+    if len(found) == 1:
+        return found[0]
+    candidates = [Candidate(object, one) for one in found]
+    choice = Choice(element, candidates, list(holdings(caller_of(found[0].name))))
+    return _chosen(choice, receiver)
+
+
 def _nearest(element: type, found: list[Definition]) -> Definition:
     for new, old in pairwise(found):
         check_family(element, old, new)
@@ -162,10 +246,23 @@ def _nearest(element: type, found: list[Definition]) -> Definition:
 def has_rivals(element: type, name: str) -> bool:
     """Tell if what `name` means for `element` depends on the module that asks."""
     found = definitions(element).get(name, ())
+    if name in _structural and _open_rivals(element, found):
+        return True
     if len(found) < 2 or not any(one.function for one in found):
         return False
     has_twins = (len(own(base, name)) > 1 for base in lineage(element))
     return any(one.family != found[0].family for one in found) or any(has_twins)
+
+
+def _open_rivals(element: type, found: Sequence[Definition]) -> list[Definition]:
+    """Return the extensions that `element` leaves open, and a caller may hold without `found`."""
+    if not (found and all(one.function for one in found)):
+        return []
+    return [
+        other
+        for other in fitting(element, found[0].name, Fit.OPEN)
+        if all(other.home != one.home and other.family != one.family for one in found)
+    ]
 
 
 def rival_for(caller: FrameType, element: type, name: str, receiver: object) -> Answer:
@@ -175,9 +272,22 @@ def rival_for(caller: FrameType, element: type, name: str, receiver: object) -> 
         if known := answers.get(caller):
             return known
         candidates = [Candidate(base, one) for base in lineage(element) for one in own(base, name)]
+        candidates += [Candidate(object, one) for one in fitting(element, name, Fit.DECLARED)]
+        undeclared = _open_rivals(element, [one for _, one in candidates])
     size = len(caller.f_globals)
     choice = Choice(element, candidates, list(holdings(caller)))
-    counted = choice.counted()
+    fallback = choice._replace(candidates=[Candidate(object, one) for one in undeclared])
+    if fallback.in_reach() and not choice.in_reach():
+        choice = fallback
+    chosen = _chosen(choice, receiver)
+    answer = Answer(chosen, choice.reason_for(chosen), size)
+    answers.set(caller, answer)
+    return answer
+
+
+def _chosen(choice: Choice, receiver: object) -> Definition:
+    element, candidates = choice.element, choice.candidates
+    name, counted = candidates[0].definition.name, choice.counted()
     if not counted:
         raise AttributeError(
             f"{type(receiver).__name__!r} object has no attribute {name!r} here, as "
@@ -187,10 +297,7 @@ def rival_for(caller: FrameType, element: type, name: str, receiver: object) -> 
             name=name,
             obj=receiver,
         )
-    chosen = _nearest(element, counted)
-    answer = Answer(chosen, choice.reason_for(chosen), size)
-    answers.set(caller, answer)
-    return answer
+    return _nearest(element, counted)
 
 
 def is_identifier(name: object) -> bool:

@@ -12,6 +12,7 @@ from typing_extensions import Format
 
 from . import _lookup
 from ._each import each
+from ._element_type import element_or_error
 from ._rivals import run_lazy_imports
 from ._swarm import Swarm, element_type
 
@@ -43,13 +44,15 @@ def menu(swarm: Swarm[object], /) -> list[MenuItem]:
     The list is sorted by name. An item of the kind `method` or `property` is applied to each
     element, and gives a list of the results. It is listed only if every element has it.
     """
+    element = element_type(swarm)
     run_lazy_imports("menu")
-    return sorted([*_group_items(swarm), *_element_items(swarm)], key=lambda item: item[:2])
+    items = [*_group_items(swarm), *_element_items(swarm, element)]
+    return sorted(items, key=lambda item: item[:2])
 
 
 def _group_items(swarm: Swarm[object]) -> Iterator[MenuItem]:
-    element = element_type(swarm)
-    for name in _lookup.definitions(element):
+    element = element_or_error(swarm)  # Unlike `element_type`, this keeps a union.
+    for name in _lookup.names(element, swarm):
         if not name.startswith("_"):
             try:
                 definition = _lookup.lookup(element, name, swarm)
@@ -60,8 +63,7 @@ def _group_items(swarm: Swarm[object]) -> Iterator[MenuItem]:
             yield _item(name, _Message(kind, method), MethodType(method, swarm))
 
 
-def _element_items(swarm: Swarm[object]) -> Iterator[MenuItem]:
-    element = element_type(swarm)
+def _element_items(swarm: Swarm[object], element: type) -> Iterator[MenuItem]:
     classes = dict.fromkeys(item.__class__ for item in swarm) or [element]
     tables = [_messages(cls) for cls in classes]
     declared = _messages(element)

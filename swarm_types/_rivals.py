@@ -123,6 +123,7 @@ def _namespace_of(module: object) -> Mapping[str, Any]:
 
 class Candidate(NamedTuple):
     owner: type
+    """`object` for a structural extension, which comes after the definitions of any class."""
     definition: Definition
 
 
@@ -190,6 +191,12 @@ class Choice(NamedTuple):
         )
         return next(chain(held, nearby, self.holdings))
 
+    def in_reach(self) -> list[Definition]:
+        """Return the methods, and the extensions whose module or package the caller holds."""
+        return self._where(
+            lambda one: not one.function or self._is_held(one) or self._is_nearby(one)
+        )
+
     def _families(self) -> set[object]:
         """Return the families of the extensions that the caller holds, or else of the methods."""
         if held := self._where(self._is_held):
@@ -205,11 +212,13 @@ class Choice(NamedTuple):
     def _check_unrelated_methods(self, extension: Definition) -> None:
         """An extension wins over a method, unless their classes meet only in a subclass.
 
-        mypy may then have seen either class as the element type, and so either definition.
+        mypy may then have seen either class as the element type, and so either definition. A
+        structural extension never wins, as a class may have its members' names and yet not fit.
         """
-        *_, root = (owner for owner, one in self.candidates if one.family == extension.family)
+        *_, (root, first) = (one for one in self.candidates if one[1].family == extension.family)
         for owner, one in self.candidates:
-            if not (one.function or root in lineage(owner) or owner in lineage(root)):
+            are_related = not first.shape and (root in lineage(owner) or owner in lineage(root))
+            if not (one.function or are_related):
                 check_family(self.element, one, extension)
 
     def _of_twins(self, owner: type, twins: list[Definition], is_nearest: bool) -> list[Definition]:

@@ -280,8 +280,8 @@ DUNDER = (
         (lambda: group(classmethod(__len__)), DUNDER),
         (
             lambda: extend(list[int]),
-            "@extend takes the class of the elements, not list[int]: "
-            "write it as in @extend(Decimal)",
+            "@extend takes a class, a Protocol, a TypedDict or a union of them, not list[int]: "
+            "write list without a subscript, and keep that in the first parameter",
         ),
         (
             lambda: extend(Fish)(Cod),
@@ -294,8 +294,8 @@ DUNDER = (
         ),
         (
             lambda: extend(Cod, overrides=True),
-            "overrides= takes a function that extends a base class of Cod, not True: "
-            "write it as in overrides=total",
+            "overrides= takes a function that extends a base class of Cod, or what that fits, "
+            "not True: write it as in overrides=total",
         ),
     ],
 )
