@@ -86,4 +86,6 @@ def _explained(file: str, site: AnySite, overrides: Overrides) -> Call:
     call = call._replace(decided_by="type", element=element, method=method)
     if site.is_on_cls:
         return call._replace(reason=f'the element type is "{site.qualname}"', decided_by="cls")
+    if site.is_structural:
+        return call._replace(reason=f'the element type fits "{element}"', passes_over=below)
     return call._replace(reason=f'the element type is "{element}"', passes_over=below)

@@ -6,8 +6,10 @@ from keyword import iskeyword
 from mypy import nodes, types
 
 from .. import fullnames
-from ..model import elements, lookup, syntax
+from ..model import lookup, syntax
+from ..model.quotes import Quotes
 from ..model.records import CLASSMETHOD_MARKS, MARKS, Definition, short
+from .extended import Unextendable, shape_in
 
 _TRANSPARENT = {
     *types.OVERLOAD_NAMES,
@@ -33,7 +35,7 @@ def group_definition(module: str, function: syntax.Function, scope: syntax.Scope
         kind = "Protocol" if scope.info.is_protocol else "TypedDict"
         raise Malformed(
             f'Group method "{name}" cannot stand in a {kind}, as the values of a {kind} '
-            "need not inherit it; move it to a base class"
+            f"need not inherit it; make it a function under @extend({scope.name})"
         )
     part = _running_part(function, *MARKS)
     for written in syntax.parts(function):
@@ -91,7 +93,7 @@ def _check_order(part: nodes.Decorator, mark: nodes.Expression) -> None:
 
 
 def extension_definitions(
-    earlier: Earlier, module: str, function: syntax.Function, scope: syntax.Scope
+    earlier: Earlier, quotes: Quotes, module: str, function: syntax.Function, scope: syntax.Scope
 ) -> list[Definition]:
     name = function.name
     if not isinstance(scope, nodes.MypyFile):
@@ -115,31 +117,39 @@ def extension_definitions(
         raise Malformed(f'Extension "{name}" needs @extend above any other decorator')
     for written in syntax.parts(function):
         _check_parameters(written.func, f"def {name}(items, ...)", 1)
+    for call in calls:
+        if isinstance(call, nodes.CallExpr) and any(map(quotes.is_string, call.args[:1])):
+            raise Malformed("The argument of @extend has a string at run time; remove the quotes")
     return [_extension(earlier, module, name, call) for call in calls]
 
 
 def _extension(earlier: Earlier, module: str, name: str, call: nodes.Expression) -> Definition:
-    owner = (
-        syntax.named_class(call.args[0]) if isinstance(call, nodes.CallExpr) and call.args else None
-    )
-    if owner is None:
-        raise Malformed("@extend takes the name of a class, as in @extend(Decimal)")
-    if owner.is_newtype or owner.typeddict_type or elements.is_virtual(owner):
-        raise Malformed(
-            f'Cannot extend "{owner.name}", as its subtypes need not be its subclasses; '
-            "extend each concrete class"
-        )
+    try:
+        shape = shape_in(call)
+    except Unextendable as problem:
+        raise Malformed(str(problem)) from None
     overrides = syntax.keyword(call, "overrides")
+    if shape.is_structural and overrides:
+        raise Malformed(
+            f'An extension of "{shape.label}" cannot have overrides=, which is for a class; '
+            "write one @extend for each class, or give it a name of its own"
+        )
+    if shape.is_structural:
+        exposed, is_property = _options(call, name, False)
+        new = Definition(exposed, name, is_property, "builtins.object", module, fullnames.EXTEND)
+        return new._replace(shape=shape.fullnames)
+    (owner,) = filter(None, shape.members)
     if overrides is None:
         exposed, is_property = _options(call, name, False)
         return Definition(exposed, name, is_property, owner.fullname, module, fullnames.EXTEND)
     target = overrides.fullname if isinstance(overrides, nodes.RefExpr) else ""
     others = [old for old in earlier(target) if old.owner != owner.fullname]
+    # Every class passes for the owner of a structural extension. `Overrides` checks that it fits.
     above = next((old for old in others if lookup.passes_for(owner, old.owner)), None)
     if above is None:
         raise Malformed(
             f'overrides= takes a function that extends a base class of "{owner.name}", '
-            "as in overrides=total"
+            "or what that fits, as in overrides=total"
         )
     exposed, is_property = _options(call, above.name, above.is_property)
     if exposed != above.name:

@@ -1,7 +1,8 @@
 """Finds clashes: definitions of one name that apply to one class, but are not one family.
 
 A family is a definition and its overrides. A clash can arise at a new definition, in a class with
-several bases, or in a module that imports both definitions.
+several bases, or in a module that imports both definitions. Those of structural extensions need
+types, and are found in `overlaps`.
 """
 
 from collections.abc import Iterator
@@ -18,6 +19,8 @@ def clash_at_definition(
     registry: Registry, new: Definition, owner: nodes.TypeInfo, imported: set[str]
 ) -> str | None:
     """Say how `new` clashes with a definition that its module can see, if it does."""
+    if new.shape:
+        return None
     for old in [] if new.is_extension else lookup.by_attribute(registry, owner, new.attribute):
         if old.name != new.name:
             return f'"{new.label}" must keep name="{old.name}" from "{old.label}"'
@@ -34,8 +37,8 @@ def clash_at_definition(
 
 def _clash_below(registry: Registry, new: Definition, modules: set[str]) -> str | None:
     """Say how the extension `new` clashes with what `modules` define for a subclass, if it does."""
-    for old in registry.named(new.name) if new.is_extension else ():
-        cls = registry.find_class(old.owner) if old.module in modules else None
+    for old in registry.named(new.name) if new.is_extension and not new.shape else ():
+        cls = registry.find_class(old.owner) if old.module in modules and not old.shape else None
         is_below = cls and lookup.passes_for(cls, new.owner)
         if cls and is_below and (why := lookup.clash(registry, cls, [old, new])):
             return why

@@ -10,7 +10,7 @@ from mypy.subtypes import is_subtype
 from mypy.typevars import fill_typevars_with_any
 
 from ..internals.checker import Checker
-from ..model import binding, elements, lookup, records
+from ..model import binding, elements, lookup, records, structure
 from ..model.records import Definition
 from ..model.registry import Registry
 from ..model.scope import imports_of
@@ -32,7 +32,17 @@ class Overrides(NamedTuple):
         if not (new.overrides and signatures):
             return None
         seen = self._depend_on(self._imported() | self._homes(new))
-        for old in lookup.definitions(self.registry, owner, new.name, seen):
+        instances = structure.type_of(owner)
+        shapes = structure.extensions(self.registry, self.chk, instances, new.name, seen)
+        structural = [old for old, shape in shapes.items() if shape.takes(instances)]
+        above = [*lookup.definitions(self.registry, owner, new.name, seen), *structural]
+        for old in shapes:
+            if old.fullname == new.overrides and all(one.fullname != old.fullname for one in above):
+                return (
+                    f'"{owner.name}" does not fit "{old.shape_label}", so "{new.label}" cannot '
+                    f'override "{old.label}"; replace overrides= with name="{new.name}"'
+                )
+        for old in above:
             is_due = self._are_related(new, old) and not self._comes_later(old, new)
             if is_due and not self._serves(owner, signatures, self._of(old)):
                 return (
@@ -41,7 +51,7 @@ class Overrides(NamedTuple):
                 )
         for low in self.registry.named(new.name):
             is_due = low.module in seen and self._are_related(low, new) and not self._saw(low, new)
-            cls = self.registry.find_class(low.owner) if is_due else None
+            cls = self.registry.find_class(low.owner) if is_due and not low.shape else None
             if cls is None:
                 continue
             instance = fill_typevars_with_any(cls)

@@ -5,14 +5,17 @@ from itertools import chain
 from mypy import nodes, types
 from mypy.plugin import FunctionContext, MethodContext
 from mypy.subtypes import is_subtype
-from mypy.typevars import fill_typevars_with_any
 
 from .. import codes, fullnames
 from ..internals.checker import Checker
-from ..model import binding, elements, syntax
+from ..model import binding, elements, structure, syntax
 from ..model.records import Definition
 from ..model.registry import Registry
+from ..model.scope import imports_of
+from ..model.structure import Shape
 from . import hidden
+from .extended import Unextendable, shape_in
+from .overlaps import Overlaps
 from .overrides import Overrides
 
 Context = FunctionContext | MethodContext
@@ -24,7 +27,7 @@ def check_group(registry: Registry, ctx: Context) -> types.Type:
     owner = chk.class_body()
     if owner and signature and (found := registry.method(owner, _name(signature))):
         context = signature.definition or ctx.context
-        _check(registry, chk, found, owner, signature, first=1, context=context)
+        _check(registry, chk, found, Shape((owner,)), signature, first=1, context=context)
     return ctx.default_return_type
 
 
@@ -41,18 +44,22 @@ def check_extension(registry: Registry, ctx: Context) -> types.Type:
 
 def _check_extension(registry: Registry, ctx: Context, call: nodes.CallExpr) -> None:
     chk = Checker(ctx.api)
-    owner, signature = syntax.named_class(call.args[0]), _decorated(ctx)
+    try:
+        owner, signature = shape_in(call), _decorated(ctx)
+    except Unextendable:  # That has been reported.
+        return
     function = _function_under(chk.tree, call, signature)
     found = function and registry.extensions.get(function.fullname)
-    if not (owner and function and found):
+    if not (function and found):
         return
     signatures = binding.signatures(chk, types.get_proper_type(ctx.arg_types[0][0]), function)
     if signature:
         _check(registry, chk, found, owner, signature, first=0, context=function)
     elif isinstance(function.type, types.CallableType):  # A decorator has made it an object.
         _check_name(registry, chk, found, owner, function.type.arg_types[0], function)
+    cls = None if owner.is_structural else owner.members[0]
     overrides = Overrides(registry, chk, function)
-    if problem := overrides.problem_of_definition(owner, found, signatures):
+    if cls and (problem := overrides.problem_of_definition(cls, found, signatures)):
         chk.fail(problem, function, code=codes.DEFINITION)
 
 
@@ -81,28 +88,29 @@ def _check(
     registry: Registry,
     chk: Checker,
     definition: Definition,
-    owner: nodes.TypeInfo,
+    owner: Shape,
     signature: types.CallableType,
     first: int,
     context: nodes.Context,
 ) -> None:
     """Check `signature`, whose parameter number `first` takes the collection."""
     context = context.func if isinstance(context, nodes.Decorator) else context
-    subject = f'Group method "{definition.name}" of "{owner.name}"'
+    subject = f'Group method "{definition.name}" of "{owner.label}"'
     if len(signature.arg_types) <= first:
         return
     parameter = signature.arg_types[first]
     if not any(
         _takes(chk, member, owner) for member in elements.members_of(binding.to_bounds(parameter))
     ):
-        wanted = f"Collection[{owner.name}]" if definition.is_extension else "Group[Self]"
+        wanted = f"Collection[{owner.label}]" if definition.is_extension else "Group[Self]"
         chk.fail(
-            f'{subject} must take a collection of "{owner.name}" first, '
+            f'{subject} must take a collection of "{owner.label}" first, '
             f'not {chk.format(parameter)}; annotate it as "{wanted}"',
             context,
             code=codes.DEFINITION,
         )
     _check_name(registry, chk, definition, owner, parameter, context)
+    _check_overlaps(registry, chk, definition, owner, context)
     if definition.is_property and any(
         kind.is_required() for kind in signature.arg_kinds[first + 1 :]
     ):
@@ -118,7 +126,7 @@ def _check_name(
     registry: Registry,
     chk: Checker,
     definition: Definition,
-    owner: nodes.TypeInfo,
+    owner: Shape,
     parameter: types.Type,
     context: nodes.Context,
 ) -> None:
@@ -128,16 +136,27 @@ def _check_name(
             f'as with name="{name}_all"' if definition.takes_options else f'such as "{name}_all"'
         )
         chk.fail(
-            f'Group method "{name}" of "{owner.name}" is hidden by "{container.name}.{name}", '
+            f'Group method "{name}" of "{owner.label}" is hidden by "{container.name}.{name}", '
             f"which would run in its place; give it another name, {example}",
             context,
             code=codes.DEFINITION,
         )
 
 
-def _takes(chk: Checker, parameter: types.ProperType, owner: nodes.TypeInfo) -> bool:
+def _check_overlaps(
+    registry: Registry, chk: Checker, definition: Definition, owner: Shape, context: nodes.Context
+) -> None:
+    if not registry.structural.get(definition.name):
+        return
+    overlaps = Overlaps(registry, chk, imports_of(registry, chk.tree).at_top_level.imported)
+    clashes = (overlaps.clash(structure.type_of(one), definition.name) for one in owner.members)
+    if why := next(filter(None, clashes), None):
+        chk.fail(why, context, code=codes.DEFINITION)
+
+
+def _takes(chk: Checker, parameter: types.ProperType, owner: Shape) -> bool:
     """Tell if some collection of `owner` fits `parameter`."""
-    instance = fill_typevars_with_any(owner)
+    instance = owner.type
     element = elements.element_of(chk, parameter)
     if element is not None:
         return is_subtype(instance, element)

@@ -9,13 +9,14 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
-from mypy import nodes
+from mypy import nodes, types
 
 from ..internals.build import Build
 from ..internals.symbols import parse
 from ..model import syntax
 from .decorators import Malformed, exposed_name
 from .extending import extending_sources
+from .outlines import Reader, may_fit
 
 
 class Written(NamedTuple):
@@ -27,15 +28,23 @@ class Written(NamedTuple):
     owner: str
     module: str
     overrides: str | None
+    extended: nodes.Expression
 
 
 class Index:
     def __init__(self, build: Build) -> None:
         self._build = build
+        self._reader = Reader(build)
 
     def forget(self) -> None:
         """Read the sources again when next asked."""
         vars(self).pop("by_name", None)
+        self._reader = Reader(self._build)
+
+    def fitted_by(self, written: Written, element: types.Type) -> str | None:
+        """Name what `written` extends, if it is structural and `element` may fit it."""
+        outlines = self._reader.outlines(written.module, written.extended)
+        return " | ".join(one.name for one in outlines) if may_fit(outlines, element) else None
 
     def named(self, name: str) -> list[Written]:
         return [one for one in self.by_name.get(name, ()) if not self._build.is_deleted(one.module)]
@@ -85,4 +94,5 @@ def _written_in(module: str, source: bytes) -> Iterator[Written]:
                 with suppress(Malformed):
                     name = exposed_name(call, "" if overridden else part.name)
                     above = last_name(overridden) if overridden else None
-                    yield Written(name, part.name, last_name(call.args[0]), module, above)
+                    extended = call.args[0]
+                    yield Written(name, part.name, last_name(extended), module, above, extended)

@@ -16,6 +16,8 @@ CLASSMETHOD_MARKS = fullnames.GROUP_METHOD, fullnames.GROUP_PROPERTY
 """The marks that make a classmethod themselves. They take no options."""
 MARKS = *CLASSMETHOD_MARKS, fullnames.GROUP
 """The decorators that mark a method as a group method."""
+NONE = "None"
+"""What stands for `None` among the full names of a union's members."""
 
 
 class Definition(NamedTuple):
@@ -27,13 +29,15 @@ class Definition(NamedTuple):
     """The name after `def`, which differs if the decorator has `name=`."""
     is_property: bool
     owner: str
-    """The full name of the class that has the group method."""
+    """The full name of the class that has the group method, or `object` if it has a `shape`."""
     module: str
     """The module that holds the definition."""
     decorator: str
     """The full name of its mark, or of `extend`."""
     overrides: str | None = None
     """The full name of the extension that this one overrides."""
+    shape: tuple[str, ...] = ()
+    """For a structural extension, the full names of its protocol, TypedDict or union's members."""
 
     @property
     def is_extension(self) -> bool:
@@ -51,6 +55,10 @@ class Definition(NamedTuple):
     @property
     def label(self) -> str:
         return self.fullname if self.is_extension else f"{short(self.owner)}.{self.attribute}"
+
+    @property
+    def shape_label(self) -> str:
+        return " | ".join(map(short, self.shape))
 
 
 def short(fullname: str) -> str:
@@ -86,7 +94,11 @@ def read(tree: nodes.MypyFile) -> Record | None:
     if not isinstance(literal, types.LiteralType):
         return None
     definitions, *rest = json.loads(str(literal.value))
-    return Record([Definition(*fields) for fields in definitions], *rest)
+    return Record([_definition(Definition(*fields)) for fields in definitions], *rest)
+
+
+def _definition(loaded: Definition) -> Definition:
+    return loaded._replace(shape=tuple(loaded.shape))  # JSON has made it a list.
 
 
 def write(tree: nodes.MypyFile, record: Record, text: types.Instance) -> None:

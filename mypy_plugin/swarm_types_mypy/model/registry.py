@@ -34,6 +34,8 @@ class Registry:
         self.memo: dict[nodes.MypyFile, object] = {}
         """What was derived from a module and the records. Any new analysis empties it."""
         self.extensions: dict[str, Definition] = {}
+        self.structural: dict[str, list[Definition]] = {}
+        """By name, the extensions that belong to no class."""
         # Nothing is removed from these three sets: a stale entry only costs a lookup that fails.
         self.attributes: set[str] = set()
         self.overloaded: set[str] = set()
@@ -83,7 +85,7 @@ class Registry:
         module = tree.fullname
         before = self.record(module)
         for old in before.definitions:
-            self._own[old.owner][old.name].remove(old)
+            self._table_for(old)[old.name].remove(old)
             self._named[old.name].pop(old, None)
             self._extensions_named[old.name].discard(old)
             (self.extensions if old.is_extension else self._methods).pop(old.fullname, None)
@@ -98,10 +100,13 @@ class Registry:
         for name in names:
             planting.plant(root, name, carrier)
 
+    def _table_for(self, definition: Definition) -> dict[str, list[Definition]]:
+        return self.structural if definition.shape else self._own.setdefault(definition.owner, {})
+
     def _index(self, module: str, record: Record) -> None:
         self._records[module] = record
         for new in record.definitions:
-            found = self._own.setdefault(new.owner, {}).setdefault(new.name, [])
+            found = self._table_for(new).setdefault(new.name, [])
             found.append(new)
             # The result of a lookup must not depend on the order in which modules are loaded.
             found.sort(key=lambda definition: definition.fullname)
@@ -142,4 +147,7 @@ def _changed_names(old: Record, new: Record) -> set[str]:
 
 
 def _in_order(definitions: Iterable[Definition]) -> list[Definition]:
-    return sorted(definitions, key=lambda definition: (definition.fullname, definition.owner))
+    return sorted(
+        definitions,
+        key=lambda definition: (definition.fullname, definition.owner, definition.shape),
+    )

@@ -11,7 +11,7 @@ from mypy.typevars import fill_typevars_with_any
 from .. import codes, fullnames
 from ..definitions.written import Index
 from ..internals.checker import Checker
-from ..model import binding, elements, lookup, managers, records, statements
+from ..model import binding, elements, lookup, managers, records, statements, structure
 from ..model.records import Definition
 from ..model.registry import Registry
 from ..model.scope import Scope
@@ -88,6 +88,8 @@ class Resolver:
             element = types.UnionType.make_union(others) if len(others) > 1 else element
         classes = elements.element_classes(self._chk, element)
         found = self._definitions(classes[0], name) if len(classes) == 1 else []
+        if not any(self._definitions(cls, name) for cls in classes):
+            found = self._structural(element, name)[:1]  # `Rivals` reports a second one.
         if not found:
             return self._error(
                 f'Group method "{name}" needs one element class, and '
@@ -102,7 +104,7 @@ class Resolver:
             self_type = classes[0]
         call = self._bind(found, receiver, self_type, classes[0].type)
         call.is_plain, call.receiver = is_plain, instance
-        call.error = call.error or self._unservable(call, found, instance)
+        call.error = call.error or self._unservable(call, found, element, instance)
         return call
 
     def _through_manager(self, name: str, manager: types.Type) -> GroupCall | None:
@@ -122,7 +124,10 @@ class Resolver:
         """Return the element type of `receiver`, if it has a group method `name`."""
         element = elements.element_of(self._chk, receiver)
         classes = elements.element_classes(self._chk, element) if element else []
-        return element if any(self._definitions(cls, name) for cls in classes) else None
+        if not (element and classes):
+            return None
+        is_nominal = any(self._definitions(cls, name) for cls in classes)
+        return element if is_nominal or self._structural(element, name) else None
 
     def _plain_elements(self, name: str, whole: types.Type) -> list[types.Type]:
         whole = types.get_proper_type(whole)
@@ -144,6 +149,10 @@ class Resolver:
 
     def _definitions(self, cls: types.Instance, name: str) -> list[Definition]:
         return lookup.definitions(self._registry, cls.type, name, self._imported)
+
+    def _structural(self, element: types.Type, name: str) -> list[Definition]:
+        shapes = structure.extensions(self._registry, self._chk, element, name, self._imported)
+        return [one for one, shape in shapes.items() if shape.takes(element)]
 
     def _bind(
         self,
@@ -188,7 +197,11 @@ class Resolver:
         return f"{subject(call)} needs a {needs}, not {got}", codes.CONTAINER
 
     def _unservable(
-        self, call: GroupCall, found: list[Definition], receiver: types.Instance
+        self,
+        call: GroupCall,
+        found: list[Definition],
+        element: types.Type,
+        receiver: types.Instance,
     ) -> tuple[str, ErrorCode] | None:
         """Say why a well-typed call might not run the method that it resolves to."""
         definition, cls = call.definition, call.cls
@@ -206,8 +219,8 @@ class Resolver:
                 f"call {direct}(items), or give it another {name}",
                 codes.CONTAINER,
             )
-        rivals = Rivals(self._registry, self._chk, self._scope, cls, found)
-        if why := rivals.clash_below() or rivals.doubt(self._index):
+        rivals = Rivals(self._registry, self._chk, self._scope, cls, element, found)
+        if why := rivals.clash_below() or rivals.overlap(receiver) or rivals.doubt(self._index):
             return why, codes.DEFINITION
         is_abstract = not definition.is_extension and definition.attribute in abstract_names(cls)
         if (
@@ -264,8 +277,14 @@ def _fitting(overloads: list[types.CallableType], receiver: types.Type) -> list[
 
 
 def subject(call: GroupCall) -> str:
+    assert call.definition
+    return f'Group method "{call.definition.name}" of "{element_name(call)}"'
+
+
+def element_name(call: GroupCall) -> str:
+    """Return the element class, or what a structural extension is for."""
     assert call.definition and call.cls
-    return f'Group method "{call.definition.name}" of "{call.cls.name}"'
+    return call.definition.shape_label or call.cls.name
 
 
 def one_element(name: str, element: nodes.TypeInfo) -> str:

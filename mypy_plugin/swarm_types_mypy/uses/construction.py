@@ -10,11 +10,13 @@ from mypy.typevars import fill_typevars_with_any
 
 from .. import codes, fullnames
 from ..definitions import swarm_classes
+from ..definitions.overlaps import Overlaps
 from ..definitions.overrides import Overrides
 from ..internals.checker import Checker
 from ..model import binding, elements, lookup, syntax
 from ..model.quotes import Quotes
 from ..model.registry import Registry
+from ..model.scope import imports_of
 from . import calls, factories
 
 Context = FunctionContext | MethodContext
@@ -273,6 +275,11 @@ class _Construction:
                     )
             if problem := Overrides(self._registry, self._chk, self._call).problem_of_element(cls):
                 raise _Unservable(problem, codes.DEFINITION)
+        if classes and self._registry.structural:
+            # The swarm may be upcast and passed to code that sees only one of two definitions.
+            imported = imports_of(self._registry, self._chk.tree).at_top_level.imported
+            if clash := Overlaps(self._registry, self._chk, imported).clash_of_any_name(element):
+                raise _Unservable(clash, codes.DEFINITION)
 
     def _format(self, typ: types.Type) -> str:
         return self._chk.format(typ)
@@ -293,10 +300,13 @@ def _why_no_class(member: types.ProperType) -> str | None:
     if isinstance(member, types.NoneType | types.TypeType):
         return None
     instance = elements.instance_of(member)
-    if instance is None or isinstance(member, types.LiteralType | types.TypedDictType):
+    if instance is None or isinstance(member, types.LiteralType):
         return "is not a class; name the class of the elements"
     if instance.type.is_newtype:
         return f'is a NewType, which is not a class; name "{instance.type.mro[1].name}"'
-    if elements.is_virtual(instance.type):
-        return "has subtypes that are not its subclasses; name a class that the elements inherit"
+    if elements.is_virtual(instance.type) and not instance.type.is_protocol:
+        return (
+            "has subtypes that are not its subclasses; "
+            "name a class that the elements inherit, or a Protocol"
+        )
     return None

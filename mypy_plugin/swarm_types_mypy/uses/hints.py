@@ -1,5 +1,7 @@
 """Adds a note to mypy's error for a missing attribute, if an import would bring an extension."""
 
+from itertools import chain
+
 from mypy import errorcodes, nodes, types
 
 from ..definitions.written import Index
@@ -23,17 +25,21 @@ def explain_miss(
         return
     element = elements.element_of(chk, receiver)
     classes = elements.element_classes(chk, element) if element else []
-    cls = classes[0].type if classes else None
-    for base in [*(base.name for base in cls.mro), *elements.promotions(cls)] if cls else ():
-        for written in candidates:
-            if written.owner == base:
-                # The note has the code of mypy's error, so one `type: ignore` covers both.
-                is_item = chk.is_looking_up_on_union()
-                chk.note(
-                    f'Group method "{name}" of "{base}" is an extension from another module; '
-                    f'add "import {written.module}" at the top, outside TYPE_CHECKING and not '
-                    'lazy, with "# noqa: F401" so that no linter removes it',
-                    node,
-                    code=errorcodes.UNION_ATTR if is_item else errorcodes.ATTR_DEFINED,
-                )
-                return
+    if not (element and classes):
+        return
+    cls = classes[0].type
+    bases = [*(base.name for base in cls.mro), *elements.promotions(cls)]
+    nominal = ((base, one) for base in bases for one in candidates if one.owner == base)
+    structural = ((index.fitted_by(one, element), one) for one in candidates)
+    for extended, written in chain(nominal, structural):
+        if extended:
+            # The note has the code of mypy's error, so one `type: ignore` covers both.
+            is_item = chk.is_looking_up_on_union()
+            chk.note(
+                f'Group method "{name}" of "{extended}" is an extension from another module; '
+                f'add "import {written.module}" at the top, outside TYPE_CHECKING and not '
+                'lazy, with "# noqa: F401" so that no linter removes it',
+                node,
+                code=errorcodes.UNION_ATTR if is_item else errorcodes.ATTR_DEFINED,
+            )
+            return

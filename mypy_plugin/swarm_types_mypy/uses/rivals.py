@@ -6,12 +6,14 @@ swarm's element type may be any subclass of the declared one, it must be right f
 
 from collections import defaultdict
 
-from mypy import nodes
+from mypy import nodes, types
+from mypy.subtypes import is_subtype
 from mypy.typevars import fill_typevars_with_any
 
+from ..definitions.overlaps import Overlaps
 from ..definitions.written import Index, Written
 from ..internals.checker import Checker
-from ..model import lookup, records
+from ..model import binding, elements, lookup, records, structure
 from ..model.records import Definition
 from ..model.registry import Registry
 from ..model.scope import Scope
@@ -26,12 +28,15 @@ class Rivals:
         chk: Checker,
         scope: Scope,
         cls: nodes.TypeInfo,
+        element: types.Type,
         found: list[Definition],
     ) -> None:
+        """`element` is the declared element type, of which `cls` is the class."""
         self._registry = registry
         self._chk = chk
         self._scope = scope
         self._cls = cls
+        self._element = element
         self._found = found
         self._resolved = found[0]
         self._is_held = any(one.is_extension and one.module in scope.held for one in found)
@@ -41,7 +46,7 @@ class Rivals:
         registry, chk, imported = self._registry, self._chk, self._scope.imported
         name = self._resolved.name
         extensions = [one for one in registry.extensions_named(name) if one.module in imported]
-        if not extensions:
+        if not extensions or self._resolved.shape:
             return None
         owners = filter(None, (registry.find_class(one.owner) for one in extensions))
         registry.build.depend_on_members(chk, imported)
@@ -57,6 +62,32 @@ class Rivals:
             if has_extension and (why := lookup.clash(registry, below, counted)):
                 return f'The element type of this receiver may be "{below.name}". {why}'
         return None
+
+    def overlap(self, receiver: types.Instance) -> str | None:
+        """Say for which element type a structural extension makes the call uncertain."""
+        registry, chk, imported = self._registry, self._chk, self._scope.imported
+        if not any(
+            one.module in imported for one in registry.structural.get(self._resolved.name, ())
+        ):
+            return None
+        overlaps = Overlaps(registry, chk, imported)
+        for element in dict.fromkeys([self._element, *structure.cases(self._element)]):
+            if why := overlaps.doubt(element, self._resolved):
+                return why
+        registry.build.depend_on_members(chk, imported)
+        for cls in _classes_in_sight(chk, imported):
+            below = structure.type_of(cls)
+            why = overlaps.doubt(below, self._resolved)
+            if why and self._may_hold(receiver, below):
+                return f'The element type of this receiver may be "{cls.name}". {why}'
+        return None
+
+    def _may_hold(self, receiver: types.Instance, below: types.Type) -> bool:
+        """Tell if a collection of `below` can be upcast to `receiver`."""
+        declared = elements.element_of(self._chk, receiver)
+        arguments = [below if one == declared else one for one in receiver.args]
+        narrower = receiver.copy_modified(args=arguments)
+        return narrower != receiver and is_subtype(narrower, binding.to_bounds(receiver))
 
     def _wins_over(self, method: Definition, below: nodes.TypeInfo) -> bool:
         """Tell if the resolved extension runs in place of `method`, on the subclass `below`.
@@ -82,7 +113,11 @@ class Rivals:
         if all(one.module in self._scope.held for one in unsure) and not self._chk.options.mypyc:
             return None
         names = self._possible_owners()
-        written = [one for one in written if one.owner in names]
+        # Any class may fit a structural extension, and a swarm may have been upcast from it.
+        if self._is_held or not self._resolved.shape:
+            written = [
+                one for one in written if one.owner in names or index.fitted_by(one, self._element)
+            ]
         rival = self._rival_in_reach(written) or self._twin_in_reach(written)
         if rival is None:
             return None

@@ -4,6 +4,7 @@ from mypy import nodes
 
 from ..internals.checker import Checker
 from ..internals.symbols import expressions_in
+from ..model.records import Definition
 from .calls import GroupCall, subject
 
 
@@ -12,18 +13,26 @@ def why_too_early(chk: Checker, call: GroupCall, node: nodes.MemberExpr) -> str 
     if not (cls and definition and home in (cls.module_name, definition.module)):
         return None
     around = _scopes_that_run_it(chk, node)
-    if cls in around:
+    if cls in around and not definition.shape:
         return (
             f'{subject(call)} is called while "{cls.name}" is being defined; '
             "move the call below the class, or into a method"
         )
-    needed: list[nodes.SymbolNode | None] = [cls] if cls.module_name == home else []
-    if definition.is_extension and definition.module == home:
-        needed.append(chk.tree.names[definition.attribute].node)
-    for later in filter(None, needed if chk.tree in around else []):
+    for later in _needed(chk, cls, definition) if chk.tree in around else []:
         if later.line > node.line:
             return f'{subject(call)} is called before "{later.name}" is defined; move the call down'
     return None
+
+
+def _needed(chk: Checker, cls: nodes.TypeInfo, definition: Definition) -> list[nodes.SymbolNode]:
+    """Return what this module must define before the call. A structural one needs no class."""
+    home = chk.tree.fullname
+    needed: list[nodes.SymbolNode | None] = []
+    if cls.module_name == home and not definition.shape:
+        needed.append(cls)
+    if definition.is_extension and definition.module == home:
+        needed.append(chk.tree.names[definition.attribute].node)
+    return list(filter(None, needed))
 
 
 def _scopes_that_run_it(chk: Checker, node: nodes.MemberExpr) -> list[nodes.Node]:

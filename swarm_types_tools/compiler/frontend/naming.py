@@ -1,4 +1,4 @@
-"""The name by which compiled code finds the element class of a call."""
+"""The name by which compiled code finds the element class of a call, or a structural extension."""
 
 from pathlib import Path
 
@@ -17,6 +17,10 @@ from .exports import Global, Read, lasting
 def site_for(chk: Checker, call: GroupCall, end: Place, read: Read) -> Site:
     definition = call.definition
     assert definition and call.cls
+    if definition.shape:
+        module = "" if definition.module == chk.tree.fullname else definition.module
+        site = Site(end, definition.name, "", module, definition.attribute, is_structural=True)
+        return site._replace(element=definition.shape_label, method=definition.label)
     cls = call.cls
     while _is_made_up(chk, cls) and cls.fullname != definition.owner:
         bases = [base.type for base in cls.bases]

@@ -34,6 +34,10 @@ class Overrides:
 
     def _answer(self, element: str, name: str, label: str) -> tuple[str, tuple[str, ...]]:
         resolved = next((one for one in self._registry.named(name) if one.label == label), None)
+        if resolved and resolved.shape:
+            named = self._registry.extensions_named(name)
+            family = [one for one in named if lookup.family(self._registry, one) == label]
+            return label, tuple(sorted({one.label for one in family} - {label}))
         if resolved is None or element not in self._classes:  # It is a class in skipped code.
             return label, ()
         method = _as_written(self._classes[element], resolved)

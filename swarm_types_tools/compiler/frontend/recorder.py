@@ -78,6 +78,10 @@ class _Seen(NamedTuple):
     site: Site
     is_trial: bool
 
+    @property
+    def label(self) -> str:
+        return self.site.element if self.site.is_structural else self.cls.name
+
 
 class _Recorder(Listener):
     def __init__(self, plugin: RecordingPlugin, task: Task) -> None:
@@ -151,13 +155,14 @@ def _reconcile(chk: Checker, old: _Seen, new: _Seen) -> _Seen:
             return new if old.is_trial else old
         # mypy checks a loop or a `finally` once for each of several paths into it. The widest
         # element type is right for all of them.
-        for wide, narrow in (old, new), (new, old):
+        is_nominal = not (old.site.is_structural or new.site.is_structural)
+        for wide, narrow in [(old, new), (new, old)] if is_nominal else ():
             if wide.cls in narrow.cls.mro[1:] or (
                 wide.cls is narrow.cls and not wide.site.defined_at
             ):
                 return wide
     problem = (
-        f'it has two element types here, "{old.cls.name}" and "{new.cls.name}"; declare the '
+        f'it has two element types here, "{old.label}" and "{new.label}"; declare the '
         'receiver with one, or make it a "Swarm", which knows its own'
     )
     return new._replace(site=new.site._replace(problem=problem))

@@ -65,6 +65,8 @@ class Site(NamedTuple):
     """As in `UntypedSite`. They serve if the element's class cannot be found at run time."""
     problem: str = ""
     """Why the site cannot be compiled."""
+    is_structural: bool = False
+    """Whether `module.qualname` is a structural extension, and `element` what that is for."""
 
     def error(self, path: str, problem: str) -> str:
         """Return a line of output, as mypy would write it."""

@@ -102,7 +102,9 @@ def _making(site: AnySite, literal: Callable[[str], str] = ascii) -> str:
     elif not site.defined_at:
         arguments += [site.module, site.qualname]
         arguments += site.labels if len(site.labels) > 1 else ()
-    return f"{type(site).__name__}({', '.join(map(literal, arguments))})"
+    is_structural = isinstance(site, Site) and site.is_structural
+    kind = "StructuralSite" if is_structural else type(site).__name__
+    return f"{kind}({', '.join(map(literal, arguments))})"
 
 
 def _inline_making(site: AnySite, literal: Callable[[str], str]) -> str:
