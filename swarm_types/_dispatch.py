@@ -116,8 +116,11 @@ def add_extension(extended: Shape, name: str) -> None:
     """Note a new extension, and list it in the classes of swarms that it serves."""
     add_name(name)
     for cls in list(_with_element):
-        if extended.fit(cls.__swarm_element__) is Fit.DECLARED:
-            setattr(cls.__bases__[-1], name, _Name(name))
+        element, last_base = cls.__swarm_element__, cls.__bases__[-1]
+        if extended.fit(element) is Fit.DECLARED:
+            setattr(last_base, name, _Name(name))
+        elif name in vars(last_base) and name not in _lookup.definitions(element):
+            delattr(last_base, name)  # The new extension has replaced a wider one, on a reload.
 
 
 class _Name:

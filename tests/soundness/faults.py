@@ -125,8 +125,8 @@ HALF_TYPED_FAULTS = {
     ),
     "consumes an iterator of unknown type": (
         "_deciding",
-        'if hasattr(type(items), "__next__"):',
-        'if hasattr(type(items), "__next__") and [next(items, None)]:',
+        'if hasattr(type(items), "__next__") or',
+        'if hasattr(type(items), "__next__") and [next(items, None)] or',
     ),
     "fails on a class that cannot be imported": (
         "_modules",
@@ -175,7 +175,7 @@ HALF_TYPED_FAULTS = {
     ),
     "lets the elements of a swarm decide": (
         "_untyped",
-        "(*_NEVER_RECEIVERS, Swarm)",
+        "(*_NEVER_RECEIVERS, LazySwarm)",
         "_NEVER_RECEIVERS",
     ),
 }
@@ -225,7 +225,7 @@ PLUGIN_FAULTS = {
         {"mypy"},
     ),
     "accepts a call in the element's own class body": (
-        ("uses.timing", "if cls in around:", "if False:"),
+        ("uses.timing", "if cls in around and", "if False and"),
         {"mypy", "promise"},
     ),
 }

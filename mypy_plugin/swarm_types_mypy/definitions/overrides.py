@@ -40,7 +40,7 @@ class Overrides(NamedTuple):
             if old.fullname == new.overrides and all(one.fullname != old.fullname for one in above):
                 return (
                     f'"{owner.name}" does not fit "{old.shape_label}", so "{new.label}" cannot '
-                    f'override "{old.label}"; replace overrides= with name="{new.name}"'
+                    f'override "{old.label}"; replace overrides= with a name of its own'
                 )
         for old in above:
             is_due = self._are_related(new, old) and not self._comes_later(old, new)
@@ -125,7 +125,9 @@ class Overrides(NamedTuple):
 
     def _are_related(self, one: Definition, other: Definition) -> bool:
         families = {lookup.family(self.registry, side) for side in (one, other)}
-        return one.is_extension and one.owner != other.owner and len(families) == 1
+        # One function may stand under several `@extend`.
+        are_two = one.owner != other.owner and one.fullname != other.fullname
+        return one.is_extension and are_two and len(families) == 1
 
     def _of(self, extension: Definition) -> Signatures:
         function = binding.function_type(self.chk, extension, self.context)

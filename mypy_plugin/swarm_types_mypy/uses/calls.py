@@ -74,7 +74,7 @@ class Resolver:
             return self._through_manager(name, receiver)
         element = self._element_with(name, receiver)
         if element is None:
-            is_element = self._definitions(instance, name)
+            is_element = self._definitions(instance, name) or self._structural(instance, name)
             return (
                 self._error(one_element(name, instance.type), codes.INSTANCE)
                 if is_element

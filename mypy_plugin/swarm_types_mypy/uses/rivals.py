@@ -66,9 +66,9 @@ class Rivals:
     def overlap(self, receiver: types.Instance) -> str | None:
         """Say for which element type a structural extension makes the call uncertain."""
         registry, chk, imported = self._registry, self._chk, self._scope.imported
-        if not any(
-            one.module in imported for one in registry.structural.get(self._resolved.name, ())
-        ):
+        name = self._resolved.name
+        structural = [one for one in registry.structural.get(name, ()) if one.module in imported]
+        if not structural:
             return None
         overlaps = Overlaps(registry, chk, imported)
         for element in dict.fromkeys([self._element, *structure.cases(self._element)]):
@@ -76,9 +76,11 @@ class Rivals:
                 return why
         registry.build.depend_on_members(chk, imported)
         for cls in _classes_in_sight(chk, imported):
+            if len(structural) == 1 and not lookup.definitions(registry, cls, name, imported):
+                continue
             below = structure.type_of(cls)
-            why = overlaps.doubt(below, self._resolved)
-            if why and self._may_hold(receiver, below):
+            registry.build.depend_on_members(chk, {base.fullname for base in cls.mro})
+            if self._may_hold(receiver, below) and (why := overlaps.doubt(below, self._resolved)):
                 return f'The element type of this receiver may be "{cls.name}". {why}'
         return None
 

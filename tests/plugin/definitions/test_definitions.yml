@@ -60,7 +60,7 @@
     class Swimmer(Protocol):
         @group
         @classmethod
-        def race(cls, swimmers: Group[Self]) -> None: ...  # E: Group method "race" cannot stand in a Protocol, as the values of a Protocol need not inherit it; move it to a base class  [swarm-definition]
+        def race(cls, swimmers: Group[Self]) -> None: ...  # E: Group method "race" cannot stand in a Protocol, as the values of a Protocol need not inherit it; make it a function under @extend(Swimmer)  [swarm-definition]
 
     assert logged(NAME) == "total"
 
@@ -208,8 +208,8 @@
     class Sole(Fish): ...
     class Shark: ...
 
-    @extend(Sized)
-    def longest(items: list[Sized]) -> None: ...  # E: Cannot extend "Sized", as its subtypes need not be its subclasses; extend each concrete class  [swarm-definition]
+    @extend(Sequence)
+    def longest(items: list[Sized]) -> None: ...  # E: Cannot extend "Sequence", as its subtypes need not be its subclasses; extend a union of concrete classes, or a Protocol with the members that you use  [swarm-definition]
     @extend(Fish)
     def of_sharks(sharks: list[Shark]) -> None: ...  # E: Group method "of_sharks" of "Fish" must take a collection of "Fish" first, not "list[Shark]"; annotate it as "Collection[Fish]"  [swarm-definition]
     @extend(Fish)
@@ -233,7 +233,7 @@
     def fewer_containers(school: Sequence[Sole], start: int = 0) -> int:  # E: Signature of "main.fewer_containers" incompatible with "main.total", which it overrides  [swarm-definition]
         return start
     @extend(Shark, overrides=total)
-    def no_heir(sharks: Collection[Shark], start: int = 0) -> int:  # E: overrides= takes a function that extends a base class of "Shark", as in overrides=total  [swarm-definition]
+    def no_heir(sharks: Collection[Shark], start: int = 0) -> int:  # E: overrides= takes a function that extends a base class of "Shark", or what that fits, as in overrides=total  [swarm-definition]
         return start
     @extend(Sole, overrides=total, name="sum")
     def renamed(school: Collection[Sole], start: int = 0) -> int:  # E: "main.renamed" must keep name="total" from "main.total"  [swarm-definition]

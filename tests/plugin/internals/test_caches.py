@@ -230,6 +230,56 @@ ENDING_EDITS = [
 ]
 
 
+def goods(body="cents: int", base="object"):
+    return {"pkg/goods.py": f"from pkg.money import Money\nclass Good({base}):\n    {body}\n"}
+
+
+def money(base="int"):
+    return {"pkg/money.py": f"class Money({base}): ...\n"}
+
+
+def priced(member="cents: int", row="Priced"):
+    text = f"""
+        from typing import Protocol, TypeAlias
+        class Priced(Protocol):
+            @property
+            def {member.replace(":", "(self) ->")}: ...
+        Row: TypeAlias = {row}
+    """
+    return {"pkg/priced.py": text}
+
+
+STRUCTURAL = {
+    "pkg/fees.py": "from pkg.goods import Good\nclass Fee(Good): ...\n",
+    "pkg/taxes.py": """
+        from collections.abc import Iterable
+        from pkg.priced import Row
+        from swarm_types import extend
+        @extend(Row)
+        def tax(items: Iterable[object]) -> bytes:
+            return b""
+    """,
+    "pkg/app.py": """
+        from pkg import taxes
+        from pkg.fees import Fee
+        from swarm_types import Swarm
+        def ask(fees: Swarm[Fee]) -> None:
+            reveal_type(fees.tax())
+    """,
+}
+FITS, UNFIT = 'app.py:5: note: Revealed type is "b', 'app.py:5: error: "Swarm[Fee]" has no'
+STRUCTURAL_EDITS = [
+    ("start", MAKER | STRUCTURAL | money() | goods("pass") | priced(), UNFIT),
+    ("give a base the member", goods("cents: Money"), FITS),
+    ("change the base of the member's type", money("str"), UNFIT),
+    ("change the protocol's member", priced("cents: str"), FITS),
+    ("rename the protocol's member", priced("price: str"), UNFIT),
+    ("extend a union", priced("price: str", "Priced | int"), UNFIT),
+    ("inherit a member of the union", goods("pass", "int"), FITS),
+    ("drop that member", priced("price: str", "Priced | None"), UNFIT),
+]
+
+
 def by_file(lines, how="cold"):
     """Return the lines to compare with the output of `how`. Files come in any order."""
     # With or without a plugin, the daemon looks for these only in the edited files.
@@ -270,6 +320,7 @@ def cold(project, tmp_path):
         pytest.param(OVERRIDE_EDITS, id="overrides"),
         pytest.param(RIVAL_EDITS, id="rivals", marks=pytest.mark.slow),
         pytest.param(DISTANT_EDITS, id="distant", marks=pytest.mark.slow),
+        pytest.param(STRUCTURAL_EDITS, id="structural", marks=pytest.mark.slow),
         pytest.param(ENDING_EDITS, id="ending", marks=pytest.mark.slow),
     ],
 )

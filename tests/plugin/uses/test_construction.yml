@@ -34,8 +34,8 @@
     Later()  # E: The element type is a string at run time; remove the quotes  [swarm-element]
     SwarmList[Any]()  # E: The element type "Any" is not a class; name the class of the elements  [swarm-element]
     SwarmList[Kipper]()  # E: The element type "Kipper" is a NewType, which is not a class; name "Fish"  [swarm-element]
-    SwarmList[Swimmer]()  # E: The element type "Swimmer" has subtypes that are not its subclasses; name a class that the elements inherit  [swarm-element]
-    SwarmList[Sequence[int]]()  # E: The element type "Sequence[int]" has subtypes that are not its subclasses; name a class that the elements inherit  [swarm-element]
+    SwarmList[Swimmer]()
+    SwarmList[Sequence[int]]()  # E: The element type "Sequence[int]" has subtypes that are not its subclasses; name a class that the elements inherit, or a Protocol  [swarm-element]
     SwarmList[Callable[[], int]]()  # E: The element type "Callable[[], int]" is not a class; name the class of the elements  [swarm-element]
     SwarmList[Cod | Herring]()  # E: The element type "Cod | Herring" is ambiguous, as its members share "Fish" and "Tagged"; name one of these  [swarm-element]
 
@@ -241,7 +241,7 @@
     SwarmList[Annotated["Fish", 1]]()  # E: The element type is a string at run time; remove the quotes  [swarm-element]
     SwarmList[Optional["Fish"]]()  # E: The element type is a string at run time; remove the quotes  [swarm-element]
     SwarmList[Annotated[Fish, "note"]]()
-    SwarmList[TextIOBase]()  # E: The element type "TextIOBase" has subtypes that are not its subclasses; name a class that the elements inherit  [swarm-element]
+    SwarmList[TextIOBase]()  # E: The element type "TextIOBase" has subtypes that are not its subclasses; name a class that the elements inherit, or a Protocol  [swarm-element]
 
     class FishNet(Net[Fish]): ...
     assert (list(FishNet([])), len(FishNet([]))) == ([], 0)
