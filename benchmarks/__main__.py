@@ -5,13 +5,25 @@ import platform
 
 from mypy.version import __version__ as mypy_version
 
-from . import calls, chains, checking, extensions, footprint, migrating, rivals, starting, untyped
+from . import (
+    calls,
+    chains,
+    checking,
+    extensions,
+    footprint,
+    migrating,
+    rivals,
+    scopes,
+    starting,
+    untyped,
+)
 
 SECTIONS = {
     "calls": calls,
     "untyped": untyped,
     "chains": chains,
     "extensions": extensions,
+    "scopes": scopes,
     "rivals": rivals,
     "footprint": footprint,
     "checking": checking,
