@@ -250,3 +250,34 @@ def test_a_plugin_that_is_not_installed_is_named(hauling):
 )
 def test_the_record_of_lacking_packages_moves_no_line(source, expected):
     assert with_first_statement(source, "f()") == expected
+
+
+@pytest.mark.slow
+def test_scopes_run_in_a_wheel_that_was_built_without_sqlalchemy(fishery, project, environment):
+    fishery()
+    code = """
+        from typing import Self
+        import sqlalchemy
+        from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+        from swarm_types import groupmethod
+        from swarm_types.sqlalchemy import SwarmSelect, select
+
+        class Base(DeclarativeBase): ...
+
+        class Cod(Base):
+            __tablename__ = "cod"
+            age: Mapped[int] = mapped_column(primary_key=True)
+
+            @groupmethod
+            def fresh(cls, cods: SwarmSelect[Self]) -> SwarmSelect[Self]:
+                return cods.where(cls.age.is_(None))
+
+        print(select(Cod).limit(1).fresh().whereclause, sqlalchemy.select(Cod).fresh().whereclause)
+    """
+    project.write({"src/fishery/scopes.py": code})
+    bare = environment(borrows=lambda name: not name.lower().startswith("sqlalchemy"))
+    done = project.run(bare.python, "-c", BUILD)
+    assert done.returncode == 0, done.stderr
+    wheel = next(project.root.glob("dist/*"))
+    done = project.python("-m", "fishery.scopes", env=project.env | {"PYTHONPATH": str(wheel)})
+    assert (done.stdout, done.stderr) == ("cod.age IS NULL cod.age IS NULL\n", "")
