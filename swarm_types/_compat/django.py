@@ -16,3 +16,6 @@ RELATED_MANAGER_NAMES = frozenset(
 
 Django makes their classes inside functions, one for each relation, so there is no class to ask.
 """
+
+QUERY_SET_ATTRIBUTES = "queryset_class", "_queryset_class"
+"""Where a manager names the class of its query sets: for django-polymorphic, and for Django."""

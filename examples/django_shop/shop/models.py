@@ -1,6 +1,6 @@
 """Orders, with no class for their query set or their manager."""
 
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import Sum
@@ -23,6 +23,10 @@ class Order(models.Model):
     @groupmethod
     def paid(cls, orders: SwarmQuerySet[Self]) -> SwarmQuerySet[Self]:
         return orders.filter(is_paid=True)
+
+    @groupmethod
+    def with_total(cls, orders: SwarmQuerySet[Self, Any]) -> SwarmQuerySet[Self, Any]:
+        return orders.annotate(total=Sum("cents"))
 
     @group(name="cents", property=True)
     @classmethod

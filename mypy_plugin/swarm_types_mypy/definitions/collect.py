@@ -11,7 +11,7 @@ from ..model.quotes import Quotes
 from ..model.records import Definition, Record
 from ..model.registry import Registry
 from ..model.scope import imports_of
-from . import decorators, families, slices, swarm_classes
+from . import decorators, families, manager_classes, query_set_classes, slices, swarm_classes
 
 
 class Collector:
@@ -41,18 +41,20 @@ class Collector:
             if isinstance(statement, nodes.Decorator | nodes.OverloadedFuncDef):
                 self._function(statement, scope, report)
             elif isinstance(statement, nodes.ClassDef) and statement.info:
-                self._class(statement)
+                self._class(statement, report)
             elif isinstance(statement, nodes.AssignmentStmt) and statement.is_alias_def:
                 swarm_classes.note_alias(statement, scope, self._record, self._quotes)
             elif isinstance(statement, nodes.AssignmentStmt):
                 managers.note_mark(statement, scope.fullname, self._record)
             else:
                 imports.correct(self._tree, statement, scope, self._registry.build.options)
+        manager_classes.correct_managers(self._registry, self._tree)
         self._collect_extensions(report, is_last=False)
         self._store()
 
     def complete(self, report: Report) -> None:
         """Record what depends on the records of the other modules in the import cycle."""
+        manager_classes.correct_models(self._registry, self._tree)
         classes = [node.info for node in self._classes]
         # The methods of `Chainable` count only once some class inherits them.
         for cls in [] if fullnames.is_ours(self._tree.fullname) else classes:
@@ -113,11 +115,11 @@ class Collector:
                 report(problem, node, codes.DEFINITION)
         registry.build.link(set(needs), [self._tree.fullname])
 
-    def _class(self, node: nodes.ClassDef) -> None:
+    def _class(self, node: nodes.ClassDef, report: Report) -> None:
         self._classes.append(node)
         swarm_classes.note_class(node, self._record, self._quotes)
         slices.correct_types(node.info)
-        managers.excuse_as_manager(node)
+        query_set_classes.correct_types(node, report)
         if any(base.fullname == fullnames.CHAINABLE for base in node.info.mro[1:]):
             self._record.chainables.append(node.info.fullname)
         # mypy drops the bodies of the functions that it will not check.

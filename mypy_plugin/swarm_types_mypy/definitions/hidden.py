@@ -100,7 +100,7 @@ def _has_swarms(registry: Registry, chk: Checker, model: nodes.TypeInfo) -> bool
         manager = elements.instance_of(declared) if declared else None
         if manager and manager.type.has_base(fullnames.BASE_MANAGER):
             registry.build.depend(chk, [f"{base.fullname}.{name}" for base in model.mro], [manager])
-            if manager.type.has_base(fullnames.MANAGER) or managers.query_set_of(chk, manager):
+            if managers.query_set_of(chk, manager):
                 return True
     return False
 

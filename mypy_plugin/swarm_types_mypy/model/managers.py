@@ -1,6 +1,7 @@
-"""Group calls on a Django `SwarmManager`, which passes each of them on to a new query set."""
+"""What a Django manager offers: it passes a group call on to its query set, if that is a swarm."""
 
 from mypy import nodes, types
+from mypy.maptype import map_instance_to_supertype
 from mypy.subtypes import is_subtype
 
 from .. import fullnames
@@ -13,18 +14,27 @@ _MARK = "queryset_only"
 
 
 def query_set_of(chk: Checker, manager: types.Type) -> types.Instance | None:
-    """Return the type of the query sets that `manager` makes."""
-    found: types.Instance | None = None
-    # Either method may have the more exact type: django-stubs narrows `all` for `from_queryset()`,
-    # and users override `get_queryset`.
+    """Return the type of the query sets that `manager` makes, if it is a manager of swarms."""
+    instance = elements.instance_of(manager)
+    if instance is None or not instance.type.has_base(fullnames.BASE_MANAGER):
+        return None
+    candidates = list(as_base(instance, fullnames.BASE_MANAGER).args[1:])
+    # A method may have a more exact type: django-stubs narrows `all` for `from_queryset()`, and
+    # users override `get_queryset`.
     for name in "all", "get_queryset":
         node = nodes.MemberExpr(nodes.TempNode(manager), name)
         method = types.get_proper_type(chk.member(name, manager, node))
-        for signature in binding.signatures(chk, method, node):
-            made = elements.instance_of(signature.ret_type)
-            if made and elements.is_swarm(made) and (found is None or is_subtype(made, found)):
-                found = made
+        candidates += [signature.ret_type for signature in binding.signatures(chk, method, node)]
+    found: types.Instance | None = None
+    for made in filter(None, map(elements.instance_of, candidates)):
+        if elements.is_swarm(made) and (found is None or is_subtype(made, found)):
+            found = made
     return found
+
+
+def as_base(instance: types.Instance, fullname: str) -> types.Instance:
+    base = next(cls for cls in instance.type.mro if cls.fullname == fullname)
+    return map_instance_to_supertype(instance, base)
 
 
 def note_mark(statement: nodes.AssignmentStmt, scope: str, record: Record) -> None:
@@ -34,17 +44,6 @@ def note_mark(statement: nodes.AssignmentStmt, scope: str, record: Record) -> No
             fullname="builtins.True" | "builtins.False" as value
         ) if mark == _MARK:
             record.queryset_only[f"{scope}.{function}"] = value == "builtins.True"
-
-
-def excuse_as_manager(cls: nodes.ClassDef) -> None:
-    """Keep mypy from checking the `as_manager` that django-stubs adds to a `SwarmQuerySet`.
-
-    mypy would report that the manager lacks a type argument for its query set. `SwarmManager`
-    cannot pass that argument to `Manager`, which takes none before django-stubs 6.1.3.
-    """
-    symbol = cls.info.names.get("as_manager") if cls.info.has_base(fullnames.QUERY_SET) else None
-    if symbol and symbol.plugin_generated and isinstance(symbol.node, nodes.FuncDef):
-        cls.defs.body = [statement for statement in cls.defs.body if statement is not symbol.node]
 
 
 def why_withheld(registry: Registry, cls: nodes.TypeInfo, found: list[Definition]) -> str | None:

@@ -28,7 +28,7 @@ def keep_variable(name: str, ctx: MethodSigContext) -> types.FunctionLike:
         return ctx.default_signature
     chk = Checker(ctx.api)
     base = next(cls for cls in rows.type.mro if cls.fullname == fullnames.QUERY_SET)
-    receiver = nodes.TempNode(types.Instance(base, [variable.upper_bound]))
+    receiver = nodes.TempNode(types.Instance(base, [variable.upper_bound] * 2))
     on_bound = nodes.CallExpr(
         nodes.MemberExpr(receiver, name), call.args, call.arg_kinds, call.arg_names
     )

@@ -13,15 +13,20 @@ CONFIG = """
 [tool.mypy]
 plugins = {}
 strict = true
+untyped_calls_exclude = ["safedelete", "mptt"]
 [[tool.mypy.overrides]]
-module = ["shop.*", "right", "wrong"]
+module = ["mptt.*"]
+follow_untyped_imports = true
+[[tool.mypy.overrides]]
+module = ["shop.*", "zoo.*", "libraries", "right", "wrong"]
 enable_error_code = ["swarm-plain-call"]
 [tool.django-stubs]
 django_settings_module = "shop.settings"
 """
 
 RIGHT = """
-    from typing import Self, TypeVar, assert_type
+    from datetime import date
+    from typing import Any, Self, TypeVar, assert_type
     from django.db.models import Count, Prefetch, QuerySet
     from shop.models import Customer, Gift, NamedQuerySet, Order, Rush, Shelf, Tag
     from swarm_types import Swarm, SwarmTuple, group
@@ -50,6 +55,13 @@ RIGHT = """
         assert_type(Shelf.sorted.newest().names() + Shelf.sorted.names(), list[str])
         assert_type(Shelf.made.shouted() + Shelf.made.names() + Shelf.named.names(), list[str])
         assert_type(Shelf.own.names() + customer.shelves.names(), list[str])
+        assert_type(Order.objects.extra(where=["1"]).paid(), SwarmQuerySet[Order])
+        assert_type(tag.orders.extra(where=["1"]).paid(), SwarmQuerySet[Order])
+        assert_type(Order.objects.values("cents").large().get()["cents"], int)
+        assert_type(tag.orders.values_list("cents", flat=True).large(), SwarmQuerySet[Order, int])
+        assert_type(Order.objects.paid().values("is_paid").with_total(), SwarmQuerySet[Order, Any])
+        assert_type(Order.objects.all().dates("day", "day").large(), SwarmQuerySet[Order, date])
+        assert_type(Order.objects.large().paid(), SwarmQuerySet[Order])
         as_swarm: Swarm[Order] = Rush.objects.all()
         as_query_set: QuerySet[Order] = Rush.objects.paid()
 
@@ -62,6 +74,11 @@ RIGHT = """
         def counted(cls, orders: SwarmQuerySet[Self]) -> SwarmQuerySet[Self]:
             return orders.annotate(n=Count("tags")).paid()
 
+        @group
+        @classmethod
+        def by_payment(cls, orders: SwarmQuerySet[Self]) -> SwarmQuerySet[Self, Any]:
+            return orders.values("is_paid").annotate(n=Count("tags")).large().with_total()
+
     T = TypeVar("T", bound=Order)
 
     def counted(orders: SwarmQuerySet[T]) -> SwarmQuerySet[T]:
@@ -73,7 +90,64 @@ RIGHT = """
         assert_type(orders.paid(), SwarmQuerySet[Rush])
 """
 
+MANAGERS = {
+    "Crate": [
+        "Crate.objects",
+        "Crate.all_objects",
+        "Crate.made",
+        "owner.crate_set",
+        "keeper.crates",
+    ],
+    "Animal": [
+        "Animal.objects",
+        "Animal.made",
+        "Animal.swapped",
+        "owner.animal_set",
+        "keeper.animals",
+    ],
+    "Dog": ["Dog.objects", "Dog.made"],
+    "Place": ["Place.objects", "Place.made", "owner.place_set", "keeper.places"],
+    "Bale": ["Bale.available_objects", "Bale.light", "owner.bale_set", "keeper.bales"],
+    "Branch": ["Branch.objects", "branch.children", "owner.branch_set", "keeper.branches"],
+    "Tool": ["Tool.objects", "Tool.made", "Tool.migrated", "owner.tool_set", "keeper.tools"],
+}
+ZOO = """\
+from typing import assert_type
+from swarm_types.django import SwarmQuerySet
+from zoo.models import Animal, Bale, Branch, Crate, Dog, Keeper, Owner, Place, Tool
+owner, keeper, branch = Owner(), Keeper(), Branch.objects.get()
+"""
+FOR_EACH_MANAGER = """
+assert_type({manager}.heavy(), SwarmQuerySet[{model}])
+assert_type({manager}.all().heavy().weights(), list[int])
+assert_type({manager}.exclude(kg=1).heavy(), SwarmQuerySet[{model}])
+assert_type({manager}.get(), {model})
+assert_type({manager}.values_list("kg", flat=True), SwarmQuerySet[{model}, int])
+{manager}.haevy()  # type: ignore[attr-defined]
+"""
+LIBRARIES = (
+    ZOO
+    + """
+assert_type(Crate.named.heavy(), SwarmQuerySet[Crate])
+assert_type(Animal.named.heavy(), SwarmQuerySet[Animal])
+assert_type(Place.named.heavy(), SwarmQuerySet[Place])
+assert_type(Tool.overriding.heavy(), SwarmQuerySet[Tool])
+assert_type(Animal.objects.instance_of(Dog).get(), Dog)
+assert_type(Place.objects.get_subclass(), Place)
+Crate.objects.deleted_only()
+"""
+)
+for model, managers in MANAGERS.items():
+    LIBRARIES += "".join(FOR_EACH_MANAGER.format(manager=one, model=model) for one in managers)
+
+ANY_ROWS = 'if it does not read the rows as models, let it take a "SwarmQuerySet[Self, Any]"'
 WITHHELD = "so a manager lacks it; write .all()"
+IMPORTS = [
+    "from safedelete.queryset import SafeDeleteQueryset",
+    "from shop.models import Order, Rush, Tag",
+    "from swarm_types.django import SwarmQuerySet",
+    "from zoo.models import Crate",
+]
 WRONG = {
     "Order.objects.payd()": '"SwarmManager[Order]" has no attribute "payd"  [attr-defined]',
     "Order.objects.names()": '"SwarmManager[Order]" has no attribute "names"  [attr-defined]',
@@ -88,8 +162,26 @@ WRONG = {
     "Order.objects._hidden()": (
         f'Group method "_hidden" of "Order" is private, {WITHHELD}._hidden  [swarm-container]'
     ),
-    "Order.objects.values().label()": 'has no attribute "label"  [attr-defined]',
-    'Order.objects.paid().values_list("cents").label()': 'has no attribute "label"  [attr-defined]',
+    'Order.objects.values_list("cents", flat=True).paid()': (
+        'Group method "paid" of "Order" needs a "SwarmQuerySet[Order, Order]", not '
+        f'"SwarmQuerySet[Order, int]"; {ANY_ROWS}  [swarm-container]'
+    ),
+    'Order.objects.paid().values_list("cents").label()': (
+        'Group method "label" of "Order" needs a "Collection[Order]", not '
+        f'"SwarmQuerySet[Order, tuple[int]]"; {ANY_ROWS}  [swarm-container]'
+    ),
+    "Order.objects.order_by(3)": 'has incompatible type "int"; expected "str | Combinable"',
+    'Order.objects.order_by("cnts")': "Cannot resolve keyword 'cnts' into field",
+    'Order.objects.values("cnts")': "Cannot resolve keyword 'cnts' into field",
+    "Tag().orders.filter(cnts=1)": "Cannot resolve keyword 'cnts' into field",
+    "Crate.objects.exclude(kgs=1)": "Cannot resolve keyword 'kgs' into field",
+    "Crate.deleted_objects.heavy()": (
+        '"SafeDeleteDeletedManager" has no attribute "heavy"  [attr-defined]'
+    ),
+    "class Late(SafeDeleteQueryset, SwarmQuerySet): ...": (
+        '"Late" takes no model from "SafeDeleteQueryset", so mypy cannot find its group methods; '
+        'list "SwarmQuerySet" first  [swarm-definition]'
+    ),
     "Order.objects.filter(cnts=1)": "Cannot resolve keyword 'cnts' into field",
     "Order.objects.paid().filter(cnts=1)": "Cannot resolve keyword 'cnts' into field",
 }
@@ -99,15 +191,17 @@ WRONG = {
 def test_types_are_exact_and_mistakes_are_errors(project, checkout, plugins):
     site = checkout / "tests/runtime/integrations/with_django/site"
     shutil.copytree(site, project.root, dirs_exist_ok=True)
-    wrong = "\n".join(["from shop.models import Order, Rush", *WRONG])
+    wrong = "\n".join([*IMPORTS, *WRONG])
+    project.write({"libraries.py": LIBRARIES})
     project.write({"pyproject.toml": CONFIG.format(plugins), "right.py": RIGHT, "wrong.py": wrong})
     project.env["PYTHONPATH"] = str(project.root)
     cold = project.mypy(".")
     assert [line.partition(" error: ")[0] for line in cold] == [
-        f"wrong.py:{number}:" for number, _ in enumerate(WRONG, 2)
+        f"wrong.py:{number}:" for number, _ in enumerate(WRONG, len(IMPORTS) + 1)
     ], cold
     assert [line for line, part in zip(cold, WRONG.values(), strict=True) if part not in line] == []
-    project.write({"wrong.py": f"{wrong}\n# The models now come from the cache."})
+    edit = "\n# The models now come from the cache."
+    project.write({"wrong.py": wrong + edit, "libraries.py": LIBRARIES + edit})
     assert project.mypy(".") == cold
 
 

@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 USES = """\
-from typing import assert_type
+from typing import Any, assert_type
+from crates import Crate, Tool
 from shop.models import Order, RushOrder
 from swarm_types.django import SwarmQuerySet
 
@@ -15,8 +16,53 @@ def use(orders: SwarmQuerySet[RushOrder]) -> None:
     assert_type(orders.paid().cents, int)
     Order.objects.paid().summary()
     Order.objects.filter(cents=1).paid().summary()
+    Order.objects.extra(where=["1"]).paid().summary()
+    assert_type(orders.values("is_paid").with_total(), SwarmQuerySet[RushOrder, Any])
+    Order.objects.values("is_paid").with_total()
+    Crate.objects.heavy().weights()
+    Crate.made.all().heavy().weights()
+    Tool.objects.heavy().weights()
     orders.payd()  # wrong
     orders.paid(1)  # wrong
+"""
+
+CRATES = """\
+from typing import Any, ClassVar, Final, Self, TypeVar
+from django.db import models
+from safedelete.managers import SafeDeleteManager
+from safedelete.models import SafeDeleteModel
+from safedelete.queryset import SafeDeleteQueryset
+from swarm_types import Group, groupmethod
+from swarm_types.django import SwarmQuerySet
+
+M = TypeVar("M", bound=models.Model, covariant=True)
+MYPY: Final = False
+
+class Weighed:
+    @groupmethod
+    def weights(cls, rows: Group[Self]) -> list[int]:
+        return []
+
+class Rows(SwarmQuerySet[M], SafeDeleteQueryset): ...
+
+class Crate(Weighed, SafeDeleteModel):
+    if not MYPY:
+        objects: ClassVar[Any]
+    objects = SafeDeleteManager.from_queryset(Rows)()
+    made = Rows.as_manager()
+
+    @groupmethod
+    def heavy(cls, rows: SwarmQuerySet[Self]) -> SwarmQuerySet[Self]:
+        return rows
+
+class Tools(SwarmQuerySet["Tool"]): ...
+
+class Tool(Weighed, models.Model):
+    objects = Tools.as_manager()
+
+    @groupmethod
+    def heavy(cls, rows: SwarmQuerySet[Self]) -> SwarmQuerySet[Self]:
+        return rows
 """
 
 
@@ -24,7 +70,7 @@ def use(orders: SwarmQuerySet[RushOrder]) -> None:
 def shop(new_workspace, checkout):
     made = new_workspace()
     shutil.copytree(checkout / "examples/django_shop/shop", made.root / "shop")
-    made.write({"uses.py": USES})
+    made.write({"uses.py": USES, "crates.py": CRATES})
     made.write_stubs()
     return made
 

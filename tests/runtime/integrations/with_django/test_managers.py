@@ -12,41 +12,14 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.contrib.auth.models import User
 from django.core.management import call_command
-from django.db import connection, models, transaction
+from django.db import models
 from django.db.migrations.state import ModelState
 from django.template import Context, Engine
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from shop.models import Customer, Gift, NamedQuerySet, Order, Rush, Shelf, ShelfQuerySet, Tag
 
-from swarm_types import ElementTypeError, SwarmList, SwarmTuple, element_type, extend, menu
+from swarm_types import SwarmList, SwarmTuple, element_type, extend, menu
 from swarm_types.django import SwarmManager, SwarmQuerySet
-
-
-@pytest.fixture(scope="module")
-def tables():
-    call_command("migrate", verbosity=0)
-
-
-@pytest.fixture
-def ann(tables):
-    """Ann has paid 10 and 20 and owes 40. Bo has paid 80. Ann's first order has two tags."""
-    with transaction.atomic():
-        ann, bo = (Customer.objects.create(name=name) for name in ("Ann", "Bo"))
-        rows = [(ann, 10, True), (ann, 20, True), (ann, 40, False), (bo, 80, True)]
-        first, *_ = [
-            Order.objects.create(customer=customer, cents=cents, is_paid=is_paid)
-            for customer, cents, is_paid in rows
-        ]
-        first.tags.set([Tag.objects.create(name=name) for name in ("new", "big")])
-        yield ann
-        transaction.set_rollback(True)
-
-
-@pytest.fixture
-def queries(ann):
-    with CaptureQueriesContext(connection) as captured:
-        yield captured
 
 
 def cents(orders):
@@ -162,28 +135,18 @@ def test_an_extension_serves_a_manager(ann):
     assert Customer.objects.initials() == ["A", "B"]
 
 
-@pytest.mark.parametrize(
-    "make",
-    [
-        lambda orders: orders.values("cents"),
-        lambda orders: orders.values_list("cents").filter(cents=10),
-        lambda orders: orders.values_list("cents", flat=True),
-        lambda orders: pickle.loads(pickle.dumps(orders.values())),
-    ],
-)
-def test_rows_that_are_not_models_have_no_group_methods(ann, make):
-    rows = make(Order.objects.paid())
-    why = (
-        "after values() or values_list() the rows are not models, so they have no group methods: "
-        "call the group method first"
-    )
-    with pytest.raises(AttributeError) as caught:
-        rows.paid()
-    assert str(caught.value) == f"'SwarmQuerySet' object has no attribute 'paid': {why}"
-    with pytest.raises(ElementTypeError) as refused:
-        element_type(rows)
-    assert (str(refused.value), "paid" in dir(rows)) == (why, False)
-    assert (len(rows) > 0, type(rows[:1])) == (True, list)
+def test_a_method_that_builds_a_query_runs_after_values(ann):
+    totals = Order.objects.values("is_paid").large().with_total().order_by("is_paid")
+    expected = [{"is_paid": False, "total": 40}, {"is_paid": True, "total": 100}]
+    assert (list(totals), element_type(totals), "paid" in dir(totals)) == (expected, Order, True)
+    assert sorted(ann.orders.values_list("cents", flat=True).large()) == [20, 40]
+    assert list(pickle.loads(pickle.dumps(totals)).filter(total=40).large()) == expected[:1]
+    assert Rush.objects.values_list("cents").label() == "4 Rush!"
+
+
+def test_a_method_that_reads_models_fails_after_values(ann):
+    with pytest.raises(AttributeError, match=r"^'dict' object has no attribute 'name'$"):
+        Customer.objects.values("name").names()
 
 
 @pytest.mark.parametrize("clone", [copy.copy, lambda rows: pickle.loads(pickle.dumps(rows))])

@@ -6,9 +6,9 @@ from functools import partial
 import pytest
 from django.contrib.contenttypes.fields import GenericForeignKey, GenericRelation
 from django.contrib.contenttypes.models import ContentType
-from django.core.management import call_command
 from django.db import connection, models
 from django.test.utils import isolate_apps
+from polymorphic.managers import PolymorphicManager
 from safedelete.managers import SafeDeleteManager
 from safedelete.models import SafeDeleteModel
 from safedelete.queryset import SafeDeleteQueryset
@@ -58,8 +58,7 @@ def test_a_name_of_django_is_refused(manager, name):
     assert refusal(lambda: model(objects=manager(), ours=method(name))) == hidden(name)
 
 
-def test_every_public_name_of_a_related_manager_is_refused():
-    call_command("migrate", verbosity=0)
+def test_every_public_name_of_a_related_manager_is_refused(tables):
     key = GenericForeignKey()
     fields = {"content_type": models.ForeignKey(ContentType, models.CASCADE)}
     remark = model("Remark", object_id=models.IntegerField(), content_object=key, **fields)
@@ -123,7 +122,18 @@ def table(cls):
         editor.delete_model(cls)
 
 
-@pytest.mark.parametrize("manager", [SoftRows.as_manager, SoftManager.from_queryset(SoftRows)])
+class Swapped(SafeDeleteQueryset, SwarmQuerySet): ...
+
+
+@pytest.mark.parametrize(
+    "manager",
+    [
+        SoftRows.as_manager,
+        Swapped.as_manager,
+        SoftManager.from_queryset(SoftRows),
+        SafeDeleteManager.from_queryset(Swapped),
+    ],
+)
 def test_a_manager_keeps_the_behaviour_of_a_library(manager):
     crate = model("Crate", SafeDeleteModel, objects=manager(), ours=method("label"))
     with table(crate):
@@ -143,3 +153,60 @@ def test_a_manager_that_would_drop_the_query_set_of_a_library_is_refused():
         "SafeDeleteManager: write class Rows(SwarmQuerySet, SafeDeleteQueryset), and use "
         "SoftManager.from_queryset(Rows)()"
     )
+
+
+def test_so_is_one_whose_library_names_its_query_set_in_another_way():
+    both = type("Both", (SwarmManager, PolymorphicManager), {})
+    assert refusal(lambda: model(objects=both())) == (
+        "Both makes a SwarmQuerySet in place of the PolymorphicQuerySet of PolymorphicManager: "
+        "write class Rows(SwarmQuerySet, PolymorphicQuerySet), and use Both.from_queryset(Rows)()"
+    )
+
+
+def test_an_extension_reaches_the_managers_of_a_model_that_had_no_group_method():
+    class Notes(models.Manager):
+        def get_queryset(self):
+            return Rows(self.model)
+
+        def shouted(self):
+            return super().model_name().upper()
+
+    note = model(objects=Notes())
+    memo = model("Memo", note, meta={"proxy": True})
+    assert Notes.__bases__ == (models.Manager,)
+
+    @extend(note)
+    def model_name(notes):
+        return notes.model.__name__
+
+    assert (note.objects.model_name(), memo.objects.shouted()) == ("Note", "MEMO")
+
+
+def test_a_manager_may_be_added_to_a_complete_model():
+    note = model(ours=method("label"))
+    note.add_to_class("late", Rows.as_manager())
+    with table(note):
+        assert note.late.label() == "0 Note"
+
+
+def test_an_attribute_of_a_manager_wins_wherever_it_comes_from():
+    class Mixin:
+        def label(self):
+            return "mixed in"
+
+    class Late(SwarmManager, Mixin): ...
+
+    class Proxying(SwarmManager):
+        def __getattr__(self, name):
+            if name != "paid":
+                raise AttributeError(name)
+            return "proxied"
+
+    note = model(late=Late(), proxying=Proxying(), ours=method("label"))
+    assert (note.late.label(), note.proxying.paid) == ("mixed in", "proxied")
+
+
+def test_the_error_of_a_group_property_reaches_the_caller():
+    broken = group(property=True)(classmethod(lambda cls, rows: cls.typo))
+    with pytest.raises(AttributeError, match=r"^type object 'Note' has no attribute 'typo'$"):
+        _ = model(objects=SwarmManager(), broken=broken).objects.broken

@@ -1,13 +1,14 @@
 import warnings
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from django.db import models
 from django.db.models import Count, Sum
 
-from swarm_types import Chainable, Group, group
+from swarm_types import Chainable, Group, group, groupmethod
 from swarm_types.django import SwarmManager, SwarmQuerySet
 
 M = TypeVar("M", bound=models.Model, covariant=True)
+Row = TypeVar("Row")
 
 
 class Named(models.Model):
@@ -52,6 +53,14 @@ class Order(Chainable, models.Model):
     @classmethod
     def tagged(cls, orders: SwarmQuerySet[Self], least: int = 1) -> SwarmQuerySet[Self]:
         return orders.annotate(tag_count=Count("tags")).filter(tag_count__gte=least)
+
+    @groupmethod
+    def large(cls, orders: SwarmQuerySet[Self, Row]) -> SwarmQuerySet[Self, Row]:
+        return orders.filter(cents__gt=10)
+
+    @groupmethod
+    def with_total(cls, orders: SwarmQuerySet[Self, Any]) -> SwarmQuerySet[Self, Any]:
+        return orders.annotate(total=Sum("cents"))
 
     @group(name="cents", property=True)
     @classmethod
@@ -147,7 +156,7 @@ class ShelfManager(SwarmManager["Shelf"]):
         return ShelfQuerySet(self.model, using=self._db)
 
     def first_name(self) -> str:
-        return self.names()[0]
+        return super().names()[0]
 
 
 class Shelf(Named):

@@ -6,6 +6,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
 INSTALLED_APPS = [
     "shop",
+    "zoo",
     *(f"django.contrib.{app}" for app in ("admin", "auth", "contenttypes", "messages", "sessions")),
 ]
 MIDDLEWARE = [

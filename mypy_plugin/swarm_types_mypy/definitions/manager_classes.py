@@ -1,0 +1,114 @@
+"""Tells mypy the model and the query sets of a manager of swarms, where django-stubs loses them.
+
+They are the two type arguments of `Manager`. A many-to-many manager passes on only the model, and a
+library's manager may pass on neither. So a class that django-stubs has made for a relation gets
+`Manager[Model, Rows[Model]]` as its first base. Any other class may serve several models: it gets
+a generic *twin* with that base, which becomes the type of the models' attributes.
+"""
+
+from collections.abc import Iterator
+
+from mypy import nodes, types
+from mypy.maptype import map_instance_to_supertype
+from mypy.typevars import fill_typevars
+
+from swarm_types._compat.django import QUERY_SET_ATTRIBUTES
+
+from .. import fullnames
+from ..internals.subclasses import add_subclass
+from ..model import elements
+from ..model.registry import Registry
+
+_TWIN = "OfSwarms"
+_RELATED_MODULE = "django.db.models.fields.related_descriptors"
+
+
+def correct_managers(registry: Registry, tree: nodes.MypyFile) -> None:
+    """Correct the managers that `tree` defines, or that django-stubs has added to it."""
+    manager = registry.find_class(fullnames.PLAIN_MANAGER)
+    for cls in list(_subclasses(registry, tree, fullnames.PLAIN_MANAGER)):
+        made = _query_set_class(registry, cls)
+        if not (manager and made and made.has_base(fullnames.QUERY_SET)):
+            continue
+        cls.metadata.setdefault(fullnames.PACKAGE, {})["query_set"] = made.fullname
+        generic = elements.instance_of(fill_typevars(cls))
+        assert generic
+        declared = map_instance_to_supertype(generic, manager)
+        if _is_exact(declared):
+            continue
+        model, heir = declared.args[0], cls
+        if not any(base.module_name == _RELATED_MODULE for base in cls.mro):
+            model = manager.defn.type_vars[0]
+            heir = add_subclass(tree, cls.name + _TWIN, _of_model(cls, model), model)
+        # mypy takes type arguments from the first base that has them. The MRO stays as it is.
+        heir.bases.insert(0, types.Instance(manager, [model, _of_model(made, model)]))
+
+
+def correct_models(registry: Registry, tree: nodes.MypyFile) -> None:
+    """Correct the attributes that django-stubs has declared for the managers of swarms."""
+    for model in _subclasses(registry, tree, fullnames.MODEL):
+        for name, symbol in model.names.items():
+            variable = symbol.node
+            if not (symbol.plugin_generated and isinstance(variable, nodes.Var) and variable.type):
+                continue
+            manager = elements.instance_of(variable.type)
+            if not (manager and _noted(manager.type) and model.self_type):
+                continue
+            if twin := registry.find_class(manager.type.fullname + _TWIN):
+                variable.type = types.Instance(twin, [model.self_type])
+            _declare_like_base(model, name)
+
+
+def _declare_like_base(model: nodes.TypeInfo, name: str) -> None:
+    """Let `name = ...` override a class variable, as the manager of a library's model may be."""
+    overridden = next((base.names[name].node for base in model.mro[1:] if name in base.names), None)
+    for target, _ in _assignments(model):
+        if target.name == name and isinstance(target.node, nodes.Var):
+            target.node.is_classvar = isinstance(overridden, nodes.Var) and overridden.is_classvar
+
+
+def _subclasses(registry: Registry, tree: nodes.MypyFile, base: str) -> Iterator[nodes.TypeInfo]:
+    """Yield the subclasses of `base` at the top of `tree`, if the program has query set swarms."""
+    symbols = tree.names.values() if fullnames.DJANGO in registry.modules else ()
+    for cls in dict.fromkeys(symbol.node for symbol in symbols):
+        is_own = isinstance(cls, nodes.TypeInfo) and cls.module_name == tree.fullname
+        if is_own and isinstance(cls, nodes.TypeInfo) and cls.has_base(base):
+            yield cls
+
+
+def _query_set_class(registry: Registry, manager: nodes.TypeInfo) -> nodes.TypeInfo | None:
+    """Return the class of query sets that `manager`, or its nearest base, names."""
+    inherited = {name for base in manager.mro[1:] for name in base.names}
+    attribute = next((name for name in QUERY_SET_ATTRIBUTES if name in inherited), None)
+    for base in manager.mro:
+        for target, value in _assignments(base):
+            named = value.node if isinstance(value, nodes.RefExpr) else None
+            if target.name == attribute and isinstance(named, nodes.TypeInfo):
+                return named
+        # A class that comes from mypy's cache has no body.
+        if name := base.metadata.get("django", {}).get("from_queryset_manager") or _noted(base):
+            return registry.find_class(name)
+    return None
+
+
+def _noted(manager: nodes.TypeInfo) -> str | None:
+    return manager.metadata.get(fullnames.PACKAGE, {}).get("query_set")
+
+
+def _assignments(cls: nodes.TypeInfo) -> Iterator[tuple[nodes.NameExpr, nodes.Expression]]:
+    for statement in cls.defn.defs.body:
+        match statement:
+            case nodes.AssignmentStmt(lvalues=[nodes.NameExpr() as target], rvalue=value):
+                yield target, value
+
+
+def _is_exact(manager: types.Instance) -> bool:
+    """Tell if `Manager[...]` has a model, and has query sets that are swarms."""
+    model, made = map(types.get_proper_type, manager.args)
+    rows = elements.instance_of(made.default if isinstance(made, types.TypeVarType) else made)
+    return not isinstance(model, types.AnyType) and rows is not None and elements.is_swarm(rows)
+
+
+def _of_model(cls: nodes.TypeInfo, model: types.Type) -> types.Instance:
+    """Return `cls` with `model` for each type parameter, as django-stubs does for a query set."""
+    return types.Instance(cls, [model] * len(cls.type_vars))
