@@ -145,7 +145,7 @@ class SwarmQuerySet(_Values[M_co], QuerySet[M_co, Row_co], Swarm[Row_co]):
         intersection = _keeping_class("intersection")
 
 
-class SwarmManager(_Values[M_co], Manager[M_co, SwarmQuerySet[M_co]], _managers.GroupCalls):
+class SwarmManager(_Values[M_co], Manager[M_co, SwarmQuerySet[M_co]], _managers.GroupCalls):  # type: ignore[type-arg, unused-ignore]
     """A manager that makes `SwarmQuerySet`s, for a model that has no query set of its own."""
 
     _queryset_class: Any = SwarmQuerySet
@@ -184,9 +184,8 @@ def _prepare(sender: type[Model], **_: object) -> None:
     # Our plugin reports a hidden name there, and a query set still refuses the model.
     is_in_mypy = "mypy_django_plugin.main" in sys.modules
     for manager in sender._meta.managers:
-        made = getattr(manager, "_queryset_class", QuerySet)
-        has_swarms = isinstance(manager, SwarmManager) or issubclass(made, SwarmQuerySet)
-        if has_swarms and not is_in_mypy:
+        made = _managers.declared_class(manager)
+        if (made or isinstance(manager, SwarmManager)) and not is_in_mypy:
             _refusals.refuse_hidden_names(sender)
         if made is SwarmQuerySet:
             _refusals.refuse_dropped_query_set(type(manager), made)

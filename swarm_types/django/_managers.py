@@ -26,8 +26,16 @@ _waiting: WeakSet[type[Model]] = WeakSet()
 """The models that have no group method yet."""
 
 
-class GroupCalls:
-    """The last base of a manager. It has an attribute for the name of every group method."""
+_Names: Any = type(_dispatch.Fallback)("Names", (), {"__slots__": ()})
+"""Has an attribute for the name of every group method, which `dir` and `help` do not list."""
+
+
+class _Placeholder:
+    __slots__ = ()
+
+
+class GroupCalls(_Placeholder):
+    """The last base of a manager."""
 
     __slots__ = ()
 
@@ -38,7 +46,9 @@ class GroupCalls:
             cls.get_queryset = _like_default(vars(cls)["get_queryset"])  # type: ignore[attr-defined]
 
     def __dir__(self) -> list[str]:
-        return [name for name in super().__dir__() if _is_listed(self, name)]
+        found = _definitions(self)
+        offered = [name for name in found if not _why_withheld(self, found[name][0])]
+        return [*{*super().__dir__(), *offered}]
 
     if not TYPE_CHECKING and lazy_imports.are_the_default():
 
@@ -47,12 +57,17 @@ class GroupCalls:
             """Look once more, as an import that Python has put off may define `name`."""
             # Python also asks here when a property has raised. It must not run twice.
             own = getattr_static(self, name, None)
-            is_group_property = any(one.is_property for one in _definitions(self, name))
+            is_group_property = any(one.is_property for one in _definitions(self).get(name, ()))
             if is_group_property or isinstance(own, property):
                 message = f"the property {name!r} of {type(self).__name__} raised an AttributeError"
                 raise AttributeError(message, name=name, obj=self)
             run_lazy_imports(name)
             return object.__getattribute__(self, name)
+
+
+# Named in the class statement, this base would pass its metaclass on. And Python cannot swap a base
+# in for `object`.
+GroupCalls.__bases__ = (_Names,)
 
 
 def equip(manager: type) -> None:
@@ -65,20 +80,29 @@ def equip(manager: type) -> None:
 
 
 def watch(model: type[Model]) -> None:
-    """Equip the managers of `model` once it has a group method.
+    """Equip the managers of `model` that may make swarms.
 
-    Only a call of `get_queryset()` can tell which of them make swarms, and it is too early for one.
+    Unless a manager declares them, only a call of `get_queryset()` can tell, and it is too early
+    for one. Such a manager is left as it is until the model has a group method.
     """
-    if _lookup.definitions(model) or lazy_imports.are_the_default():
-        _waiting.discard(model)
-        for manager in model._meta.managers:
+    has_methods = bool(_lookup.definitions(model)) or lazy_imports.are_the_default()
+    for manager in model._meta.managers:
+        if has_methods or declared_class(manager):
             equip(type(manager))
+    if has_methods:
+        _waiting.discard(model)
     else:
         _waiting.add(model)
 
 
+def declared_class(manager: object) -> type | None:
+    """Return the class that `manager` names for its query sets, if those are swarms."""
+    declared = getattr(manager, "_queryset_class", QuerySet)
+    return declared if issubclass(declared, Swarm) else None
+
+
 def _add_name(name: str) -> None:
-    setattr(GroupCalls, name, _Name(name))
+    setattr(_Names, name, _Name(name))
     owners = set(_lookup.owners(name))
     for model in [model for model in _waiting if not owners.isdisjoint(model.__mro__)]:
         watch(model)
@@ -94,11 +118,11 @@ class _Name:
     def __get__(self, manager: Any, cls: type) -> Any:
         name, owner = self._name, cls if manager is None else manager
         # A subclass may list a mixin after the manager that has this base.
-        if any(name in vars(base) for base in cls.__mro__[cls.__mro__.index(GroupCalls) + 1 :]):
-            return getattr(super(GroupCalls, owner), name)
+        if any(name in vars(base) for base in cls.__mro__[cls.__mro__.index(_Names) + 1 :]):
+            return getattr(super(_Names, owner), name)
         run_lazy_imports(name)
         missing = f"{cls.__name__!r} object has no attribute {name!r}"
-        if not _definitions(manager, name):
+        if name not in _definitions(manager):
             raise AttributeError(missing, name=name, obj=owner)
         definition = _lookup.lookup(manager.model, name, manager)
         if why := _why_withheld(manager, definition):
@@ -109,23 +133,14 @@ class _Name:
         return (Reference if _lookup.has_rivals(manager.model, name) else MethodType)(call, manager)
 
 
-def _definitions(manager: object, name: str) -> list[Definition]:
+def _definitions(manager: object) -> _lookup.Table:
     # A manager has no model before its model is defined, nor while it is being copied.
     model = getattr(manager, "__dict__", {}).get("model")
-    return _lookup.definitions(model).get(name, []) if model else []
-
-
-def _is_listed(manager: object, name: str) -> bool:
-    if not isinstance(getattr_static(manager, name, None), _Name):
-        return True
-    found = _definitions(manager, name)
-    return bool(found) and not _why_withheld(manager, found[0])
+    return _lookup.definitions(model) if model else {}
 
 
 def _query_set_class(manager: Any) -> type:
-    """Return the class of the query sets of `manager`. Make one only if no swarm is declared."""
-    declared = getattr(manager, "_queryset_class", QuerySet)
-    return declared if issubclass(declared, Swarm) else type(manager.get_queryset())
+    return declared_class(manager) or type(manager.get_queryset())
 
 
 def _why_withheld(manager: Any, definition: Definition) -> str | None:
@@ -166,7 +181,7 @@ def _on_new_query_set(model: type, definition: Definition) -> Callable[..., Any]
     return call
 
 
-def _like_default(get_queryset: Callable[[Any], Any]) -> Callable[[Any], Any]:
+def _like_default(get_queryset: Callable[..., Any]) -> Callable[..., Any]:
     """Have a related manager make swarms if the default manager of its model does.
 
     Django returns whatever query set a `Prefetch` was given. And it drops the arguments of the
@@ -175,8 +190,8 @@ def _like_default(get_queryset: Callable[[Any], Any]) -> Callable[[Any], Any]:
     default_class = cache(lambda model: _query_set_class(model._default_manager))
 
     @wraps(get_queryset)
-    def get_swarm(manager: Any) -> Any:
-        rows = get_queryset(manager)
+    def get_swarm(manager: Any, /, *args: Any, **kwargs: Any) -> Any:
+        rows = get_queryset(manager, *args, **kwargs)
         if isinstance(rows, Swarm):
             return rows
         kind = default_class(manager.model)

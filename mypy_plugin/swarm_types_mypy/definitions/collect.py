@@ -119,7 +119,7 @@ class Collector:
         self._classes.append(node)
         swarm_classes.note_class(node, self._record, self._quotes)
         slices.correct_types(node.info)
-        query_set_classes.correct_types(node, report)
+        query_set_classes.correct_types(self._registry, node, report)
         if any(base.fullname == fullnames.CHAINABLE for base in node.info.mro[1:]):
             self._record.chainables.append(node.info.fullname)
         # mypy drops the bodies of the functions that it will not check.

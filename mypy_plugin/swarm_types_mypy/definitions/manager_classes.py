@@ -9,6 +9,7 @@ a generic *twin* with that base, which becomes the type of the models' attribute
 from collections.abc import Iterator
 
 from mypy import nodes, types
+from mypy.expandtype import expand_type_by_instance
 from mypy.maptype import map_instance_to_supertype
 from mypy.typevars import fill_typevars
 
@@ -16,7 +17,8 @@ from swarm_types._compat.django import QUERY_SET_ATTRIBUTES
 
 from .. import fullnames
 from ..internals.subclasses import add_subclass
-from ..model import elements
+from ..internals.symbols import add_method
+from ..model import elements, managers
 from ..model.registry import Registry
 
 _TWIN = "OfSwarms"
@@ -31,6 +33,9 @@ def correct_managers(registry: Registry, tree: nodes.MypyFile) -> None:
         if not (manager and made and made.has_base(fullnames.QUERY_SET)):
             continue
         cls.metadata.setdefault(fullnames.PACKAGE, {})["query_set"] = made.fullname
+        if len(manager.type_vars) == 1:
+            _correct_for_older_stubs(cls, manager, made)
+            continue
         generic = elements.instance_of(fill_typevars(cls))
         assert generic
         declared = map_instance_to_supertype(generic, manager)
@@ -42,6 +47,31 @@ def correct_managers(registry: Registry, tree: nodes.MypyFile) -> None:
             heir = add_subclass(tree, cls.name + _TWIN, _of_model(cls, model), model)
         # mypy takes type arguments from the first base that has them. The MRO stays as it is.
         heir.bases.insert(0, types.Instance(manager, [model, _of_model(made, model)]))
+
+
+def _correct_for_older_stubs(
+    cls: nodes.TypeInfo, manager: nodes.TypeInfo, made: nodes.TypeInfo
+) -> None:
+    """Give `SwarmManager` copies of Django's methods, which return its own query sets.
+
+    Before django-stubs 6.1.3, `Manager` has no type parameter for them.
+    """
+    if cls.fullname != fullnames.MANAGER:
+        return
+    base = types.Instance(manager, cls.defn.type_vars)
+    cls.bases = [base if old.type is manager else old for old in cls.bases]
+    for name in {name for owner in manager.mro for name in owner.names}:
+        method = cls.get_method(name)
+        if method and isinstance(method.type, types.FunctionLike) and method.info in manager.mro:
+            owner = map_instance_to_supertype(base, method.info)
+            signatures = [expand_type_by_instance(one, owner) for one in method.type.items]
+            results = [elements.instance_of(one.ret_type) for one in signatures]
+            if all(one and one.type.fullname == fullnames.PLAIN_QUERY_SET for one in results):
+                pairs = zip(signatures, filter(None, results), strict=True)
+                copies = [
+                    one.copy_modified(ret_type=types.Instance(made, old.args)) for one, old in pairs
+                ]
+                add_method(cls, name, copies)
 
 
 def correct_models(registry: Registry, tree: nodes.MypyFile) -> None:
@@ -69,17 +99,21 @@ def _declare_like_base(model: nodes.TypeInfo, name: str) -> None:
 
 def _subclasses(registry: Registry, tree: nodes.MypyFile, base: str) -> Iterator[nodes.TypeInfo]:
     """Yield the subclasses of `base` at the top of `tree`, if the program has query set swarms."""
-    symbols = tree.names.values() if fullnames.DJANGO in registry.modules else ()
+    symbols = tree.names.values() if managers.are_typed(registry) else ()
     for cls in dict.fromkeys(symbol.node for symbol in symbols):
-        is_own = isinstance(cls, nodes.TypeInfo) and cls.module_name == tree.fullname
-        if is_own and isinstance(cls, nodes.TypeInfo) and cls.has_base(base):
+        if (
+            isinstance(cls, nodes.TypeInfo)
+            and cls.module_name == tree.fullname
+            and cls.has_base(base)
+        ):
             yield cls
 
 
 def _query_set_class(registry: Registry, manager: nodes.TypeInfo) -> nodes.TypeInfo | None:
     """Return the class of query sets that `manager`, or its nearest base, names."""
+    # django-polymorphic ignores Django's attribute, and reads one of its own.
     inherited = {name for base in manager.mro[1:] for name in base.names}
-    attribute = next((name for name in QUERY_SET_ATTRIBUTES if name in inherited), None)
+    attribute = next(filter(inherited.__contains__, QUERY_SET_ATTRIBUTES), QUERY_SET_ATTRIBUTES[-1])
     for base in manager.mro:
         for target, value in _assignments(base):
             named = value.node if isinstance(value, nodes.RefExpr) else None

@@ -6,10 +6,11 @@ from mypy.typevars import fill_typevars
 from .. import codes, fullnames
 from ..internals.build import Report
 from ..model import elements, managers
+from ..model.registry import Registry
 
 
-def correct_types(node: nodes.ClassDef, report: Report) -> None:
-    if node.info.has_base(fullnames.QUERY_SET):
+def correct_types(registry: Registry, node: nodes.ClassDef, report: Report) -> None:
+    if node.info.has_base(fullnames.QUERY_SET) and managers.are_typed(registry):
         _excuse_as_manager(node)
         _share_model(node, report)
 

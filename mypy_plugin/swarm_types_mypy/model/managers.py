@@ -13,6 +13,14 @@ from .registry import Registry
 _MARK = "queryset_only"
 
 
+def are_typed(registry: Registry) -> bool:
+    """Tell if the program uses our classes for Django, and mypy reads Django from django-stubs."""
+    if fullnames.DJANGO not in registry.modules:
+        return False
+    plain = registry.find_class(fullnames.PLAIN_QUERY_SET)
+    return plain is not None and plain.is_generic()
+
+
 def query_set_of(chk: Checker, manager: types.Type) -> types.Instance | None:
     """Return the type of the query sets that `manager` makes, if it is a manager of swarms."""
     instance = elements.instance_of(manager)

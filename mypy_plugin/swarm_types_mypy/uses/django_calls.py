@@ -22,7 +22,7 @@ class DjangoResolver:
         self._resolver = resolver
 
     def resolve(self, name: str, receiver: types.Type, whole: types.Type) -> GroupCall | None:
-        if fullnames.DJANGO not in self._registry.modules:
+        if not managers.are_typed(self._registry):
             return self._resolver.resolve(name, receiver, whole)
         if query_set := managers.query_set_of(self._chk, receiver):
             return self._through_manager(name, query_set)

@@ -1,5 +1,6 @@
 """Query sets and managers, beside the plugin of django-stubs in either order."""
 
+import os
 import shutil
 
 import pytest
@@ -264,3 +265,26 @@ def test_a_name_of_django_is_refused_on_a_model_with_swarms(project, checkout, p
         for number, name, model in marked
     )
     assert len(marked) == 4
+
+
+@pytest.mark.downloads
+def test_a_manager_is_exact_with_stubs_that_have_no_parameter_for_its_query_sets(project, checkout):
+    stubs = "django-stubs==6.0.*", "django-stubs-ext==6.0.*"
+    older = project.root.with_name("older")
+    done = project.python("-m", "pip", "install", "--no-deps", "--target", older, *stubs)
+    assert done.returncode == 0, done.stderr
+    project.env["PYTHONPATH"] = f"{older}{os.pathsep}{project.root}"
+    shutil.copytree(checkout / "examples/django_shop", project.root, dirs_exist_ok=True)
+    uses = """
+        from shop.models import Customer, Order
+        reveal_type(Order.objects)
+        reveal_type(Customer().orders.filter(cents=1).paid().get())
+        Order.objects.order_by(3)
+    """
+    project.write({"uses.py": uses})
+    assert [line for line in project.mypy("uses.py") if line.startswith("uses.py")] == [
+        'uses.py:2: note: Revealed type is "swarm_types.django.SwarmManager[shop.models.Order]"',
+        'uses.py:3: note: Revealed type is "shop.models.Order"',
+        'uses.py:4: error: Argument 1 to "order_by" of "Manager" has incompatible type "int"; '
+        'expected "str | Combinable"  [arg-type]',
+    ]

@@ -27,7 +27,7 @@ def use(orders: SwarmQuerySet[RushOrder]) -> None:
 """
 
 CRATES = """\
-from typing import Any, ClassVar, Final, Self, TypeVar
+from typing import Any, Final, Self, TypeVar
 from django.db import models
 from safedelete.managers import SafeDeleteManager
 from safedelete.models import SafeDeleteModel
@@ -47,7 +47,7 @@ class Rows(SwarmQuerySet[M], SafeDeleteQueryset): ...
 
 class Crate(Weighed, SafeDeleteModel):
     if not MYPY:
-        objects: ClassVar[Any]
+        objects: Any
     objects = SafeDeleteManager.from_queryset(Rows)()
     made = Rows.as_manager()
 

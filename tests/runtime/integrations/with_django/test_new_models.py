@@ -210,3 +210,9 @@ def test_the_error_of_a_group_property_reaches_the_caller():
     broken = group(property=True)(classmethod(lambda cls, rows: cls.typo))
     with pytest.raises(AttributeError, match=r"^type object 'Note' has no attribute 'typo'$"):
         _ = model(objects=SwarmManager(), broken=broken).objects.broken
+
+
+def test_a_class_decorator_may_add_the_first_group_method():
+    note = model(objects=models.Manager.from_queryset(Rows)())
+    note.ours = group(name="model_name")(classmethod(lambda cls, rows: cls.__name__))
+    assert (note.objects.model_name(), "model_name" in dir(type(note.objects))) == ("Note", False)
