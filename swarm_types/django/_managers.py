@@ -24,8 +24,6 @@ from ._conversion import converted
 
 _waiting: WeakSet[type[Model]] = WeakSet()
 """The models that have no group method yet."""
-
-
 _Names: Any = type(_dispatch.Fallback)("Names", (), {"__slots__": ()})
 """Has an attribute for the name of every group method, which `dir` and `help` do not list."""
 
@@ -73,10 +71,8 @@ GroupCalls.__bases__ = (_Names,)
 def equip(manager: type) -> None:
     # Django's own class makes no swarms.
     if manager is not Manager and not issubclass(manager, GroupCalls):
-        manager.__bases__ = (
-            *(base for base in manager.__bases__ if base is not object),
-            GroupCalls,
-        )
+        bases = [base for base in manager.__bases__ if base is not object]
+        manager.__bases__ = (*bases, GroupCalls)
 
 
 def watch(model: type[Model]) -> None:

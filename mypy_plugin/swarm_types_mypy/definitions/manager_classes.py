@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from mypy import nodes, types
 from mypy.expandtype import expand_type_by_instance
 from mypy.maptype import map_instance_to_supertype
-from mypy.typevars import fill_typevars
+from mypy.typevars import fill_typevars, fill_typevars_with_any
 
 from swarm_types._compat.django import QUERY_SET_ATTRIBUTES
 
@@ -45,8 +45,9 @@ def correct_managers(registry: Registry, tree: nodes.MypyFile) -> None:
         if not any(base.module_name == _RELATED_MODULE for base in cls.mro):
             model = manager.defn.type_vars[0]
             heir = add_subclass(tree, cls.name + _TWIN, _of_model(cls, model), model)
+        rows = types.Instance(made, [model] * len(made.type_vars))
         # mypy takes type arguments from the first base that has them. The MRO stays as it is.
-        heir.bases.insert(0, types.Instance(manager, [model, _of_model(made, model)]))
+        heir.bases.insert(0, types.Instance(manager, [model, rows]))
 
 
 def _correct_for_older_stubs(
@@ -85,7 +86,10 @@ def correct_models(registry: Registry, tree: nodes.MypyFile) -> None:
             if not (manager and _noted(manager.type) and model.self_type):
                 continue
             if twin := registry.find_class(manager.type.fullname + _TWIN):
-                variable.type = types.Instance(twin, [model.self_type])
+                # Related managers inherit the type of the default one, so it cannot have `Self`.
+                is_default = name == "_default_manager"
+                element = fill_typevars_with_any(model) if is_default else model.self_type
+                variable.type = types.Instance(twin, [element])
             _declare_like_base(model, name)
 
 
@@ -143,6 +147,9 @@ def _is_exact(manager: types.Instance) -> bool:
     return not isinstance(model, types.AnyType) and rows is not None and elements.is_swarm(rows)
 
 
-def _of_model(cls: nodes.TypeInfo, model: types.Type) -> types.Instance:
-    """Return `cls` with `model` for each type parameter, as django-stubs does for a query set."""
-    return types.Instance(cls, [model] * len(cls.type_vars))
+def _of_model(manager: nodes.TypeInfo, model: types.Type) -> types.Instance:
+    """Return `manager` with `model` for each type parameter that stands for a model."""
+    unknown = types.AnyType(types.TypeOfAny.special_form)
+    bounds = [elements.instance_of(variable.upper_bound) for variable in manager.defn.type_vars]
+    arguments = [model if one and one.type.has_base(fullnames.MODEL) else unknown for one in bounds]
+    return types.Instance(manager, arguments)

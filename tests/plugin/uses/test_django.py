@@ -136,6 +136,8 @@ assert_type(Tool.overriding.heavy(), SwarmQuerySet[Tool])
 assert_type(Animal.objects.instance_of(Dog).get(), Dog)
 assert_type(Place.objects.get_subclass(), Place)
 Crate.objects.deleted_only()
+assert_type(Crate._default_manager.heavy(), SwarmQuerySet[Crate])
+assert_type(Animal.objects.non_polymorphic().get(), Animal)
 """
 )
 for model, managers in MANAGERS.items():

@@ -71,7 +71,7 @@ class Crate(Weighed, SafeDeleteModel):
     passed = SafeDeleteManager(CrateRows)
 
 
-class AnimalRows(SwarmQuerySet[P], PolymorphicQuerySet[P]): ...
+class AnimalRows(SwarmQuerySet[P], PolymorphicQuerySet[P, P]): ...
 
 
 class AnimalManager(PolymorphicManager[P]):
