@@ -12,7 +12,7 @@ from ._candidates import Candidates
 from ._compat import cloudpickle
 from ._deciding import BUILTINS
 from ._definition import Definition, is_abstract, is_ever_abstract
-from ._element_type import lineage
+from ._element_type import element_or_none, lineage
 from ._forwarder import Binder, Reference, skipped
 from ._modules import NamedModule
 from ._rivals import run_lazy_imports
@@ -77,7 +77,11 @@ class Site:
                 method = getattr(cls, self._attribute)
                 return method(receiver) if self._is_property else MethodType(method, receiver)
         name = self._name
-        own = self._own(receiver) if isinstance(receiver, Swarm) else _own_of_plain(receiver, name)
+        own = (
+            self._own(receiver, element)
+            if isinstance(receiver, Swarm)
+            else _own_of_plain(receiver, name)
+        )
         if own is not _NONE and not is_group_method(own, receiver, name):
             return own
         if isinstance(receiver, str | bytes) or not hasattr(type(receiver), "__iter__"):
@@ -144,11 +148,16 @@ class Site:
         return skipped(lambda _, /, *args, **kwargs: bound(*args, **kwargs))
 
     @skipped
-    def _own(self, swarm: object) -> Any:
+    def _own(self, swarm: object, element: type | None) -> Any:
         """Return the attribute of `swarm`, if it has one. An error inside a property is raised.
 
-        A swarm without an element type has no group methods, so the declared type serves it.
+        A swarm without an element type has no group methods, so the declared type serves it. So it
+        does for a query set whose rows are not just of its model, as after `values_list()`.
         """
+        if not defines(type(swarm), self._name):
+            own, declared = element_or_none(swarm), element or self._element(may_import=False)
+            if own and declared and declared not in lineage(own):
+                return _NONE
         try:
             return getattr(swarm, self._name)
         except AttributeError as error:

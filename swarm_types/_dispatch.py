@@ -6,6 +6,7 @@ the first use of a name leaves a forwarder in that base. Otherwise each use asks
 `__element_type__`.
 """
 
+from collections.abc import Callable
 from functools import cached_property
 from inspect import getattr_static, ismethod
 from typing import Any
@@ -31,6 +32,7 @@ _forwarded: set[str] = set()
 """The names for which a forwarder has been made."""
 _with_element: WeakSet[Any] = WeakSet()
 """The classes that know their element type. Their last bases list its group methods."""
+_listeners: list[Callable[[str], None]] = []
 
 
 class _Unlisted(type):
@@ -110,6 +112,16 @@ def add_name(name: str) -> None:
             for cls in list(_with_element):
                 if name in vars(cls.__bases__[-1]):
                     setattr(cls.__bases__[-1], name, _Name(name))
+        for listener in _listeners:
+            listener(name)
+
+
+def listen(listener: Callable[[str], None]) -> None:
+    """Call `listener` with each known name, and with that of each later definition."""
+    with _lookup.lock:
+        _listeners.append(listener)
+        for name in list(known_names):
+            listener(name)
 
 
 def add_extension(extended: type, name: str) -> None:

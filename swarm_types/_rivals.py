@@ -44,7 +44,7 @@ def run_lazy_imports(name: str) -> None:
 
 
 def _passes_on(frame: FrameType, name: str) -> bool:
-    if frame.f_globals.get("__package__") == "swarm_types":
+    if frame.f_globals.get("__package__") in ("swarm_types", "swarm_types.django"):
         return True
     if frame.f_code.co_name not in ("__getattr__", "__getattribute__"):
         return False

@@ -23,6 +23,8 @@ LATE_ELEMENT_TYPE = "__element_type__"
 STORAGE = "swarm_types._typing._Storage"
 
 MODEL = "django.db.models.base.Model"
+PLAIN_QUERY_SET = "django.db.models.query.QuerySet"
+PLAIN_MANAGER = "django.db.models.manager.Manager"
 BASE_MANAGER = "django.db.models.manager.BaseManager"
 
 

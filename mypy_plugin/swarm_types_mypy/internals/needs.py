@@ -64,11 +64,13 @@ PLUGIN_NEEDS = {
     "nodes:Block": "body is_unreachable",
     "nodes:CallExpr": "arg_kinds arg_names args callee set_line",
     "nodes:CastExpr": "expr set_line",
-    "nodes:ClassDef": "base_type_exprs defs fullname info metaclass",
-    "nodes:Decorator": "decorators fullname func is_overload name original_decorators var",
+    "nodes:ClassDef": "base_type_exprs defs fullname info metaclass name type_vars",
+    "nodes:Decorator": """
+        decorators fullname func info is_overload name original_decorators type var""",
     "nodes:DelStmt": "expr",
     "nodes:Expression": "end_column end_line line",
     "nodes:ForStmt": "body else_body",
+    "nodes:FuncBase": "info type",
     "nodes:FuncDef": """
         _fullname arg_kinds arg_names arguments body fullname info is_class is_decorated
         is_mypy_only is_property is_static name set_line type""",
@@ -80,7 +82,7 @@ PLUGIN_NEEDS = {
     "nodes:ImportFrom": "id names relative",
     "nodes:IndexExpr": "analyzed base index",
     "nodes:MatchStmt": "bodies",
-    "nodes:MemberExpr": "expr line name",
+    "nodes:MemberExpr": "expr line name set_line",
     "nodes:MypyFile": """
         defs fullname imports is_package_init_file is_stub local_definitions names path""",
     "nodes:NameExpr": "fullname name node set_line",
@@ -88,15 +90,16 @@ PLUGIN_NEEDS = {
     "nodes:OverloadedFuncDef": "_fullname fullname impl info is_property items name type",
     "nodes:RefExpr": "fullname node",
     "nodes:StrExpr": "value",
+    "nodes:SuperExpr": "name",
     "nodes:SymbolNode": "line name",
     "nodes:SymbolTableNode": "module_public node plugin_generated type",
     "nodes:TryStmt": "body else_body finally_body handlers",
     "nodes:TupleExpr": "items",
     "nodes:TypeAlias": "alias_tvars fullname module no_args target",
     "nodes:TypeInfo": """
-        abstract_attributes bases fallback_to_any fullname get get_containing_type_info
-        get_method has_base has_readable_member is_intersection is_newtype is_protocol metadata
-        module_name mro name names self_type typeddict_type""",
+        abstract_attributes bases defn fallback_to_any fullname get get_containing_type_info
+        get_method has_base has_readable_member is_generic is_intersection is_newtype
+        is_protocol metadata module_name mro name names self_type type_vars typeddict_type""",
     "nodes:Var": "_fullname info is_classvar is_initialized_in_class is_ready type",
     "nodes:WhileStmt": "body else_body",
     "nodes:WithStmt": "body",
@@ -133,8 +136,8 @@ PLUGIN_NEEDS = {
         ANNOTATED_TYPE_NAMES AnyType CallableType CallableType(is_ellipsis_args)
         FINAL_DECORATOR_NAMES FunctionLike Instance LiteralType NoneType OVERLOAD_NAMES
         OVERRIDE_DECORATOR_NAMES Overloaded ProperType TupleType Type TypeOfAny TypeType
-        TypeVarId TypeVarType TypedDictType UninhabitedType UnionType UnpackType get_proper_type
-        get_proper_types""",
+        TypeVarId TypeVarLikeType TypeVarType TypedDictType UninhabitedType UnionType UnpackType
+        get_proper_type get_proper_types""",
     "types:AnyType": "type_of_any",
     "types:CallableType": """
         arg_kinds arg_names arg_types copy_modified copy_modified(arg_kinds)
@@ -150,8 +153,9 @@ PLUGIN_NEEDS = {
     "types:TypeOfAny": "from_error from_omitted_generics special_form",
     "types:TypeType": "item make_normalized",
     "types:TypeVarId": "is_self namespace",
-    "types:TypeVarLikeType": "id",
-    "types:TypeVarType": "copy_modified copy_modified(upper_bound) fullname id upper_bound values",
+    "types:TypeVarLikeType": "id upper_bound",
+    "types:TypeVarType": """
+        copy_modified copy_modified(upper_bound) default fullname id upper_bound values""",
     "types:TypedDictType": "fallback",
     "types:UnionType": "make_union relevant_items",
     "typevars": "fill_typevars fill_typevars_with_any",
@@ -191,9 +195,8 @@ COMMAND_NEEDS = {
     "nodes:AssertStmt": "expr",
     "nodes:AssignmentStmt": "unanalyzed_type",
     "nodes:CallExpr": "column line",
-    "nodes:ClassDef": "decorators line type_args type_vars",
+    "nodes:ClassDef": "decorators line type_args",
     "nodes:ConditionalExpr": "cond",
-    "nodes:Decorator": "type",
     "nodes:FloatExpr": "value",
     "nodes:FuncDef": "docstring line",
     "nodes:GeneratorExpr": "left_expr",
@@ -206,9 +209,7 @@ COMMAND_NEEDS = {
     "nodes:SuperExpr": "info",
     "nodes:SymbolNode": "fullname",
     "nodes:SymbolTableNode": "fullname module_hidden",
-    "nodes:TypeInfo": """
-        defn is_enum is_generic line metaclass_type protocol_members runtime_protocol tuple_type
-        type_vars""",
+    "nodes:TypeInfo": "is_enum line metaclass_type protocol_members runtime_protocol tuple_type",
     "nodes:TypeParam": "name",
     "nodes:UnaryExpr": "expr op",
     "nodes:Var": "is_suppressed_import line name",
@@ -223,8 +224,8 @@ COMMAND_NEEDS = {
     "subtypes": "find_member is_subtype(ignore_pos_arg_names)",
     "typeops": "map_type_from_supertype",
     "types": """
-        ParamSpecFlavor ParamSpecType Parameters TypeAliasType TypeVarLikeType
-        flatten_nested_unions is_named_instance""",
+        ParamSpecFlavor ParamSpecType Parameters TypeAliasType flatten_nested_unions
+        is_named_instance""",
     "types:AnyType": "missing_import_name source_any",
     "types:CallableType": "is_type_obj param_spec type_guard type_is type_object unpack_kwargs",
     "types:LiteralType": "is_enum_literal",
@@ -236,7 +237,7 @@ COMMAND_NEEDS = {
     "types:TypeOfAny": "explicit unannotated",
     "types:TypeType": "is_type_form",
     "types:TypeVarLikeType": "name",
-    "types:TypeVarType": "default has_default name",
+    "types:TypeVarType": "has_default name",
     "types:TypedDictType": "is_anonymous",
     "types:UnionType": "items",
     "types:UnpackType": "type",

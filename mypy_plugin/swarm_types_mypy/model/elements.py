@@ -52,6 +52,8 @@ def element_of(chk: Checker, receiver: types.Type) -> types.Type | None:
         if len(items) == len(proper.items):
             # The tuple's fallback may hold only a common base of the items, which is less exact.
             return make_simplified_union(items)
+    if model := argument_for(instance, fullnames.QUERY_SET):  # After values(), the rows differ.
+        return model
     nominal = argument_for(instance, fullnames.SWARM) or argument_for(instance, "typing.Iterable")
     if nominal or not instance.type.has_readable_member("__iter__"):
         return nominal

@@ -11,7 +11,7 @@ from mypy.typevars import fill_typevars_with_any
 from .. import codes, fullnames
 from ..definitions.written import Index
 from ..internals.checker import Checker
-from ..model import binding, elements, lookup, managers, records
+from ..model import binding, elements, lookup, records
 from ..model.records import Definition
 from ..model.registry import Registry
 from ..model.scope import Scope
@@ -69,8 +69,6 @@ class Resolver:
         instance = elements.instance_of(receiver)
         if instance is None or (is_opaque(instance, name) and not instance.type.get(name)):
             return None
-        if instance.type.has_base(fullnames.MANAGER):
-            return self._through_manager(name, receiver)
         element = self._element_with(name, receiver)
         if element is None:
             is_element = self._definitions(instance, name)
@@ -102,19 +100,6 @@ class Resolver:
         call = self._bind(found, receiver, self_type, classes[0].type)
         call.is_plain = is_plain
         call.error = call.error or self._unservable(call, found, instance)
-        return call
-
-    def _through_manager(self, name: str, manager: types.Type) -> GroupCall | None:
-        query_set = managers.query_set_of(self._chk, manager)
-        if query_set is None or query_set.type.get(name):
-            return None
-        call = self.resolve(name, query_set, query_set)
-        if call and call.cls and not call.error:
-            call.uses.append(query_set)
-            found = lookup.definitions(self._registry, call.cls, name, self._imported)
-            if why := managers.why_withheld(self._registry, call.cls, found):
-                message = f"{subject(call)} is {why}, so a manager lacks it; write .all().{name}"
-                call.error = message, codes.CONTAINER
         return call
 
     def _element_with(self, name: str, receiver: types.Type) -> types.Type | None:

@@ -16,7 +16,7 @@ from ..model import elements
 from ..model.places import Place, Places
 from ..model.registry import Registry
 from ..model.scope import Scope, imports_of
-from . import calls, each, hints, narrowing, timing
+from . import calls, django_calls, each, hints, narrowing, timing
 from .calls import GroupCall
 from .listener import Listener
 
@@ -44,6 +44,7 @@ class Members:
         chk, receiver = Checker(ctx.api), planting.receiver_of(ctx)
         # For a union, mypy looks the name up once more for the call, and drops the errors.
         node = ctx.context.callee if isinstance(ctx.context, nodes.CallExpr) else ctx.context
+        node = django_calls.member_for_super(node, receiver)
         if not isinstance(node, nodes.MemberExpr) or node.name != name or ctx.is_lvalue:
             return chk.member_without_plugin(name, receiver, ctx)
         if isinstance(receiver, types.Instance) and receiver.type.fullname == fullnames.EACH:
@@ -100,7 +101,9 @@ class Members:
         call = self._resolved.get(key) if is_top_level else None
         if call is None:
             with chk.watching() as has_reported:
-                call = calls.Resolver(self._registry, self._index, chk, scope, node).resolve(*key)
+                resolver = calls.Resolver(self._registry, self._index, chk, scope, node)
+                django = django_calls.DjangoResolver(self._registry, chk, scope.imported, resolver)
+                call = django.resolve(*key)
             if call is None:
                 return None
             self._registry.build.depend(chk, call.needs, call.uses)

@@ -98,7 +98,7 @@ class Receivers:
         cls = instance.type
         # An element has the group methods of its class as attributes, but they need a collection.
         is_own = cls.get(name) and not lookup.by_attribute(self._registry, cls, name)
-        if is_own or cls.has_base(fullnames.MANAGER):
+        if is_own or cls.has_base(fullnames.BASE_MANAGER):
             return None
         if cls.fallback_to_any and not cls.get("__getattr__"):
             return f'"{cls.name}" has a base class that is "Any"'

@@ -9,6 +9,7 @@ from mypy.expandtype import expand_type
 from mypy.typeops import get_all_type_vars
 from mypy.typevars import fill_typevars, fill_typevars_with_any
 
+from swarm_types_mypy import fullnames
 from swarm_types_mypy.model import elements
 
 from .imports import Imports
@@ -54,6 +55,8 @@ def for_elements(
             arguments = [
                 element if argument == declared_type else argument for argument in container.args
             ]
+            if container.type.fullname == fullnames.QUERY_SET:  # Its rows need not be models.
+                arguments[1] = container.args[1]
             container = container.copy_modified(args=arguments)
         narrowed.append(container)
     return types.UnionType.make_union(narrowed), element, call
@@ -66,7 +69,8 @@ def _containers(call: types.CallableType) -> list[types.ProperType]:
 
 def _element_of(container: types.Type) -> types.Type | None:
     instance = elements.instance_of(container)
-    return elements.argument_for(instance, "typing.Iterable") if instance else None
+    model = instance and elements.argument_for(instance, fullnames.QUERY_SET)
+    return model or (instance and elements.argument_for(instance, "typing.Iterable"))
 
 
 def _is_within(element: types.Type, cls: nodes.TypeInfo, imports: Imports) -> bool:

@@ -150,7 +150,7 @@ def installed(tmp_path_factory, checkout):
     for name in *in_the_manual, "attr", "attrs":
         (packages / name).symlink_to(Path(find_spec(name).origin).parent)
     django = Path(find_spec("django").origin).parent
-    for name in "django", "django-stubs", "django_stubs_ext", "yaml-stubs":
+    for name in "django", "django-stubs", "django_stubs_ext", "safedelete", "yaml-stubs":
         (packages / name).symlink_to(django.with_name(name))
     return root
 
