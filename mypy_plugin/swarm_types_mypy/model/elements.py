@@ -54,7 +54,8 @@ def element_of(chk: Checker, receiver: types.Type) -> types.Type | None:
         if len(items) == len(proper.items):
             # The tuple's fallback may hold only a common base of the items, which is less exact.
             return make_simplified_union(items)
-    for base in fullnames.LAZY_SWARM, "typing.Iterable":
+    # The element type of a query set is its model, also where values() has changed its rows.
+    for base in fullnames.QUERY_SET, fullnames.LAZY_SWARM, "typing.Iterable":
         if nominal := argument_for(instance, base):
             return nominal
     if instance.type.has_readable_member("__iter__"):
