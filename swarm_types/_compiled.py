@@ -16,6 +16,7 @@ from ._element_type import element_or_none, is_left_to_instance, lineage
 from ._forwarder import Binder, Reference, skipped
 from ._modules import NamedModule
 from ._rivals import run_lazy_imports
+from ._structure import Fit
 from ._swarm import LazySwarm, Swarm
 from ._untyped import UntypedSite, defines, is_group_method, is_iterable
 
@@ -160,8 +161,8 @@ class Site:
         does for a query set whose rows are not just of its model, as after `values_list()`.
         """
         if is_left_to_instance(type(swarm)) and not defines(type(swarm), self._name):
-            own, declared = element_or_none(swarm), element or self._element(may_import=False)
-            if own and declared and declared not in lineage(own):
+            own = element_or_none(swarm)
+            if own and self._is_declared_otherwise(own, element):
                 return _NONE
         try:
             return getattr(swarm, self._name)
@@ -169,6 +170,11 @@ class Site:
             if error.name != self._name:
                 raise
         return _NONE
+
+    def _is_declared_otherwise(self, own: type, element: type | None) -> bool:
+        """Tell if mypy has seen other elements than those of a swarm's `own` element type."""
+        declared = element or self._element(may_import=False)
+        return declared is not None and declared not in lineage(own)
 
     def _element(self, *, may_import: bool) -> type | None:
         """Return the declared class, or `None` if the running program has no such class."""
@@ -236,6 +242,10 @@ class StructuralSite(Site):
         is_wrong = first is not _NONE and found.shape and not found.shape.takes(first)
         decided = is_wrong and _deciding.binder_for(receiver, self._candidates, AttributeError())
         return decided or Binder(object, found)
+
+    def _is_declared_otherwise(self, own: type, element: type | None) -> bool:
+        found = self._extension()
+        return bool(found and found.shape and found.shape.fit(own) is Fit.NO)
 
     def _extension(self) -> Definition | None:
         function, loaded = self._named(may_import=True), _lookup.structural(self._name)

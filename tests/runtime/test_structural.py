@@ -219,7 +219,8 @@ def test_override_for_a_class_runs_for_it_and_its_subclasses():
 )
 def test_what_cannot_be_extended_is_refused_with_a_fix(extended, fix):
     assert error_of(lambda: extend(extended), TypeError) == (
-        f"@extend takes a class, a Protocol, a TypedDict or a union of them, not {extended!r}: {fix}"
+        "@extend takes a class, a Protocol, a TypedDict or a union of them, "
+        f"not {extended!r}: {fix}"
     )
 
 

@@ -88,7 +88,8 @@ class Program:
             if not base and pick.random() < 0.25:
                 self._taken.add(name)
                 yield "    @groupmethod"
-                yield f'    def who(cls, items: Iterable[Self]) -> Literal["{name}"]: return "{name}"'
+                yield f'    def who(cls, items: Iterable[Self]) -> Literal["{name}"]:'
+                yield f'        return "{name}"'
 
     def _typed_dicts(self):
         for number in range(TYPED_DICTS):
