@@ -15,7 +15,7 @@ from ._definition import Definition, is_abstract, is_ever_abstract
 from ._element_type import element_or_none, is_left_to_instance, lineage
 from ._forwarder import Binder, Reference, skipped
 from ._modules import NamedModule
-from ._rivals import run_lazy_imports
+from ._rivals import home_of, run_lazy_imports
 from ._structure import Fit
 from ._swarm import LazySwarm, Swarm
 from ._untyped import UntypedSite, defines, is_group_method, is_iterable
@@ -228,9 +228,16 @@ class StructuralSite(Site):
     """A call that mypy has resolved to a structural extension, which is `module.qualname`.
 
     It names the function and no class, as only mypy can tell for certain which elements fit.
+    `extended` is what the function extends, as in "Invoice | None". It serves to find the function
+    again if its package has since moved or renamed it.
     """
 
-    __slots__ = ()
+    __slots__ = ("_extended",)
+
+    def __init__(self, name: str, module: str, qualname: str, extended: str, *labels: str) -> None:
+        super().__init__(name, module, qualname, *labels)
+        self._module = NamedModule(module, sys._getframe(1).f_globals)
+        self._extended = extended
 
     def _binder(self, receiver: object, element: type | None) -> Binder:
         found = self._extension()
@@ -249,12 +256,17 @@ class StructuralSite(Site):
 
     def _extension(self) -> Definition | None:
         function, loaded = self._named(may_import=True), _lookup.structural(self._name)
+        home = None if function is None else home_of(vars(self.home))
         for one in loaded:
-            if one.function is function:
+            if one.function is function or (one.home, one.attribute) == (home, self._qualname):
                 return one
-        # Since this code was built, its package may have moved or renamed the function.
-        moved = {one.family: one for one in loaded if self._module.shares_package_with(one.module)}
-        return moved.popitem()[1] if len(moved) == 1 else None
+        alike = [one for one in loaded if one.shape and one.shape.label == self._extended]
+        moved = [one for one in alike if self._module.shares_package_with(one.module)]
+        return moved[0] if len(moved) == 1 else None
+
+    def __setstate__(self, state: tuple[str, str, dict[str, object]]) -> None:
+        super().__setstate__(state)
+        self._extended = ""
 
 
 def _own_of_plain(receiver: object, name: str) -> Any:

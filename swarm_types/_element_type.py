@@ -239,7 +239,7 @@ def _most_specific(cls: type, declared: list[Any]) -> Any:
         return declared[0]
     classes = [element_class(one) for one in declared if not isinstance(one, TypeVar)]
     for candidate in classes:
-        if set(classes) <= set(candidate.__mro__):
+        if set(map(real_class, classes)) <= set(candidate.__mro__):
             return candidate
     raise ElementTypeError(
         f"the element type of {cls.__name__} is ambiguous, as its bases declare "

@@ -99,8 +99,10 @@ def drop(name: str, is_outdated: Callable[[Definition], bool]) -> None:
     """Remove the definitions of `name` that a new one replaces, whatever they have extended."""
     with lock:
         for table in [_structural, *(_own[cls] for cls in owners(name))]:
-            if kept := [old for old in table.pop(name, ()) if not is_outdated(old)]:
+            if kept := [old for old in table.get(name, ()) if not is_outdated(old)]:
                 table[name] = kept
+            else:
+                table.pop(name, None)
         forget()
 
 

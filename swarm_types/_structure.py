@@ -6,6 +6,7 @@ member in its body. `swarm_types_mypy.model.structure` is the same rule over myp
 
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from enum import IntEnum
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, Union, get_args, get_origin
@@ -157,7 +158,9 @@ def _declared_names(cls: type) -> frozenset[str]:
         return _declared[cls]
     names = set(vars(object)) - _ORDERINGS
     for base in [dict] if is_typed_dict(cls) else cls.__mro__[:-1]:
-        names.update(vars(base), get_annotations(base, format=Format.FORWARDREF))
+        names.update(vars(base))
+        with suppress(ValueError):  # A proxy's `__annotations__` may be a property.
+            names.update(get_annotations(base, format=Format.STRING))
     if is_hashable:
         _declared[cls] = frozenset(names)
     return frozenset(names)
@@ -201,6 +204,6 @@ def _needed_keys(typed_dict: Any) -> frozenset[str]:
 
 def _required_keys(typed_dict: Any) -> frozenset[str]:
     # `__required_keys__` overlooks a `NotRequired` in an annotation that is a string.
-    written = get_annotations(typed_dict, format=Format.FORWARDREF)
+    written = get_annotations(typed_dict, format=Format.STRING)
     required = typed_dict.__required_keys__
-    return frozenset(key for key in required if "NotRequired[" not in str(written[key]))
+    return frozenset(key for key in required if "NotRequired[" not in written[key])

@@ -118,7 +118,8 @@ def faults_in_running(case, project, traced_elsewhere=()):
         for path, source in files.items()
         if path.endswith(".py")
     }
-    names = ", ".join(path.removesuffix(".py") for path in modules)
+    stems = (path.removesuffix(".py").removesuffix("/__init__") for path in modules)
+    names = ", ".join(stem.replace("/", ".") for stem in stems)
     project.write(files | {path: module.text for path, module in modules.items()})
     project.write({"tracer.py": TRACER.format(paths=list(modules), modules=names)})
 

@@ -14,6 +14,8 @@ PRINTED = """\
 1 Herring, 1 Herring?, Herring, 1, 2 Herring
 1 Fish!, 0 Herring!, 0 Sprat, 1 Herring
 """
+STRUCTURAL = "2 priced, 0 priced, 1 priced, 1 rows, 1 rows\n"
+"""What the program with structural extensions prints."""
 
 
 @pytest.mark.parametrize("frozen", FROZEN, ids=lambda path: path.stem)
@@ -24,4 +26,5 @@ def test_built_code_of_a_release_runs(frozen, tmp_path):
     done = subprocess.run(
         [sys.executable, tmp_path / "main.py"], capture_output=True, text=True, check=False
     )
-    assert (done.stderr, done.stdout) == ("", PRINTED * 2)
+    printed = STRUCTURAL if frozen.stem.endswith("structural") else PRINTED
+    assert (done.stderr, done.stdout) == ("", printed * 2)

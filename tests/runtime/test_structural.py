@@ -316,10 +316,11 @@ def test_empty_collection_without_a_type_runs_the_only_definition():
 def test_compiled_call_yields_only_to_elements_that_show_another_definition(monkeypatch):
     monkeypatch.setitem(globals(), "cents", extension(Priced, "cents"))
     extension(Weighed, "grams")
-    site = StructuralSite("sum_up", "", "cents")
+    site = StructuralSite("sum_up", "", "cents", "Priced")
     receivers = [], iter([Stone()]), [Fee()], [Cloud()], [Stone()], SwarmList[Stone]()
     ran = [site.bind(receiver)() for receiver in receivers]
     assert ran == ["cents", "cents", "cents", "cents", "grams", "grams"]
-    assert error_of(lambda: StructuralSite("sum_up", "", "gone").bind([1]), AttributeError) == (
+    gone = StructuralSite("sum_up", "", "gone", "Gone")
+    assert error_of(lambda: gone.bind([1]), AttributeError) == (
         "'list' object has no attribute 'sum_up', and gone is not an extension at this point"
     )

@@ -25,13 +25,12 @@ class Overlaps(NamedTuple):
     def clash(self, element: types.Type, name: str) -> str | None:
         """Say which two unrelated definitions of `name` apply to `element`."""
         shapes = self._shapes(element, name)
-        fitting = [one for one, shape in shapes.items() if shape.takes(element)]
-        if not fitting:
-            return None
-        return self._with_unrelated(element, fitting[0], fitting)
+        fitting = [one for one, shape in shapes.items() if shape.surely_takes(element)]
+        return self._with_unrelated(element, fitting[0], fitting) if fitting else None
 
     def clash_of_any_name(self, element: types.Type) -> str | None:
-        clashes = (self.clash(element, name) for name in sorted(self.registry.structural))
+        shared = [name for name in self.registry.structural if len(self.registry.named(name)) > 1]
+        clashes = (self.clash(element, name) for name in sorted(shared))
         return next(filter(None, clashes), None)
 
     def doubt(self, element: types.Type, resolved: Definition) -> str | None:

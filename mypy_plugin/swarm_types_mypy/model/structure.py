@@ -4,7 +4,6 @@ mypy's subtyping says which elements fit. Python goes by names alone, and `Shape
 will find. `swarm_types._structure` is that same rule over classes.
 """
 
-from collections.abc import Iterator
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -58,6 +57,13 @@ class Shape(NamedTuple):
         """Tell if mypy takes all values of the type `element` to fit."""
         return all(any(_takes(wanted, one) for wanted in self.members) for one in cases(element))
 
+    def surely_takes(self, element: types.Type) -> bool:
+        """Like `takes`, but not through a `__getattr__` or a base of type `Any`, which fit all."""
+        return all(
+            any(_takes(wanted, one) and _has_members(one, wanted) for wanted in self.members)
+            for one in cases(element)
+        )
+
     def fit(self, element: types.Type) -> Fit:
         """Tell how Python will find `element` to fit. It may find `NO` where this says `OPEN`."""
         return min(max(_fit(one, wanted) for wanted in self.members) for one in cases(element))
@@ -99,7 +105,8 @@ def _depend_on_fit(registry: Registry, chk: Checker, element: types.Type, shape:
     """Have mypy check this code again if `element` may start or stop to fit."""
     instances = filter(None, map(elements.instance_of, cases(element)))
     classes = [*(one.type for one in instances), *filter(None, shape.members)]
-    names = [name for one in shape.members if one for name in one.protocol_members]
+    protocols = [one for one in shape.members if one and one.is_protocol]
+    names = [name for one in protocols for name in one.protocol_members]
     symbols = filter(None, (cls.get(name) for cls in classes for name in names))
     used = [element, shape.type, *filter(None, (symbol.type for symbol in symbols))]
     bases = {base.fullname for cls in classes for base in cls.mro}
@@ -119,21 +126,24 @@ def type_of(member: Member) -> types.Type:
 
 def cases(element: types.Type) -> list[types.ProperType]:
     """Return the types that a value of the type `element` may have: no union or type variable."""
-    return list(_cases(element))
-
-
-def _cases(element: types.Type) -> Iterator[types.ProperType]:
+    found = []
     for member in elements.members_of(element):
-        if isinstance(member, types.TypeVarType):
-            yield from _cases(binding.to_bounds(member))
-        else:
-            yield member
+        is_variable = isinstance(member, types.TypeVarType)
+        found += cases(binding.to_bounds(member)) if is_variable else [member]
+    return found
 
 
 def _takes(wanted: Member, case: types.ProperType) -> bool:
     # To mypy, a class with a base of type `Any` is a subtype of all classes.
     is_possible = (wanted and wanted.is_protocol) or _fit(case, wanted) is Fit.DECLARED
     return bool(is_possible) and is_subtype(case, type_of(wanted))
+
+
+def _has_members(case: types.ProperType, wanted: Member) -> bool:
+    instance = elements.instance_of(case)
+    if not (instance and wanted and wanted.is_protocol):
+        return True
+    return all(map(instance.type.get, wanted.protocol_members))
 
 
 def _fit(case: types.ProperType, wanted: Member) -> Fit:

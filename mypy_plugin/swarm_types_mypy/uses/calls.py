@@ -137,7 +137,8 @@ class Resolver:
 
     def _structural(self, element: types.Type, name: str) -> list[Definition]:
         shapes = structure.extensions(self._registry, self._chk, element, name, self._imported)
-        return [one for one, shape in shapes.items() if shape.takes(element)]
+        sure = [one for one, shape in shapes.items() if shape.surely_takes(element)]
+        return sure or [one for one, shape in shapes.items() if shape.takes(element)]
 
     def _bind(
         self,

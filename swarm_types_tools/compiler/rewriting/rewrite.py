@@ -10,10 +10,10 @@
     rows.total                  (U.on(rows) if T(rows) is not U.ordinary else rows).total
     shop.rows.total             U.on(shop.rows).total
 
-`S` is a `Site` of `swarm_types._compiled`, and `U` is an `UntypedSite`. `I` and `T` stand for
-`isinstance` and `type`, whose own names the user's code may have taken. A header sets them all once
-for the module. The first form of each kind is the fastest. It reads the receiver more than once, so
-it is used only if the receiver is a plain name.
+`S` is a `Site` or a `StructuralSite` of `swarm_types._compiled`, and `U` is an `UntypedSite`. `I`
+and `T` stand for `isinstance` and `type`, whose own names the user's code may have taken. A header
+sets them all once for the module. The first form of each kind is the fastest. It reads the receiver
+more than once, so it is used only if the receiver is a plain name.
 """
 
 import ast
@@ -101,6 +101,7 @@ def _making(site: AnySite, literal: Callable[[str], str] = ascii) -> str:
         arguments += [site.home, *site.labels] if site.labels else []
     elif not site.defined_at:
         arguments += [site.module, site.qualname]
+        arguments += [site.element] if site.is_structural else []
         arguments += site.labels if len(site.labels) > 1 else ()
     is_structural = isinstance(site, Site) and site.is_structural
     kind = "StructuralSite" if is_structural else type(site).__name__

@@ -158,7 +158,7 @@
     def ask(items: Swarm[Priced]) -> str:
         return items.tax()
 
-    assert ask(SwarmList[LateFee]()) == ask(SwarmList[Toll]()) == SwarmList[Fee]().tax(1) == "public"
+    assert ask(SwarmList[LateFee]()) == ask(SwarmList[Toll]([Toll()])) == SwarmList[Fee]().tax(1) == "public"
     assert ask(SwarmList[Priced]([Fee()])) == ask(SwarmList[Fee | Fare]()) == "priced"
 
 - case: definitions_of_one_name_must_be_told_apart
@@ -216,10 +216,15 @@
             self.cents = 0
     class Label(Stone):
         cents: str
+    class Proxy(Stone):
+        def __getattr__(self, name: str) -> int:
+            return 0
 
+    assert (SwarmList[Proxy]().total(), Proxy().cents) == ("grams", 0)
     assert (SwarmList[Fee]().total(), SwarmList[Stone]().total()) == ("cents", "grams")
     assert (SwarmList[Refund]().report(), SwarmList[Visit]().report()) == ("sales", "visits")
-    assert SwarmList[Priced]([Invoice()]).tax() == tax([Invoice()]) == SwarmList[Toll]().tax()
+    assert SwarmList[Priced]([Invoice()]).tax() == tax([Invoice()]) == SwarmList[Toll]([Toll()]).tax()
+    assert Invoice.tax([]) == "own"
 
     SwarmList[Parcel]()  # E: Group method "total" of "Parcel" has two unrelated definitions, "main.cents" for "Priced" and "main.grams" for "Weighed"; give one another name=  [swarm-definition]
     SwarmList[Toll]().total()  # E: Python cannot tell "main.cents" from "main.grams", as "Toll" does not declare "cents"; annotate that in the class body, or give one another name=  [swarm-definition]
@@ -368,3 +373,28 @@
     SwarmList[Event]().booked()  # E: "SwarmList[Event]" has no attribute "booked"  [attr-defined] # N: Group method "booked" of "Event" is an extension from another module; add "import app.sums" at the top, outside TYPE_CHECKING and not lazy, with "# noqa: F401" so that no linter removes it
     SwarmList[Fee]().present()  # E: "SwarmList[Fee]" has no attribute "present"  [attr-defined] # N: Group method "present" of "Fee | None" is an extension from another module; add "import app.sums" at the top, outside TYPE_CHECKING and not lazy, with "# noqa: F401" so that no linter removes it
     SwarmList[str]().lengths()  # E: "SwarmList[str]" has no attribute "lengths"  [attr-defined] # N: Group method "lengths" of "Sized" is an extension from another module; add "import app.sums" at the top, outside TYPE_CHECKING and not lazy, with "# noqa: F401" so that no linter removes it
+
+- case: type_statements_name_what_is_extended
+  skip: sys.version_info < (3, 12)
+  main: |
+    from collections.abc import Iterable
+    from typing import Protocol, assert_type
+    from swarm_types import SwarmList, extend
+
+    class Holder[T](Protocol):
+        def get(self) -> T: ...
+    class Box:
+        def get(self) -> int:
+            return 1
+    type Key = int | str
+    type MaybeKey = Key | None
+
+    @extend(MaybeKey)
+    def keys[K: Key](items: Iterable[K | None]) -> list[K]:
+        return [item for item in items if item is not None]
+    @extend(Holder)
+    def contents[T](holders: Iterable[Holder[T]]) -> list[T]:
+        return [holder.get() for holder in holders]
+
+    assert assert_type(SwarmList[str | None](["a", None]).keys(), list[str]) == ["a"]
+    assert SwarmList[MaybeKey]([1]).keys() == SwarmList[Box]([Box()]).contents() == [1]
