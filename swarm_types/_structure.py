@@ -86,8 +86,8 @@ def _classes_in(written: Any) -> Iterator[type]:
         yield from _classes_in(aliased(written, ()))
     elif written is None:
         yield NoneType
-    elif isinstance(origin, type) and not get_args(written):  # Such as `typing.Sized`.
-        yield origin
+    elif isinstance(origin, type) and all(one in (Any, ...) for one in get_args(written)):
+        yield origin  # Of `typing.Sized`, or of `list[Any]`.
     elif isinstance(written, type) and written is not Any:
         yield written
     else:

@@ -47,14 +47,23 @@ def _written(written: nodes.Expression) -> Iterator[Member]:
 
 def _subscripted(written: nodes.IndexExpr) -> Iterator[Member]:
     form = syntax.decorator_name(written.base)
-    if form not in ("typing.Union", "typing.Optional"):
-        cls = syntax.named_class(written.base)
-        raise _has_subscript(cls) if cls else _no_class()
     index = written.index
-    for item in index.items if isinstance(index, nodes.TupleExpr) else [index]:
-        yield from _written(item)
-    if form == "typing.Optional":
-        yield None
+    items = index.items if isinstance(index, nodes.TupleExpr) else [index]
+    if form in ("typing.Union", "typing.Optional"):
+        for item in items:
+            yield from _written(item)
+        yield from [None] if form == "typing.Optional" else []
+    elif cls := syntax.named_class(written.base):
+        if not all(map(_is_anything, items)):
+            raise _has_subscript(cls)
+        yield cls
+    else:
+        raise _no_class()
+
+
+def _is_anything(argument: nodes.Expression) -> bool:
+    is_any = isinstance(argument, nodes.RefExpr) and argument.fullname == "typing.Any"
+    return is_any or isinstance(argument, nodes.EllipsisExpr)
 
 
 def _aliased(member: types.Type) -> Member:
@@ -72,10 +81,8 @@ def _aliased(member: types.Type) -> Member:
 
 
 def _is_left_out(argument: types.Type, variable: types.TypeVarLikeType) -> bool:
-    argument = types.get_proper_type(argument)
-    if isinstance(argument, types.AnyType):
-        return argument.type_of_any != types.TypeOfAny.explicit
-    return argument == variable.default
+    is_any = isinstance(types.get_proper_type(argument), types.AnyType)
+    return is_any or argument == variable.default
 
 
 def _check(cls: nodes.TypeInfo) -> None:
