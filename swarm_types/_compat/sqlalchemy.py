@@ -15,8 +15,9 @@ class RefusesSharedClass:
         if swarm is not None or cls.__module__ != "swarm_types":
             raise AttributeError("_sa_instrumented")
         name = cls.__name__.partition("[")[0]
+        related = "RelatedSet" if issubclass(cls, set) else "RelatedList"
         raise TypeError(
             f"SQLAlchemy changes its collection class, and other swarms share {name}: "
-            f"write class Related({name}[<element class>]), "
-            "and relationship(collection_class=Related)"
+            f"write Mapped[{related}[<element class>]] and no collection_class, "
+            f"with {related} from swarm_types.sqlalchemy"
         )

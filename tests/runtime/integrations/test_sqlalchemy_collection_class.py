@@ -1,4 +1,4 @@
-"""A relationship whose collection is a swarm, on SQLite."""
+"""A relationship whose `collection_class` is a user's own class of swarms, on SQLite."""
 
 import copy
 import pickle
@@ -186,8 +186,10 @@ def test_class_that_other_swarms_share_is_refused(carrier, is_named):
         Other.registry.configure()
     Other.registry.dispose()
     name = carrier.__name__
+    related = name.replace("Swarm", "Related")
     assert str(error.value) == (
         f"SQLAlchemy changes its collection class, and other swarms share {name}: "
-        f"write class Related({name}[<element class>]), and relationship(collection_class=Related)"
+        f"write Mapped[{related}[<element class>]] and no collection_class, "
+        f"with {related} from swarm_types.sqlalchemy"
     )
     assert_other_swarms_are_untouched()
