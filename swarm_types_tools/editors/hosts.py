@@ -1,4 +1,4 @@
-"""The hosts: classes of the standard library on which editors find group methods.
+"""The hosts: classes of the standard library and SQLAlchemy on which editors find group methods.
 
 In the copy of typeshed, each host gains a base, such as `OnList`. The project's stub defines those
 bases, and so it alone decides which group methods a host has. A copy and a stub may come from
@@ -11,11 +11,11 @@ from typing import NamedTuple
 class Host(NamedTuple):
     base: str
     classes: list[str]
-    """By full name. mypy always knows the first, which stands for the others."""
+    """By full name. The first stands for the others."""
 
     @property
     def name(self) -> str:
-        return self.classes[0].partition(".")[2]
+        return self.classes[0].rpartition(".")[2]
 
 
 _ITERTOOLS = "accumulate chain compress cycle dropwhile filterfalse islice repeat starmap takewhile"
@@ -29,7 +29,7 @@ LAZY_ITERATOR = Host(
 )
 """These inherit `Iterator` in mypy's typeshed, and nothing in pyright's."""
 
-HOSTS = [
+STANDARD_HOSTS = [
     Host("OnList", ["builtins.list"]),
     Host("OnTuple", ["builtins.tuple"]),
     Host("OnDeque", ["collections.deque"]),
@@ -46,7 +46,21 @@ HOSTS = [
     Host("OnIterator", ["typing.Iterator"]),
     Host("OnIterable", ["typing.Iterable"]),
     LAZY_ITERATOR,
+    Host("OnAsyncGenerator", ["typing.AsyncGenerator"]),
+    Host("OnAsyncIterator", ["typing.AsyncIterator"]),
+    Host("OnAsyncIterable", ["typing.AsyncIterable"]),
 ]
+
+SELECT = Host("OnSelect", ["sqlalchemy.sql.selectable.Select"])
+
+LIBRARY_HOSTS = [
+    Host("OnScalarResult", ["sqlalchemy.engine.result.ScalarResult"]),
+    Host("OnAsyncScalarResult", ["sqlalchemy.ext.asyncio.result.AsyncScalarResult"]),
+    SELECT,
+]
+"""These have elements, and no standard host among their bases."""
+
+HOSTS = [*STANDARD_HOSTS, *LIBRARY_HOSTS]
 
 NAMED_TUPLE = Host("OnNamedTuple", ["typing.NamedTuple"])
 """This base only repeats the names that tuples have, without their types.

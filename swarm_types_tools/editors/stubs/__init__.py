@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import typeshed
+from ..hosts import LIBRARY_HOSTS
 from . import file, layout, members, placement
 from .imports import Imports
 from .placement import Placement
@@ -15,6 +16,7 @@ class Stub(NamedTuple):
     text: str
     methods: int
     warnings: list[str]
+    has_library_hosts: bool
 
 
 def describe(paths: Sequence[str], *, is_plain: bool) -> Stub:
@@ -24,7 +26,10 @@ def describe(paths: Sequence[str], *, is_plain: bool) -> Stub:
     placements = placement.place(program, found) if is_plain else {}
     header = file.HEADER + file.PLAIN if is_plain else file.HEADER
     warnings = [_warning(name, placed) for name, placed in placements.items() if placed.lacking]
-    return Stub(header + layout.source(found, placements, imports), len(found), warnings)
+    used = {host.base for placed in placements.values() for host in placed.hosts}
+    has_library_hosts = any(host.base in used for host in LIBRARY_HOSTS)
+    text = header + layout.source(found, placements, imports)
+    return Stub(text, len(found), warnings, has_library_hosts)
 
 
 def main(arguments: argparse.Namespace) -> int:
@@ -50,7 +55,7 @@ def main(arguments: argparse.Namespace) -> int:
     for warning in new.warnings:
         print(warning)
     if copy:
-        print(copy.advice())
+        print(copy.advice(has_library_hosts=new.has_library_hosts))
     elif old is None:
         print('pyright and pyrefly find it; ty needs extra-paths = ["typings"] in its settings')
     return 0

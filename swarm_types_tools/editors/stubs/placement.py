@@ -44,8 +44,8 @@ class _Hosts:
         self._classes: dict[str, nodes.TypeInfo] = {}
         for host in HOSTS:
             symbol = lookup_fully_qualified(host.classes[0], program.result.trees)
-            assert symbol and isinstance(symbol.node, nodes.TypeInfo)
-            self._classes[host.base] = symbol.node
+            if symbol and isinstance(symbol.node, nodes.TypeInfo):  # A library may be unused.
+                self._classes[host.base] = symbol.node
 
     def showing(self, name: str, cls: nodes.TypeInfo) -> list[str]:
         """Return the hosts whose group method `name` an editor would find on `cls`."""

@@ -1,10 +1,12 @@
 """The copy of typeshed, through which editors find group methods on plain collections."""
 
 from ...trouble import Trouble
-from . import contents, folder, originals
+from . import contents, folder, libraries, originals
 from .folder import PATH
 
-__all__ = ["PATH", "Copy"]
+__all__ = ["LIBRARIES", "PATH", "Copy"]
+
+LIBRARIES = PATH / libraries.FOLDER
 
 _SETTINGS = f"""
 Each checker needs a setting, here as in pyproject.toml:
@@ -20,6 +22,13 @@ extra-paths = ["typings"]  # For the stub, as without --plain.
 typeshed-path = "{PATH.as_posix()}"
 # Unless it checks the whole project, pyrefly must be told to apply this file to libraries too:
 # pass --config pyproject.toml, or set "pyrefly.configPath" in the editor.\
+"""
+
+_FOR_LIBRARIES = f"""
+
+For group calls on SQLAlchemy's results and statements, add "{LIBRARIES.as_posix()}" to
+pyright's extraPaths, ty's extra-paths and pyrefly's search-path. Once pyright has extraPaths, it
+searches "src" only if that is among them.\
 """
 
 _WITHOUT_PYRIGHT = """
@@ -51,5 +60,6 @@ class Copy:
         except OSError as error:
             raise Trouble(f"cannot write {PATH.as_posix()}: {error.strerror}") from None
 
-    def advice(self) -> str:
-        return _SETTINGS + (_WITHOUT_PYRIGHT if self.is_mypys else "")
+    def advice(self, *, has_library_hosts: bool) -> str:
+        for_libraries = _FOR_LIBRARIES if has_library_hosts else ""
+        return _SETTINGS + for_libraries + (_WITHOUT_PYRIGHT if self.is_mypys else "")
