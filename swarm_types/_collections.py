@@ -19,12 +19,12 @@ class MutableSwarm(BuiltinSwarm[E]):
             set_element(self, of)
         super().__init__(items)  # type: ignore[call-arg]
 
-    def copy(self) -> Self:
-        return rebuilt(self, self)
-
 
 class SwarmList(MutableSwarm[E], list[E]):
     """A real `list` that is a swarm: `SwarmList[Fish]()`, or `SwarmList(fishes, of=cls)`."""
+
+    def copy(self) -> Self:
+        return rebuilt(self, self)
 
     @overload
     def __getitem__(self, index: SupportsIndex, /) -> E: ...
@@ -64,6 +64,9 @@ class SwarmList(MutableSwarm[E], list[E]):
 
 class SwarmSet(MutableSwarm[E], set[E]):
     """A real `set` that is a swarm: `SwarmSet[Fish]()`, or `SwarmSet(fishes, of=cls)`."""
+
+    def copy(self) -> Self:
+        return rebuilt(self, self)
 
     def difference(self, *others: Iterable[object]) -> Self:
         return rebuilt(self, set.difference(self, *others))

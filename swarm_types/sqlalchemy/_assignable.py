@@ -4,6 +4,7 @@ A relationship gives a swarm, and takes any list or set. But `Mapped` has one ty
 each checker needs another way around that.
 """
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Final, Protocol, TypeVar
 
 from sqlalchemy.orm import Mapped
@@ -25,8 +26,8 @@ if not TYPE_CHECKING:
 elif MYPY:
     from ._relationships import RelatedList, RelatedSet
 
-    class Field(Mapped[Read_co], Protocol[Read_co, Assigned_contra]):  # type: ignore[misc]
-        """What the plugin makes of `Mapped` in a dataclass. `relationship()` matches it."""
+    class Assignable(Mapped[Read_co], Protocol[Read_co, Assigned_contra]):  # type: ignore[misc]
+        """What the plugin makes of `Mapped`. As a protocol, it accepts `relationship()`."""
 
         def __set__(self, instance: Any, value: Assigned_contra) -> None: ...  # type: ignore[override]
 
@@ -45,7 +46,7 @@ else:
     class RelatedList(SwarmList[M], Protocol[M]):
         """A relationship's list: `lines: Mapped[RelatedList["Line"]] = relationship()`."""
 
-        def append(self, item: M, /) -> None:
+        def extend(self, items: Iterable[M], /) -> None:
             return None
 
     class RelatedSet(SwarmSet[M], Protocol[M]):

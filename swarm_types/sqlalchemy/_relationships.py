@@ -11,6 +11,7 @@ from sqlalchemy import event
 from sqlalchemy.orm import QueryableAttribute, RelationshipProperty
 from sqlalchemy.orm.collections import InstrumentedList, InstrumentedSet
 
+from .._builtin import rebuilt
 from .._classes import Alias, retype, subscript
 from .._collections import MutableSwarm, SwarmList, SwarmSet
 
@@ -27,7 +28,7 @@ class _Related(MutableSwarm[M]):
 
     def __copy__(self) -> Self:
         """Leave the attributes behind: they tie a collection to its parent, or renumber rows."""
-        return self.copy()
+        return rebuilt(self, self)
 
     @classmethod
     def _swarm_constructor(cls, alias: Alias) -> Callable[..., Any]:

@@ -28,7 +28,7 @@ def describe(paths: Sequence[str], *, is_plain: bool) -> Stub:
     warnings = [_warning(name, placed) for name, placed in placements.items() if placed.lacking]
     used = {host.base for placed in placements.values() for host in placed.hosts}
     has_library_hosts = any(host.base in used for host in LIBRARY_HOSTS)
-    text = header + layout.source(found, placements, imports)
+    text = header + layout.source(found, placements, imports, program.registry)
     return Stub(text, len(found), warnings, has_library_hosts)
 
 

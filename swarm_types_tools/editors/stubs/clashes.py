@@ -16,7 +16,7 @@ from swarm_types_mypy.model import elements
 from ..hosts import HOSTS
 from .members import Member
 from .program import Program
-from .survey import Clash
+from .survey import Clash, has_elements
 
 Members = Mapping[str, Member]
 
@@ -27,7 +27,7 @@ _ALWAYS_MET = {"enum.StrEnum", *(cls for host in HOSTS for cls in host.classes)}
 
 def find(program: Program, members: Members) -> Iterator[Clash]:
     met = _met(program)
-    collections = [cls for cls in met if cls.get("__iter__")]
+    collections = [cls for cls in met if has_elements(cls)]
     for cls in collections:
         yield from _attributes(cls, members, is_own=cls.module_name in program.own)
     yield from (clash for clash in program.survey.clashes if clash.name in members)

@@ -14,7 +14,8 @@ from .signatures import Signature
 def receiver(annotations: Annotations, signature: Signature) -> str:
     if signature.receiver:
         return annotations.text(signature.receiver)
-    return f"{annotations.typing('Collection')}[{annotations.text(signature.element)}]"
+    element = annotations.text(signature.element)
+    return f"{annotations.typing('Collection')}[{element}] | GroupMethods[{element}]"
 
 
 def method(annotations: Annotations, name: str, self_type: str, signature: Signature) -> str:

@@ -12,8 +12,7 @@ from pathlib import Path
 
 from mypy import nodes
 
-import swarm_types
-from swarm_types_mypy.fullnames import PACKAGE
+from swarm_types_mypy.fullnames import is_ours
 from swarm_types_mypy.internals.library import Result
 
 from ...folders import is_installed
@@ -25,6 +24,7 @@ class Imports:
         collection = result.trees["typing"].names["Collection"].node
         assert isinstance(collection, nodes.TypeInfo)
         self.collection = collection
+        self._trees = result.trees
         self._modules = {
             name: _import_name(tree, configured, root) for name, tree in result.trees.items()
         }
@@ -33,8 +33,9 @@ class Imports:
         """Return the module and qualified name, unless `node` is local or out of reach."""
         home = node.module_name if isinstance(node, nodes.TypeInfo) else node.module
         module, qualname = self._modules.get(home), node.fullname.removeprefix(f"{home}.")
-        if home.startswith(f"{PACKAGE}.") and qualname in swarm_types.__all__:
-            module = PACKAGE
+        package = home.rpartition(".")[0]
+        if is_ours(package) and qualname in self._trees[package].names:  # It is public there.
+            module = package
         return (module, qualname) if module and _are_names(qualname.split(".")) else None
 
 

@@ -1,4 +1,4 @@
-"""The stub's classes. `Swarm` inherits `GroupMethods`, and the hosts inherit `OnList` and its like.
+"""The stub's classes. Swarms inherit `GroupMethods`, and the hosts inherit `OnList` and its like.
 
 The remaining classes are the types of attributes of those classes.
 """
@@ -7,8 +7,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from textwrap import indent
 
+from swarm_types_mypy.model.registry import Registry
+
 from ..hosts import HOSTS, NAMED_TUPLE
-from . import definitions
+from . import definitions, statements
 from .annotations import Annotations
 from .imports import Imports
 from .members import Member
@@ -19,9 +21,11 @@ _OF_SWARMS = "OnCollection", "OnIterable"
 _OF_TUPLES = "OnTuple", "OnSequence", *_OF_SWARMS
 
 
-def source(members: list[Member], placements: Mapping[str, Placement], imports: Imports) -> str:
+def source(
+    members: list[Member], placements: Mapping[str, Placement], imports: Imports, registry: Registry
+) -> str:
     """Return the stub. Without `placements`, it describes only swarms."""
-    return _Stub(members, placements, imports).source()
+    return _Stub(members, placements, imports).source(registry)
 
 
 class _Stub:
@@ -33,10 +37,12 @@ class _Stub:
         self._imports = imports
         bases = [host.base for host in [*HOSTS, NAMED_TUPLE]] if placements else []
         # In the body of a class, a group method named `list` would hide the builtin.
-        self._names = Names(["GroupMethods", *bases, *(member.name for member in members)])
+        self._names = Names(
+            ["GroupMethods", statements.ALIAS, *bases, *(member.name for member in members)]
+        )
         self._classes: list[str] = []
 
-    def source(self) -> str:
+    def source(self, registry: Registry) -> str:
         bodies: dict[str, list[str]] = {host.base: [] for host in [*HOSTS, NAMED_TUPLE]}
         own: list[str] = []
         hidden: list[str] = []
@@ -60,7 +66,9 @@ class _Stub:
                 self._add_class(base, body)
         inherited = [*filter(bodies.get, _OF_SWARMS), self._generic("E_co")]
         self._add_class(f"GroupMethods({', '.join(inherited)})", own + self._overloads(hidden))
-        return "\n\n".join(["\n".join(["", *self._names.declarations()]), *self._classes]) + "\n"
+        aliases = statements.alias(registry, self._names)
+        head = "\n".join(["", *self._names.declarations(), *aliases])
+        return "\n\n".join([head, *self._classes]) + "\n"
 
     def _attribute(self, member: Member) -> list[str]:
         if member.properties:

@@ -9,7 +9,7 @@ from swarm_types_mypy.model import lookup
 from swarm_types_mypy.model.records import Definition
 from swarm_types_mypy.model.registry import Registry
 
-from . import signatures
+from . import signatures, statements
 from .imports import Imports
 from .program import Program
 from .signatures import Signature
@@ -21,12 +21,12 @@ class Member(NamedTuple):
     properties: list[Signature]
     """Unrelated classes may use one name for a method and for a property."""
     is_contested: bool
-    """Whether some subclass of `Swarm` has an attribute of this name."""
+    """Whether some class of swarms has an attribute of this name."""
 
 
 def collect(program: Program, imports: Imports) -> list[Member]:
     registry, classes = program.registry, program.classes
-    swarms = [cls for cls in classes if cls.has_base(fullnames.SWARM)]
+    swarms = [cls for cls in classes if cls.has_base(fullnames.LAZY_SWARM)]
     contested = {name for cls in swarms for base in cls.mro for name in base.names}
     if not registry.has_chainables:
         classes = [cls for cls in classes if cls.fullname != fullnames.CHAINABLE]
@@ -39,7 +39,8 @@ def collect(program: Program, imports: Imports) -> list[Member]:
             for definition, node in targets:
                 if inherited != {targets} or signatures.varies_by_subclass(definition, node):
                     kind = member.properties if definition.is_property else member.methods
-                    kind += signatures.for_class(cls, definition, node, imports)
+                    for signature in signatures.for_class(cls, definition, node, imports):
+                        kind.append(statements.with_plain_statements(registry, signature))
     return [found[name] for name in sorted(found)]
 
 

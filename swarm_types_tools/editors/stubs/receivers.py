@@ -9,11 +9,14 @@ from mypy.expandtype import expand_type
 from mypy.typeops import get_all_type_vars
 from mypy.typevars import fill_typevars, fill_typevars_with_any
 
-from swarm_types_mypy.model import elements
+from swarm_types_mypy import fullnames
+from swarm_types_mypy.model import elements, statements
 
 from .imports import Imports
 
 ANY = types.AnyType(types.TypeOfAny.special_form)
+
+_BASES_WITH_ELEMENTS = fullnames.LAZY_SWARM, "typing.Iterable", "typing.AsyncIterable"
 
 
 def for_elements(
@@ -66,7 +69,10 @@ def _containers(call: types.CallableType) -> list[types.ProperType]:
 
 def _element_of(container: types.Type) -> types.Type | None:
     instance = elements.instance_of(container)
-    return elements.argument_for(instance, "typing.Iterable") if instance else None
+    if instance is None:
+        return None
+    declared = (elements.argument_for(instance, base) for base in _BASES_WITH_ELEMENTS)
+    return next(filter(None, declared), None) or statements.model_of(instance)
 
 
 def _is_within(element: types.Type, cls: nodes.TypeInfo, imports: Imports) -> bool:

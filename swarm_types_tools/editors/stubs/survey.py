@@ -12,6 +12,7 @@ from typing import NamedTuple
 from mypy import nodes, types
 from mypy.lookup import lookup_fully_qualified
 
+from swarm_types_mypy import fullnames
 from swarm_types_mypy.internals.checker import Checker
 from swarm_types_mypy.model import elements
 from swarm_types_mypy.uses.calls import is_opaque
@@ -76,9 +77,14 @@ def _dynamic_attributes(typed: Typed, path: str) -> Iterator[Clash]:
                     yield Clash(node.name, instance.type, reason)
 
 
+def has_elements(cls: nodes.TypeInfo) -> bool:
+    """Tell if `cls` is a collection, a stream or a statement."""
+    return bool(cls.get("__iter__") or cls.get("__aiter__") or cls.has_base(fullnames.SELECT))
+
+
 def _plain_collections(typ: types.Type) -> Iterator[types.Instance]:
     for instance in map(elements.instance_of, elements.members_of(typ)):
-        if instance and instance.type.get("__iter__") and not elements.is_swarm(instance):
+        if instance and has_elements(instance.type) and not elements.is_swarm(instance):
             yield instance
 
 

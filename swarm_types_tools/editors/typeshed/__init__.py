@@ -1,12 +1,14 @@
 """The copy of typeshed, through which editors find group methods on plain collections."""
 
+from textwrap import fill
+
 from ...trouble import Trouble
 from . import contents, folder, libraries, originals
 from .folder import PATH
 
-__all__ = ["LIBRARIES", "PATH", "Copy"]
+__all__ = ["FOR_LIBRARIES", "PATH", "Copy"]
 
-LIBRARIES = PATH / libraries.FOLDER
+_LIBRARIES = (PATH / libraries.FOLDER).as_posix()
 
 _SETTINGS = f"""
 Each checker needs a setting, here as in pyproject.toml:
@@ -24,12 +26,11 @@ typeshed-path = "{PATH.as_posix()}"
 # pass --config pyproject.toml, or set "pyrefly.configPath" in the editor.\
 """
 
-_FOR_LIBRARIES = f"""
-
-For group calls on SQLAlchemy's results and statements, add "{LIBRARIES.as_posix()}" to
-pyright's extraPaths, ty's extra-paths and pyrefly's search-path. Once pyright has extraPaths, it
-searches "src" only if that is among them.\
-"""
+FOR_LIBRARIES = (
+    f'For group calls on SQLAlchemy\'s results and statements, add "{_LIBRARIES}" to '
+    "pyright's extraPaths, ty's extra-paths and pyrefly's search-path. Once pyright has "
+    'extraPaths, it searches "src" only if that is among them.'
+)
 
 _WITHOUT_PYRIGHT = """
 
@@ -61,5 +62,5 @@ class Copy:
             raise Trouble(f"cannot write {PATH.as_posix()}: {error.strerror}") from None
 
     def advice(self, *, has_library_hosts: bool) -> str:
-        for_libraries = _FOR_LIBRARIES if has_library_hosts else ""
+        for_libraries = f"\n\n{fill(FOR_LIBRARIES, 100)}" if has_library_hosts else ""
         return _SETTINGS + for_libraries + (_WITHOUT_PYRIGHT if self.is_mypys else "")

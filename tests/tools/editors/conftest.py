@@ -147,7 +147,7 @@ def installed(tmp_path_factory, checkout):
         shutil.copytree(package, packages / package.name)
     shutil.copy(typing_extensions.__file__, packages)
     in_the_manual = "pydantic", "pydantic_core", "annotated_types", "cattrs", "msgspec", "yaml"
-    for name in *in_the_manual, "attr", "attrs":
+    for name in *in_the_manual, "attr", "attrs", "sqlalchemy":
         (packages / name).symlink_to(Path(find_spec(name).origin).parent)
     django = Path(find_spec("django").origin).parent
     for name in "django", "django-stubs", "django_stubs_ext", "yaml-stubs":
