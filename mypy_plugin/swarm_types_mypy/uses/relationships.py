@@ -25,7 +25,7 @@ def widen_attributes(registry: Registry, tree: nodes.MypyFile) -> None:
 
 
 def _related(declared: types.Type | None) -> types.Instance | None:
-    """Return `RelatedList[Line]` for `Mapped[RelatedList[Line]]`. A set or a subclass counts too."""
+    """Return `RelatedList[Line]` for `Mapped[RelatedList[Line]]`, or for a set or subclass."""
     mapped = types.get_proper_type(declared)
     if not (isinstance(mapped, types.Instance) and mapped.type.fullname == fullnames.MAPPED):
         return None

@@ -14,6 +14,7 @@ import pytest
 import typing_extensions
 
 SAMPLE = Path(__file__).with_name("sample")
+LIBRARIES = ".swarm-types/typeshed/libraries"
 TOOLS = Path(sys.executable).parent
 CONFIG = """\
 [tool.mypy]
@@ -75,6 +76,14 @@ class Workspace:
         settings = "".join(re.findall(r"^\[tool\..*\n(?:.+\n)+", output, re.MULTILINE))
         self.write({"pyproject.toml": CONFIG.partition("[tool.pyright]")[0] + settings})
         return output
+
+    def search_libraries(self):
+        """Add the settings that `stubs --plain` names for SQLAlchemy."""
+        text = (self.root / "pyproject.toml").read_text()
+        text = text.replace('["typings"]', f'["typings", "{LIBRARIES}"]')
+        text = text.replace("typeshedPath =", f'extraPaths = ["{LIBRARIES}"]\ntypeshedPath =')
+        text = text.replace("typeshed-path =", f'search-path = ["{LIBRARIES}"]\ntypeshed-path =')
+        self.write({"pyproject.toml": text})
 
     def borrow_typeshed(self, lender):
         """Take the copy of typeshed, which is alike for all code, and the settings for it."""
@@ -196,4 +205,14 @@ def described(new_workspace):
     """The sample after `swarm-types stubs`."""
     made = new_workspace(with_sample=True)
     made.write_stubs()
+    return made
+
+
+@pytest.fixture(scope="session")
+def plain_shop(new_workspace):
+    """The project with SQLAlchemy, after `swarm-types stubs --plain`."""
+    made = new_workspace()
+    shutil.copytree(SAMPLE.with_name("shop"), made.root, dirs_exist_ok=True)
+    made.output = made.write_plain_stubs()
+    made.search_libraries()
     return made

@@ -88,6 +88,7 @@ def test_checkers_differ_from_mypy_only_as_the_manual_says(files, workspace, len
     files = files | {"control.py": CONTROL}
     workspace.write(files)
     workspace.write_plain_stubs_beside(lender)
+    workspace.search_libraries()
     lines = {Path(name).name: text.splitlines() for name, text in files.items()}
     excused = [*UNRELATED, *(part for parts in KNOWN.values() for part in parts)]
     for checker in CHECKERS:

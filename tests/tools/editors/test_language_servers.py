@@ -135,3 +135,23 @@ def test_pyrefly_with_its_config_path_takes_libraries_to_share_the_copy(with_lis
     with connected("pyrefly", with_lists, "use.py", PYREFLY_SETTINGS) as client:
         (error,) = client.errors()
     assert "atack" in error
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("server", SERVERS)
+def test_completion_on_relationships_statements_results_and_streams(server, plain_shop):
+    expected = {
+        "related.total": {"total", "listed", "append"},
+        "scoped.after": {"after", "later", "where"},
+        "feed.model": {"model", "collected"},
+        "statement.after": {"after", "later", "where"},
+        "result.listed": {"listed", "size", "unique"},
+        "stream.collected": {"collected", "aclose"},
+    }
+    found = {}
+    with connected(server, plain_shop, "completed.py", PYREFLY_SETTINGS) as client:
+        for attribute, names in expected.items():
+            items = client.at(attribute, "completion")
+            items = items["items"] if isinstance(items, dict) else items
+            found[attribute] = names & {item["label"] for item in items}
+    assert found == expected

@@ -11,24 +11,6 @@ EDITORS = ["pyright", "ty", "pyrefly"]
 LIBRARIES = ".swarm-types/typeshed/libraries"
 
 
-def with_libraries(workspace):
-    """Add the settings that the command names for SQLAlchemy."""
-    before = (workspace.root / "pyproject.toml").read_text()
-    after = before.replace('["typings"]', f'["typings", "{LIBRARIES}"]')
-    after = after.replace("typeshedPath =", f'extraPaths = ["{LIBRARIES}"]\ntypeshedPath =')
-    after = after.replace("typeshed-path =", f'search-path = ["{LIBRARIES}"]\ntypeshed-path =')
-    workspace.write({"pyproject.toml": after})
-
-
-@pytest.fixture(scope="module")
-def plain(new_workspace):
-    made = new_workspace()
-    shutil.copytree(SHOP, made.root, dirs_exist_ok=True)
-    made.output = made.write_plain_stubs()
-    with_libraries(made)
-    return made
-
-
 def assert_only_mistakes_are_errors(workspace, checker):
     found = getattr(workspace, checker)()
     marks = "# wrong", "# wrongly assigned" if checker == "pyright" else "# inexact"
@@ -36,12 +18,12 @@ def assert_only_mistakes_are_errors(workspace, checker):
 
 
 @pytest.mark.parametrize("checker", [pytest.param("pyright", marks=pytest.mark.slow), *EDITORS[1:]])
-def test_with_plain_only_the_mistakes_are_errors(plain, checker):
-    assert_only_mistakes_are_errors(plain, checker)
+def test_with_plain_only_the_mistakes_are_errors(plain_shop, checker):
+    assert_only_mistakes_are_errors(plain_shop, checker)
 
 
-def test_command_names_the_settings_for_the_library(plain):
-    assert plain.output.endswith(
+def test_command_names_the_settings_for_the_library(plain_shop):
+    assert plain_shop.output.endswith(
         f'\n\nFor group calls on SQLAlchemy\'s results and statements, add "{LIBRARIES}" to\n'
         "pyright's extraPaths, ty's extra-paths and pyrefly's search-path. Once pyright has "
         'extraPaths, it\nsearches "src" only if that is among them.\n'
@@ -49,14 +31,14 @@ def test_command_names_the_settings_for_the_library(plain):
 
 
 @pytest.mark.slow
-def test_mypy_finds_the_same_mistakes(plain):
-    mistakes = plain.marked("# wrong") | plain.marked("# wrongly assigned")
-    assert plain.mypy("--strict", ".").keys() == mistakes
+def test_mypy_finds_the_same_mistakes(plain_shop):
+    mistakes = plain_shop.marked("# wrong") | plain_shop.marked("# wrongly assigned")
+    assert plain_shop.mypy("--strict", ".").keys() == mistakes
 
 
 @pytest.mark.slow
 def test_stub_alone_serves_relationships_and_lazy_swarms(workspace):
-    ignore = shutil.ignore_patterns("compiled.py")
+    ignore = shutil.ignore_patterns("compiled.py", "completed.py")
     shutil.copytree(SHOP, workspace.root, dirs_exist_ok=True, ignore=ignore)
     workspace.write_stubs()
     for checker in EDITORS:
@@ -71,6 +53,32 @@ def test_without_a_stub_models_and_scopes_have_no_false_error(workspace):
     assert [getattr(workspace, checker)() for checker in EDITORS] == [{}, {}, {}]
 
 
+@pytest.mark.slow
+def test_name_stays_off_a_stream_or_a_result_on_which_it_is_taken(workspace):
+    shutil.copy(SHOP / "models.py", workspace.root)
+    workspace.write({"taken.py": TAKEN})
+    advice = "call it on a swarm or its class there, or give it another name"
+    assert workspace.write_plain_stubs().splitlines()[2:4] == [
+        'Editors will not find "collected" on AsyncIterator or AsyncIterable, '
+        f"as taken.Lines has an attribute of that name; {advice}",
+        'Editors will not find "listed" on ScalarResult, '
+        f"as taken.py:9 tests for that name; {advice}",
+    ]
+
+
+TAKEN = """\
+from collections.abc import AsyncIterator
+from sqlalchemy import ScalarResult
+from models import Line
+
+class Lines(AsyncIterator[Line]):
+    collected: int = 0
+
+def has_list(result: ScalarResult[Line]) -> bool:
+    return hasattr(result, "listed")
+"""
+
+
 @pytest.mark.longest
 def test_checkers_say_the_same_of_other_code_that_uses_the_library(workspace):
     """SQLAlchemy ships tests of its dialects, which use results and statements in many ways."""
@@ -83,7 +91,7 @@ def test_checkers_say_the_same_of_other_code_that_uses_the_library(workspace):
     workspace.write({"rows.py": ROWS})
     workspace.write_plain_stubs("models.py", "rows.py")
     before = {checker: workspace.said_by(checker) for checker in EDITORS}
-    with_libraries(workspace)
+    workspace.search_libraries()
     assert {checker: workspace.said_by(checker) for checker in EDITORS} == before
     assert all(len(said) > 20 for said in before.values())
 
