@@ -8,20 +8,36 @@ runs none when it writes the `__init__` of a dataclass.
 from mypy import nodes, types
 from mypy.maptype import map_instance_to_supertype
 
-from .. import fullnames
+from .. import codes, fullnames
+from ..internals.build import Report
 from ..model import syntax
 from ..model.registry import Registry
 
 
-def widen_attributes(registry: Registry, tree: nodes.MypyFile) -> None:
+def widen_attributes(registry: Registry, tree: nodes.MypyFile, report: Report) -> None:
     descriptor = registry.find_class(fullnames.ASSIGNABLE)
     if descriptor is None:
         return
     for statement, _ in syntax.statements(tree):
-        if isinstance(statement, nodes.ClassDef) and statement.info:
-            for symbol in statement.info.names.values():
-                if isinstance(symbol.node, nodes.Var) and (swarm := _related(symbol.node.type)):
-                    symbol.node.type = types.Instance(descriptor, [swarm, _plain(swarm)])
+        match statement:
+            case nodes.AssignmentStmt(lvalues=[nodes.NameExpr(node=nodes.Var() as attribute)]):
+                if swarm := _related(statement.type):
+                    attribute.type = types.Instance(descriptor, [swarm, _plain(swarm)])
+                    _check_collection_class(statement.rvalue, swarm.type, report)
+
+
+def _check_collection_class(
+    value: nodes.Expression, related: nodes.TypeInfo, report: Report
+) -> None:
+    """Refuse a `collection_class` that plainly makes no swarm, as it wins over the annotation."""
+    given = syntax.keyword(value, "collection_class")
+    if given is None:
+        return
+    cls = syntax.named_class(given)
+    is_plain_class = cls and not (cls.has_base(fullnames.SWARM) or cls.fallback_to_any)
+    if is_plain_class or syntax.decorator_name(given) == fullnames.ORDERING_LIST:
+        message = f'This collection_class makes no "{related.name}"; pass a subclass, or none'
+        report(message, given, codes.DEFINITION)
 
 
 def _related(declared: types.Type | None) -> types.Instance | None:

@@ -20,6 +20,7 @@ MISTAKES = [
 ]
 LATER = """
     from typing import assert_type
+    from sqlalchemy.ext.orderinglist import ordering_list
     from sqlalchemy.orm import InstrumentedAttribute, Mapped, relationship
     from models import ByPosition, Cart, Item, Line, Order
     from swarm_types.sqlalchemy import RelatedList
@@ -33,7 +34,14 @@ LATER = """
     assert_type(basket.items.weight() + basket.kept.weight(), int)
     assert_type(Order.lines, InstrumentedAttribute[RelatedList[Line]])
     swarm: RelatedList[Item] = [Item()]
+
+    class Rush(Order):
+        ordered: Mapped[RelatedList[Line]] = relationship(collection_class=ordering_list("id"))
+        listed: Mapped[RelatedList[Line]] = relationship(collection_class=list)
 """
+NO_SWARM = (
+    'This collection_class makes no "RelatedList"; pass a subclass, or none  [swarm-definition]'
+)
 UNASSIGNABLE = f'{INCOMPATIBLE} "list[Item]", variable has type "RelatedList[Item]")  [assignment]'
 
 
@@ -52,7 +60,7 @@ def messages(lines):
 def test_types_are_exact_with_a_cold_and_a_warm_cache(shop):
     assert messages(shop.mypy("relationships.py")) == MISTAKES
     shop.write({"later.py": LATER})
-    assert messages(shop.mypy("later.py")) == [UNASSIGNABLE]
+    assert messages(shop.mypy("later.py")) == [UNASSIGNABLE, NO_SWARM, NO_SWARM]
 
 
 def test_accepted_statements_run(shop):
