@@ -15,7 +15,7 @@ from .internals.build import Build, Report
 from .internals.checker import Checker
 from .model import lookup
 from .model.registry import Registry
-from .uses import construction, factories, mypyc, query_sets
+from .uses import construction, factories, mypyc, query_sets, relationships
 from .uses.listener import Listener
 from .uses.members import Members
 from .uses.one_element import OneElement
@@ -60,6 +60,7 @@ class Session:
         collector = Collector(self.registry, tree)
         if is_user:
             steps += collector.collect, collector.complete, collector.check
+            steps.append(partial(relationships.widen_attributes, self.registry, tree))
         elif not tree.is_stub:
             steps.append(collector.collect_aliases)
         if is_user or self._listener.hears_every_module:

@@ -4,7 +4,7 @@
 for the version. So the mypy plugin does, and `swarm-types stubs` does for the other checkers.
 """
 
-from typing import TYPE_CHECKING, Final, TypeAlias, TypeVar, TypeVarTuple
+from typing import TYPE_CHECKING, Final, TypeVar, TypeVarTuple
 
 from sqlalchemy import Select
 
@@ -15,7 +15,7 @@ Row = TypeVarTuple("Row")
 
 MYPY: Final = False
 if MYPY:
-    SelectOf: TypeAlias = Select[*Row]
+    SelectOf = Select[*Row]  # With `TypeAlias`, pyright would prefer this to the import.
 elif TYPE_CHECKING:
     from swarm_groups import SelectOf
 else:

@@ -61,7 +61,7 @@ PLUGIN_NEEDS = {
         WhileStmt WithStmt""",
     "nodes:ArgKind": "is_positional is_required is_star",
     "nodes:Argument": "initializer variable",
-    "nodes:AssignmentStmt": "is_alias_def lvalues rvalue",
+    "nodes:AssignmentStmt": "is_alias_def lvalues rvalue type",
     "nodes:Block": "body is_unreachable",
     "nodes:CallExpr": "arg_kinds arg_names args callee set_line",
     "nodes:CastExpr": "expr set_line",
