@@ -10,11 +10,18 @@ from mypy.typeops import get_all_type_vars
 from mypy.typevars import fill_typevars, fill_typevars_with_any
 
 from swarm_types_mypy import fullnames
-from swarm_types_mypy.model import elements
+from swarm_types_mypy.model import elements, statements
 
 from .imports import Imports
 
 ANY = types.AnyType(types.TypeOfAny.special_form)
+
+_BASES_WITH_ELEMENTS = (
+    fullnames.QUERY_SET,
+    fullnames.LAZY_SWARM,
+    "typing.Iterable",
+    "typing.AsyncIterable",
+)
 
 
 def for_elements(
@@ -69,8 +76,10 @@ def _containers(call: types.CallableType) -> list[types.ProperType]:
 
 def _element_of(container: types.Type) -> types.Type | None:
     instance = elements.instance_of(container)
-    model = instance and elements.argument_for(instance, fullnames.QUERY_SET)
-    return model or (instance and elements.argument_for(instance, "typing.Iterable"))
+    if instance is None:
+        return None
+    declared = (elements.argument_for(instance, base) for base in _BASES_WITH_ELEMENTS)
+    return next(filter(None, declared), None) or statements.model_of(instance)
 
 
 def _is_within(element: types.Type, cls: nodes.TypeInfo, imports: Imports) -> bool:
