@@ -1,6 +1,7 @@
 """Point the type checkers of editors, as far as the project uses them, to the copy of typeshed."""
 
 import re
+from importlib.util import find_spec
 from pathlib import Path
 
 from ..editors import typeshed
@@ -12,6 +13,7 @@ from .plan import Plan
 _COPY = typeshed.PATH.as_posix()
 _STUBS = stub_file.PATH.parent.as_posix()
 _TOOL_LISTS = "*requirements*.txt", "*requirements*.in", "requirements/*", ".pre-commit-config.yaml"
+_WITH_SQLALCHEMY = {"sqlalchemy", "sqlmodel", "flask-sqlalchemy"}
 
 
 def set_up(plan: Plan) -> bool:
@@ -32,9 +34,12 @@ def set_up(plan: Plan) -> bool:
         _point_pyright(plan, section, is_based=is_based)
     if section := own.get("ty"):
         _point(plan, "ty", [section], "environment", "typeshed")
-        _add_stubs(section, "have ty find the stub", "environment", "extra-paths")
+        _add_path(section, _STUBS, "have ty find the stub", "environment", "extra-paths")
     if section := own.get("pyrefly"):
         _point(plan, "pyrefly", [section], "typeshed-path")
+    # The copy has the folder for libraries only if SQLAlchemy is installed.
+    if named & _WITH_SQLALCHEMY and find_spec("sqlalchemy"):
+        _add_libraries(plan, own)
     return bool(own)
 
 
@@ -85,11 +90,29 @@ def _point_pyright(plan: Plan, own: Section, *, is_based: bool) -> None:
     _point(plan, "pyright", lineage, "typeshedPath")
     if other := _other_path(plan, lineage, _STUBS, "stubPath"):
         plan.left.append(f'pyright looks for stubs in "{other}". Link {stub_file.PATH.name} there.')
-    if is_based:
-        # A list of the project's own would replace the one that it inherits.
-        inherits = any(one.file.get(*one.at("ignore")) for one in lineage[1:])
-        if own.file.get(*own.at("ignore")) is not None or not inherits:
-            _add_stubs(own, "have basedpyright report nothing in the stub", "ignore")
+    if is_based and not _inherits(lineage, "ignore"):
+        _add_path(own, _STUBS, "have basedpyright report nothing in the stub", "ignore")
+
+
+def _inherits(lineage: list[Section], key: str) -> bool:
+    """Tell if a list comes from the extended settings, so that one of ours would replace it."""
+    own, *extended = (section.file.get(*section.at(key)) for section in lineage)
+    return own is None and any(extended)
+
+
+def _add_libraries(plan: Plan, own: dict[str, Section]) -> None:
+    purpose = "have {} find group methods on SQLAlchemy's results"
+    if section := own.get("pyright"):
+        if _inherits(plan.lineage(section, "extends", "pyright"), "extraPaths"):
+            plan.left.append(f'Add "{typeshed.LIBRARIES}" to the extraPaths that pyright inherits.')
+        else:
+            # pyright searches "src" by itself only as long as it has no extraPaths.
+            if section.file.get(*section.at("extraPaths")) is None and (plan.root / "src").is_dir():
+                _add_path(section, "src", purpose.format("pyright"), "extraPaths")
+            _add_path(section, typeshed.LIBRARIES, purpose.format("pyright"), "extraPaths")
+    for checker, keys in ("ty", ("environment", "extra-paths")), ("pyrefly", ("search-path",)):
+        if section := own.get(checker):
+            _add_path(section, typeshed.LIBRARIES, purpose.format(checker), *keys)
 
 
 def _point(plan: Plan, checker: str, lineage: list[Section], *keys: str) -> None:
@@ -113,7 +136,7 @@ def _other_path(plan: Plan, lineage: list[Section], ours: str, *keys: str) -> st
     return None
 
 
-def _add_stubs(section: Section, purpose: str, *keys: str) -> None:
-    if Path(_STUBS) not in map(Path, section.file.strings(*section.at(*keys))):
+def _add_path(section: Section, path: str, purpose: str, *keys: str) -> None:
+    if Path(path) not in map(Path, section.file.strings(*section.at(*keys))):
         with section.file.editing(purpose):
-            section.file.add(section.at(*keys), _STUBS)
+            section.file.add(section.at(*keys), path)

@@ -38,8 +38,6 @@ def add(plan: Plan) -> None:
     with file.editing("describe the group methods to editors"):
         file.text = described.text
     plan.left += [f"{warning}." for warning in described.warnings]
-    if described.has_library_hosts:
-        plan.left.append(typeshed.FOR_LIBRARIES)
     plan.left.append(
         f'Commit {file.name}. Run "swarm-types stubs --plain {shlex.join(paths)}" when a group '
         "method changes, and in a fresh clone."

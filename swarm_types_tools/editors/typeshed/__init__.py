@@ -6,9 +6,9 @@ from ...trouble import Trouble
 from . import contents, folder, libraries, originals
 from .folder import PATH
 
-__all__ = ["FOR_LIBRARIES", "PATH", "Copy"]
+__all__ = ["LIBRARIES", "PATH", "Copy"]
 
-_LIBRARIES = (PATH / libraries.FOLDER).as_posix()
+LIBRARIES = (PATH / libraries.FOLDER).as_posix()
 
 _SETTINGS = f"""
 Each checker needs a setting, here as in pyproject.toml:
@@ -26,8 +26,8 @@ typeshed-path = "{PATH.as_posix()}"
 # pass --config pyproject.toml, or set "pyrefly.configPath" in the editor.\
 """
 
-FOR_LIBRARIES = (
-    f'For group calls on SQLAlchemy\'s results and statements, add "{_LIBRARIES}" to '
+_FOR_LIBRARIES = (
+    f'For group calls on SQLAlchemy\'s results and statements, add "{LIBRARIES}" to '
     "pyright's extraPaths, ty's extra-paths and pyrefly's search-path. Once pyright has "
     'extraPaths, it searches "src" only if that is among them.'
 )
@@ -62,5 +62,5 @@ class Copy:
             raise Trouble(f"cannot write {PATH.as_posix()}: {error.strerror}") from None
 
     def advice(self, *, has_library_hosts: bool) -> str:
-        for_libraries = f"\n\n{fill(FOR_LIBRARIES, 100)}" if has_library_hosts else ""
+        for_libraries = f"\n\n{fill(_FOR_LIBRARIES, 100)}" if has_library_hosts else ""
         return _SETTINGS + for_libraries + (_WITHOUT_PYRIGHT if self.is_mypys else "")

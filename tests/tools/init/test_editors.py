@@ -129,6 +129,26 @@ def test_choice_of_the_project_is_not_overruled(described, files, sentence):
     assert sentence in described.left("--compile")
 
 
+def test_project_with_sqlalchemy_gets_the_search_path_for_its_results(described):
+    settings = (
+        'dependencies = ["SQLAlchemy[asyncio]>=2"]\n[tool.pyright]\n[tool.ty]\n[tool.pyrefly]'
+    )
+    described.write({"pyproject.toml": PROJECT + settings, "src/shop.py": ""})
+    described.init("--compile")
+    tools, libraries = described.toml()["tool"], f"{COPY}/libraries"
+    assert tools["pyright"]["extraPaths"] == ["src", libraries]
+    assert tools["ty"]["environment"]["extra-paths"] == ["typings", libraries]
+    assert tools["pyrefly"]["search-path"] == [libraries]
+
+
+def test_search_paths_that_pyright_inherits_are_not_replaced(described):
+    files = {"pyrightconfig.json": '{"extends": "b.json"}', "b.json": '{"extraPaths": ["lib"]}'}
+    described.write({"pyproject.toml": f'{PROJECT}dependencies = ["sqlmodel"]'} | files)
+    sentence = f'Add "{COPY}/libraries" to the extraPaths that pyright inherits.'
+    assert sentence in described.left("--compile")
+    assert "extraPaths" not in described.read("pyrightconfig.json")
+
+
 def test_settings_of_a_whole_workspace_are_left_to_its_root(described, monkeypatch):
     described.write({"ty.toml": "", "a/pyproject.toml": PROJECT})
     monkeypatch.chdir("a")
