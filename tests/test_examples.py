@@ -90,3 +90,14 @@ def test_django_example_passes_its_gate_and_runs(project, checkout):
     )
     printed = "Paid: 2 orders\nAnn has paid: 1200\nRush: 0 orders, to go today\nBo has paid: 500\n"
     assert outcome(project.python("main.py")) == (0, printed, "")
+
+
+def test_fastapi_example_passes_its_gate_and_runs(project, checkout):
+    shutil.copytree(checkout / "examples/fastapi_shop", project.root, dirs_exist_ok=True)
+    assert project.mypy(".") == []
+    printed = (
+        'page=1 [{"id":1,"total":1500},{"id":2,"total":0}]\n'
+        'page=2 [{"id":3,"total":800}]\n'
+        'only_deposits=true [{"id":4,"total":500}]\n'
+    )
+    assert outcome(project.python("main.py")) == (0, printed, "")

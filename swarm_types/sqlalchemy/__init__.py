@@ -1,4 +1,4 @@
-"""Group methods of a SQLAlchemy model, on its statements: `select(Order).paid()`."""
+"""Group methods of a SQLAlchemy model, on its statements and its relationships."""
 
 from ._assignable import RelatedList, RelatedSet
 from ._select import select
