@@ -1,18 +1,23 @@
 """For each name that a swarm may answer to, its signatures, the most specific class first."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from mypy import nodes
 
 from swarm_types_mypy import fullnames
-from swarm_types_mypy.model import lookup
+from swarm_types_mypy.model import lookup, structure
 from swarm_types_mypy.model.records import Definition
 from swarm_types_mypy.model.registry import Registry
+from swarm_types_mypy.model.structure import Shape
 
 from . import signatures, statements
 from .imports import Imports
 from .program import Program
 from .signatures import Signature
+
+_Target = tuple[Shape, Definition, nodes.SymbolNode]
 
 
 class Member(NamedTuple):
@@ -30,18 +35,33 @@ def collect(program: Program, imports: Imports) -> list[Member]:
     contested = {name for cls in swarms for base in cls.mro for name in base.names}
     if not registry.has_chainables:
         classes = [cls for cls in classes if cls.fullname != fullnames.CHAINABLE]
+    classes = sorted(classes, key=lambda cls: _subclasses_first(registry, cls, imports))
     found: dict[str, Member] = {}
-    for cls in sorted(classes, key=lambda cls: _subclasses_first(registry, cls, imports)):
+    # Structural extensions come last, as an extension of a class may override one.
+    for shape, definition, node in [*_of_classes(registry, classes), *_structural(registry)]:
+        name = definition.name
+        member = found.setdefault(name, Member(name, [], [], name in contested))
+        kind = member.properties if definition.is_property else member.methods
+        for signature in signatures.for_shape(shape, definition, node, imports):
+            kind.append(statements.with_plain_statements(registry, signature))
+    return [found[name] for name in sorted(found)]
+
+
+def _of_classes(registry: Registry, classes: list[nodes.TypeInfo]) -> Iterator[_Target]:
+    """Yield what each class runs, unless the signatures for its bases say that already."""
+    for cls in classes:
         for name in lookup.names(registry, cls):
-            member = found.setdefault(name, Member(name, [], [], name in contested))
             inherited = {_targets(registry, base, name) for base in _bases(registry, cls)} - {()}
             targets = _targets(registry, cls, name)
             for definition, node in targets:
                 if inherited != {targets} or signatures.varies_by_subclass(definition, node):
-                    kind = member.properties if definition.is_property else member.methods
-                    for signature in signatures.for_class(cls, definition, node, imports):
-                        kind.append(statements.with_plain_statements(registry, signature))
-    return [found[name] for name in sorted(found)]
+                    yield Shape((cls,)), definition, node
+
+
+def _structural(registry: Registry) -> Iterator[_Target]:
+    for extension in chain.from_iterable(registry.structural.values()):
+        if node := registry.modules[extension.module].names[extension.attribute].node:
+            yield structure.shape_of(registry, extension), extension, node
 
 
 def _bases(registry: Registry, cls: nodes.TypeInfo) -> list[nodes.TypeInfo]:

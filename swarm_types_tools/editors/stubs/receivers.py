@@ -4,13 +4,14 @@ The annotation may be wider, as in an override that takes `Group[Fish]`. The loo
 class that defines a method, but in the stub only the type of `self` can express that class.
 """
 
-from mypy import nodes, types
+from mypy import types
 from mypy.expandtype import expand_type
 from mypy.typeops import get_all_type_vars
-from mypy.typevars import fill_typevars, fill_typevars_with_any
+from mypy.typevars import fill_typevars
 
 from swarm_types_mypy import fullnames
 from swarm_types_mypy.model import elements, statements
+from swarm_types_mypy.model.structure import Shape
 
 from .imports import Imports
 
@@ -25,7 +26,7 @@ _BASES_WITH_ELEMENTS = (
 
 
 def for_elements(
-    cls: nodes.TypeInfo,
+    shape: Shape,
     call: types.CallableType,
     self_type: types.TypeVarType | None,
     imports: Imports,
@@ -34,19 +35,20 @@ def for_elements(
 
     The receiver is `None` if the annotation has no element type to narrow, as with `Sized`.
     """
-    cls = next(filter(imports.find, cls.mro))
-    element: types.Type = fill_typevars(cls)
+    shape = _as_importable(shape, imports)
+    cls = next(filter(None, shape.members))
+    element = shape.type if shape.is_structural else fill_typevars(cls)
     bounded: dict[types.TypeVarId, types.Type] = {}
     if self_type:
-        element = bounded[self_type.id] = _bounded(self_type, cls)
+        element = bounded[self_type.id] = _bounded(self_type, shape)
     for container in _containers(call):
         if isinstance(container, types.TypeVarType) and not _element_of(container):
             # The result may be the receiver itself, so the variable must stay.
-            bound = types.Instance(imports.collection, [fill_typevars_with_any(cls)])
+            bound = types.Instance(imports.collection, [shape.type])
             bounded[container.id] = container.copy_modified(upper_bound=bound)
         for declared in elements.members_of(_element_of(container) or ANY):
-            if isinstance(declared, types.TypeVarType) and not _is_within(declared, cls, imports):
-                bounded[declared.id] = _bounded(declared, cls)
+            if isinstance(declared, types.TypeVarType) and not _is_within(declared, shape, imports):
+                bounded[declared.id] = _bounded(declared, shape)
     call = expand_type(call, bounded)
     containers = _containers(call)
     if not containers or not all(map(_element_of, containers)):
@@ -57,7 +59,7 @@ def for_elements(
     for container in containers:
         declared_type = _element_of(container)
         assert declared_type
-        is_kept = _is_within(declared_type, cls, imports) and not is_self_loose
+        is_kept = _is_within(declared_type, shape, imports) and not is_self_loose
         if isinstance(container, types.Instance) and not is_kept:
             arguments = [
                 element if argument == declared_type else argument for argument in container.args
@@ -82,15 +84,29 @@ def _element_of(container: types.Type) -> types.Type | None:
     return next(filter(None, declared), None) or statements.model_of(instance)
 
 
-def _is_within(element: types.Type, cls: nodes.TypeInfo, imports: Imports) -> bool:
-    """Tell if `element`, as the stub can write it, admits only instances of `cls`."""
+def _as_importable(shape: Shape, imports: Imports) -> Shape:
+    """Return `shape` with the nearest base in place of each class that the stub cannot import."""
+    members = [
+        cls and next(base for base in cls.mro if imports.find(base) and base.name != "_TypedDict")
+        for cls in shape.members
+    ]
+    return Shape(tuple(dict.fromkeys(members)))
+
+
+def _is_within(element: types.Type, shape: Shape, imports: Imports) -> bool:
+    """Tell if `element`, as the stub can write it, admits only what fits `shape`."""
+    if shape.is_structural:
+        return shape.takes(element) and not isinstance(
+            types.get_proper_type(element), types.AnyType
+        )
+    (fullname,) = shape.fullnames
     return all(
-        instance and instance.type.has_base(cls.fullname) and imports.find(instance.type)
+        instance and instance.type.has_base(fullname) and imports.find(instance.type)
         for instance in map(elements.instance_of, elements.members_of(element))
     )
 
 
-def _bounded(variable: types.TypeVarType, cls: nodes.TypeInfo) -> types.TypeVarType:
-    name = f"Some{cls.name}" if variable.id.is_self() else variable.name
+def _bounded(variable: types.TypeVarType, shape: Shape) -> types.TypeVarType:
+    name = f"Some{shape.label}" if variable.id.is_self() else variable.name
     unset = types.AnyType(types.TypeOfAny.from_omitted_generics)
-    return types.TypeVarType(name, name, variable.id, [], fill_typevars_with_any(cls), unset)
+    return types.TypeVarType(name, name, variable.id, [], shape.type, unset)

@@ -9,6 +9,7 @@ from mypy.typeops import get_all_type_vars, map_type_from_supertype
 from mypy.typevars import fill_typevars
 
 from swarm_types_mypy.model.records import Definition
+from swarm_types_mypy.model.structure import Shape
 
 from .imports import Imports
 from .receivers import ANY, for_elements
@@ -25,10 +26,11 @@ class Signature(NamedTuple):
     docstring: str | None
 
 
-def for_class(
-    cls: nodes.TypeInfo, definition: Definition, node: nodes.SymbolNode, imports: Imports
+def for_shape(
+    shape: Shape, definition: Definition, node: nodes.SymbolNode, imports: Imports
 ) -> list[Signature]:
-    """Return the overloads of `node`, which is what `definition` runs for elements of `cls`."""
+    """Return the overloads of `node`, which is what `definition` runs for elements of `shape`."""
+    cls = next(filter(None, shape.members))  # Only an extension may be for more than this class.
     above = [] if definition.is_extension else [base.names.get(node.name) for base in cls.mro]
     documented = [node, *(symbol.node for symbol in above if symbol)]
     inherited = next(filter(None, map(_docstring, documented)), None)
@@ -43,7 +45,7 @@ def for_class(
                 self_type, call = _self_type(call), _without_first(call)
             if self_type and is_spelled_out:
                 call, self_type = expand_type(call, {self_type.id: fill_typevars(cls)}), None
-        receiver, element, call = for_elements(cls, call, self_type, imports)
+        receiver, element, call = for_elements(shape, call, self_type, imports)
         call = _without_first(call)
         docstring = _docstring(function) or inherited
         found.append(Signature(receiver, element, call, _written(function, call), docstring))
