@@ -26,6 +26,7 @@ _own: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
 _owners: dict[str, WeakKeyDictionary[type, None]] = {}
 _structural: Table = {}
 _inherited: WeakKeyDictionary[type, Table] = WeakKeyDictionary()
+_fitting: WeakKeyDictionary[type, dict[tuple[str, Fit], list[Definition]]] = WeakKeyDictionary()
 _answers: WeakKeyDictionary[type, dict[str, Answers]] = WeakKeyDictionary()
 
 
@@ -51,9 +52,14 @@ def structural_names() -> list[str]:
 
 def fitting(element: type, name: str, fit: Fit) -> list[Definition]:
     """Return the structural extensions of `name` that `element` fits in this way."""
-    return _once_each(
-        [one for one in structural(name) if one.shape and one.shape.fit(element) is fit]
-    )
+    if name not in _structural:
+        return []
+    with lock:
+        known = _fitting.setdefault(element, {})
+        if (name, fit) not in known:
+            found = [one for one in structural(name) if one.shape and one.shape.fit(element) is fit]
+            known[name, fit] = _once_each(found)
+        return known[name, fit]
 
 
 def taking(items: Collection[object], name: str) -> list[Definition]:
@@ -109,6 +115,7 @@ def drop(name: str, is_outdated: Callable[[Definition], bool]) -> None:
 def forget() -> None:
     """Drop all that was derived from the definitions, as there is a new one."""
     _inherited.clear()
+    _fitting.clear()
     _answers.clear()
 
 
@@ -279,7 +286,7 @@ def rival_for(caller: FrameType, element: type, name: str, receiver: object) -> 
     size = len(caller.f_globals)
     choice = Choice(element, candidates, list(holdings(caller)))
     fallback = choice._replace(candidates=[Candidate(object, one) for one in undeclared])
-    if fallback.in_reach() and not choice.in_reach():
+    if fallback.closeness() > choice.closeness():
         choice = fallback
     chosen = _chosen(choice, receiver)
     answer = Answer(chosen, choice.reason_for(chosen), size)

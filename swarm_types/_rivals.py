@@ -191,11 +191,10 @@ class Choice(NamedTuple):
         )
         return next(chain(held, nearby, self.holdings))
 
-    def in_reach(self) -> list[Definition]:
-        """Return the methods, and the extensions whose module or package the caller holds."""
-        return self._where(
-            lambda one: not one.function or self._is_held(one) or self._is_nearby(one)
-        )
+    def closeness(self) -> tuple[bool, bool]:
+        """Tell if there is a method or a held extension, and if there is one in a held package."""
+        is_certain = self._where(lambda one: not one.function or self._is_held(one))
+        return bool(is_certain), not is_certain and bool(self._where(self._is_nearby))
 
     def _families(self) -> set[object]:
         """Return the families of the extensions that the caller holds, or else of the methods."""

@@ -324,3 +324,67 @@ def test_compiled_call_yields_only_to_elements_that_show_another_definition(monk
     assert error_of(lambda: gone.bind([1]), AttributeError) == (
         "'list' object has no attribute 'sum_up', and gone is not an extension at this point"
     )
+
+
+def library(member):
+    return f"""
+        from typing import Protocol
+        from swarm_types import extend
+        class Wanted(Protocol):
+            {member}: int
+        @extend(Wanted)
+        def total(items):
+            return __name__
+    """
+
+
+def test_rivals_in_two_modules_go_by_what_the_caller_holds_and_survive_a_reload(project):
+    caller = (
+        "import {}\nfrom swarm_types import SwarmList\nask = lambda cls: SwarmList[cls]().total()"
+    )
+    main = """
+        import importlib, by_cents, by_grams, by_both
+        from swarm_types import groupmethod
+        class Parcel:
+            cents = grams = 0
+        class Fee:
+            cents = 0
+        class Half(Fee):
+            def __init__(self):
+                self.grams = 0
+        class Invoice(Fee):
+            @groupmethod
+            def total(cls, items):
+                return "own"
+        def answer(caller, cls):
+            try:
+                return caller.ask(cls)
+            except TypeError:
+                return "clash"
+        for _ in range(2):
+            for caller in by_cents, by_grams, by_both:
+                print(*(answer(caller, cls) for cls in (Parcel, Fee, Half, Invoice)))
+            importlib.reload(by_cents.cents)
+    """
+    project.write({"cents.py": library("cents"), "grams.py": library("grams"), "main.py": main})
+    for name, held in ("cents", "cents"), ("grams", "grams"), ("both", "cents, grams"):
+        project.write({f"by_{name}.py": caller.format(held)})
+    done = project.python("main.py")
+    expected = ["cents cents cents clash", "grams cents grams own", "clash cents cents clash"]
+    assert (done.stderr, done.stdout.splitlines()) == ("", expected * 2)
+
+
+def test_held_extension_that_a_class_leaves_open_wins_over_one_in_a_held_package(project):
+    main = """
+        import lib, grams
+        from swarm_types import SwarmList
+        __import__("lib.cents")
+        class Half:
+            cents = 0
+            def __init__(self):
+                self.grams = 0
+        print(SwarmList[Half]().total())
+    """
+    project.write({"lib/cents.py": library("cents"), "grams.py": library("grams"), "main.py": main})
+    project.write({"lib/__init__.py": ""})
+    assert project.python("main.py").stdout == "grams\n"
