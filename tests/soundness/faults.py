@@ -3,7 +3,7 @@
 # Each fault is a module, its code, what replaces that, and who must then be found wrong.
 RUNTIME_FAULTS = {
     "takes the farthest definition": (
-        ("_lookup", "return found[0]", "return found[-1]"),
+        ("_lookup", "new)\n    return found[0]", "new)\n    return found[-1]"),
         {"python", "compiled", "promise"},
     ),
     "skips the bases": (
@@ -227,5 +227,23 @@ PLUGIN_FAULTS = {
     "accepts a call in the element's own class body": (
         ("uses.timing", "if cls in around and", "if False and"),
         {"mypy", "promise"},
+    ),
+}
+# Each of these must show in the programs with structural extensions, under plain Python.
+STRUCTURAL_FAULTS = {
+    "forgets the members of a union": (
+        "swarm_types._element_type",
+        "return union_of(classes, shared[0])",
+        "return shared[0]",
+    ),
+    "knows only what a class declares": (
+        "swarm_types._lookup",
+        "if undeclared := _undeclared(element, name, receiver):",
+        "if undeclared := []:",
+    ),
+    "lets mypy overlook what Python cannot tell apart": (
+        "swarm_types_mypy.uses.calls",
+        " or rivals.overlap(receiver)",
+        "",
     ),
 }

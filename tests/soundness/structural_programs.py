@@ -15,6 +15,13 @@ from typing import reveal_type
 from swarm_types import Swarm, SwarmList, SwarmTuple, extend, groupmethod
 """
 PROTOCOLS = {"HasA": "a", "HasB": "b", "HasAB": "ab"}
+# Extensions of one kind are the hardest to tell apart.
+THEMES = [
+    ["HasA", "HasB", "Sized"],
+    ["HasA", "HasB", "HasAB"],
+    ["Dict0", "Dict1", "Dict2"],
+    ["HasA", "Sized", "Dict0"],
+]
 CLASSES, TYPED_DICTS, CALLS = 5, 3, 24
 
 
@@ -40,6 +47,8 @@ class Program:
         self._bases = {}
         self._extended = []
         self._taken = set()
+        """The roots of the hierarchies in which some class has a definition."""
+        self._single = self._random.sample(self._random.choice(THEMES), 3)
         kinds = [*self._protocols(), *self._classes(), *self._typed_dicts()]
         self.files = {"kinds": kinds, "first": [], "second": []}
         for number in range(self._random.choice([1, 2, 2, 3])):
@@ -104,12 +113,12 @@ class Program:
                 yield f"    {key}: {f'NotRequired[{kind}]' if key in optional else kind}"
 
     def _type(self):
-        return "int" if self._random.random() < 0.85 else "str"
+        return "int" if self._random.random() < 0.8 else "str"
 
     def _shape(self):
         pick = self._random
-        if pick.random() < 0.5:
-            return [pick.choice([*PROTOCOLS, "HasA", "Sized", "Dict0", "Dict1"])]
+        if pick.random() < 0.65:
+            return [self._single.pop()]
         return pick.sample([*self._values, "HasA"], pick.choice([2, 2, 3]))
 
     def _extension(self, number):

@@ -3,10 +3,13 @@
 import json
 import re
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 import pytest
 
+from .faults import STRUCTURAL_FAULTS
 from .structural_programs import Program
+from .test_generated import broken_copy
 
 SETTINGS = """
     [tool.mypy]
@@ -57,14 +60,19 @@ def run(command, *start, wanted):
     return json.loads(done.stdout)
 
 
-@pytest.mark.parametrize(
-    "seeds", [range(20), pytest.param(range(20, 60), marks=pytest.mark.slow)], ids=str
-)
-def test_accepted_calls_run_what_mypy_resolved(project, seeds):
+class Verdicts(NamedTuple):
+    accepted: dict
+    """For each function whose call mypy accepts, the label that it has resolved, in a list."""
+    on_swarms: dict
+    """Those of them that need no compiling."""
+    counts: Counter
+
+
+def verdicts(project, seeds):
     programs = [Program(seed) for seed in seeds]
     project.configure({"pyproject.toml": SETTINGS}, "mypy", "run")
     errors, revealed = check(project, programs)
-    accepted, on_swarms, counts = {}, {}, Counter()
+    accepted, on_swarms, counts = found = Verdicts({}, {}, Counter())
     for program in programs:
         file = f"{program.name}_caller.py"
         for call in program.calls:
@@ -76,6 +84,14 @@ def test_accepted_calls_run_what_mypy_resolved(project, seeds):
             if not call.is_plain:
                 on_swarms[name] = [label]
             counts[label.rstrip("0123456789"), call.is_plain, call.is_upcast, call.is_empty] += 1
+    return found
+
+
+@pytest.mark.parametrize(
+    "seeds", [range(20), pytest.param(range(20, 60), marks=pytest.mark.slow)], ids=str
+)
+def test_accepted_calls_run_what_mypy_resolved(project, seeds):
+    accepted, on_swarms, counts = verdicts(project, seeds)
     assert run(project.python, wanted=on_swarms) == on_swarms
     assert run(project.swarm_types, "run", wanted=accepted) == accepted
     # Each outcome must occur: on a plain collection or not, upcast or not, and empty or not.
@@ -83,3 +99,11 @@ def test_accepted_calls_run_what_mypy_resolved(project, seeds):
     outcomes = [("extension", *one, is_empty) for one in receivers for is_empty in (True, False)]
     outcomes += [("Class", False, False, True), "swarm-definition", "attr-defined"]
     assert [outcome for outcome in outcomes if counts[outcome] < 3] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", STRUCTURAL_FAULTS)
+def test_the_check_fails_if_the_product(project, tmp_path, fault):
+    project.env["PYTHONPATH"] = str(broken_copy(tmp_path / "product", *STRUCTURAL_FAULTS[fault]))
+    on_swarms = verdicts(project, range(20)).on_swarms
+    assert run(project.python, wanted=on_swarms) != on_swarms
