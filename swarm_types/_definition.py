@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, Never
 from ._compat import django
 from ._element_type import with_subclasses
 from ._structure import Shape
-from ._unions import real_class
 
 
 class Definition(NamedTuple):
@@ -32,7 +31,7 @@ class Definition(NamedTuple):
 
     def method(self, element: type) -> Callable[..., Any]:
         """Return what to call with the receiver as its first argument."""
-        method = self.function or getattr(real_class(element), self.attribute)
+        method = self.function or getattr(element, self.attribute)
         return _refusing(method, self.name, element) if is_abstract(method) else method
 
 

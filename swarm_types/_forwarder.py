@@ -80,7 +80,7 @@ class Binder:
         self, element: type, definition: Definition, *, is_found_again: bool = True
     ) -> None:
         """`is_found_again` says that the receiver itself has the name, with this same meaning."""
-        self._element = element
+        self._element = real_class(element)
         self._definition = definition
         # A real bound method is pickled by its function's name, which must then find it again.
         is_found_by_name = definition.name == definition.attribute and is_found_again
@@ -146,7 +146,7 @@ def forwarder(element: type, name: str, receiver: object) -> FunctionType | Bind
     """Return the attribute `name` for swarms of `element`, such as `receiver`."""
     if has_rivals(element, name):
         return ScopedBinder(element, name)
-    definition = lookup(element, name, receiver)
+    definition, element = lookup(element, name, receiver), real_class(element)
     method = definition.method(element)
     function = method.__func__ if isinstance(method, MethodType) else method
     is_plain = isinstance(function, FunctionType) and not function.__code__.co_flags & _SUSPENDING
@@ -157,7 +157,6 @@ def forwarder(element: type, name: str, receiver: object) -> FunctionType | Bind
     can_be_named = definition.function or is_identifier(definition.attribute)
     if definition.is_property or not (is_real and can_be_named) or is_abstract(method):
         return Binder(element, definition)
-    element = real_class(element)
     callee = "_extension" if definition.function else f"_element.{definition.attribute}"
     source = _source(callee, function.__code__, bound=1 if function is method else 2)
     names: dict[str, Any] = {"_element": element, "_extension": method, "_absent": object()}

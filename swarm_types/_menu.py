@@ -59,7 +59,7 @@ def _group_items(swarm: Swarm[object]) -> Iterator[MenuItem]:
             except AttributeError:  # The caller imports none of its rival extensions.
                 continue
             kind: Kind = "group property" if definition.is_property else "group method"
-            method = definition.method(element)
+            method = definition.method(element_type(swarm))
             yield _item(name, _Message(kind, method), MethodType(method, swarm))
 
 

@@ -238,6 +238,7 @@ def test_swarm_of_a_union_gives_group_methods_the_shared_class():
     both = SwarmList[Herring | Cod]()
     assert (element_type(both), both.kind(), repr(both)) == (Fish, Fish, "SwarmList[Fish]([])")
     assert repr(SwarmList[Fee | None]([None])) == "SwarmList[Fee | None]([None])"
+    assert next(item.call() for item in menu(both) if item.name == "kind") is Fish
     assert type(both) is type(SwarmList[Herring | Cod]())
 
 
