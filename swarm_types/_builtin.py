@@ -24,10 +24,11 @@ from ._element_type import (
     element_class,
     element_or_none,
     is_left_to_instance,
-    lineage,
     shared_classes,
+    union_of,
     written_element,
 )
+from ._structure import covers, passes_for
 from ._swarm import Swarm
 
 E_co = TypeVar("E_co", covariant=True)
@@ -119,7 +120,7 @@ def set_element(swarm: Any, of: object) -> None:
         swarm.__class__ = typed_class(cls, of)
         return
     element = element_class(of)
-    if (required := _required_element(swarm)) not in lineage(element):
+    if not passes_for(element, required := _required_element(swarm)):
         raise ElementTypeError(
             f"{cls.__name__} holds {required.__name__}, and of={element.__name__} "
             "is not a subclass of that: pass one that is, or leave of= out"
@@ -183,15 +184,19 @@ def joined(left: BuiltinSwarm[Any], items: Any, *others: object) -> Any:
     known = [element for element in (own, *elements) if element]
     if len(known) <= len(others):
         return items
+    if all(covers(known[0], element) for element in known):
+        return rebuilt(left, items)
     shared = _shared_element(known)
     if shared is None:
         return kind(items)
     # Tuples are covariant, so mypy may have upcast one even to `SwarmTuple[object]`.
     if shared is object and not isinstance(left, tuple):
         return items
+    if isinstance(left, tuple):  # It may also have upcast them to a protocol or a union.
+        shared = union_of(known, shared)
     if shared is own:
         return rebuilt(left, items)
-    if _required_element(left) not in lineage(shared):
+    if not passes_for(shared, _required_element(left)):
         return subscript(kind, shared)(items)
     new = rebuilt(left, items)
     retype(new, shared)

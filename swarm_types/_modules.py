@@ -26,9 +26,9 @@ class NamedModule:
                 self._has_failed = True
         return None
 
-    def shares_package_with(self, cls: type) -> bool:
-        """Tell if `cls` comes from this module, or from another one of its top-level package."""
-        return self._real_name.partition(".")[0] == str(cls.__module__).partition(".")[0]
+    def shares_package_with(self, module: str) -> bool:
+        """Tell if `module` is this module, or another one of its top-level package."""
+        return self._real_name.partition(".")[0] == str(module).partition(".")[0]
 
     @cached_property
     def _real_name(self) -> str:

@@ -20,6 +20,7 @@ from ._element_type import (
     is_left_to_instance,
     written_element,
 )
+from ._structure import passes_for
 from ._swarm import Swarm, View
 
 
@@ -91,7 +92,9 @@ class _Field:
         if element is None or not isinstance(swarm, self.cls):
             return False
         is_covariant = not issubclass(self.cls, list | set)
-        return self.element in (None, *(element.__mro__ if is_covariant else [element]))
+        if self.element is None or self.element is element:
+            return True
+        return is_covariant and passes_for(element, self.element)
 
     def build(self, items: Collection[Any]) -> Any:
         if isinstance(items, Swarm):

@@ -20,6 +20,7 @@ from ._element_type import (
     element_or_none,
 )
 from ._typing import Base, LazyBase
+from ._unions import real_class
 
 E = TypeVar("E")
 E_co = TypeVar("E_co", covariant=True)
@@ -67,7 +68,7 @@ class LazySwarm(LazyBase[E_co]):
 
     def __dir__(self) -> list[str]:
         element = element_or_none(self)
-        return [*{*super().__dir__(), *(_lookup.definitions(element) if element else ())}]
+        return [*{*super().__dir__(), *(_lookup.names(element, self) if element else ())}]
 
 
 _classes.give_subscript(LazySwarm)
@@ -147,7 +148,7 @@ def element_type(swarm: LazySwarm[E], /) -> type[E]:
             f"a plain {type(swarm).__name__} has no element type: "
             f"make it a swarm, as in Swarm[{PLACEHOLDER}](items)"
         )
-    return element_or_error(swarm)
+    return real_class(element_or_error(swarm))
 
 
 class View(Swarm[E_co]):
@@ -172,7 +173,7 @@ class View(Swarm[E_co]):
         return self._swarm_items
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return subscript(Swarm, element_type(self)), (self._swarm_items,)
+        return subscript(Swarm, element_or_error(self)), (self._swarm_items,)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
         # The view enters the memo before its elements are copied, as they may refer to it.

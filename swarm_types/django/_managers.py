@@ -19,6 +19,7 @@ from .._compat import lazy_imports
 from .._definition import Definition, check_family
 from .._forwarder import Reference, skipped
 from .._rivals import run_lazy_imports
+from .._structure import Fit
 from .._swarm import Swarm
 from ._conversion import converted
 
@@ -100,8 +101,9 @@ def declared_class(manager: object) -> type | None:
 def _add_name(name: str) -> None:
     setattr(_Names, name, _Name(name))
     owners = set(_lookup.owners(name))
-    for model in [model for model in _waiting if not owners.isdisjoint(model.__mro__)]:
-        watch(model)
+    for model in list(_waiting):
+        if _lookup.structural(name) or not owners.isdisjoint(model.__mro__):
+            watch(model)
 
 
 class _Name:
@@ -118,7 +120,7 @@ class _Name:
             return getattr(super(_Names, owner), name)
         run_lazy_imports(name)
         missing = f"{cls.__name__!r} object has no attribute {name!r}"
-        if name not in _definitions(manager):
+        if name not in _definitions(manager) and not _leaves_open(manager, name):
             raise AttributeError(missing, name=name, obj=owner)
         definition = _lookup.lookup(manager.model, name, manager)
         if why := _why_withheld(manager, definition):
@@ -129,10 +131,20 @@ class _Name:
         return (Reference if _lookup.has_rivals(manager.model, name) else MethodType)(call, manager)
 
 
-def _definitions(manager: object) -> _lookup.Table:
+def _model_of(manager: object) -> type | None:
     # A manager has no model before its model is defined, nor while it is being copied.
-    model = getattr(manager, "__dict__", {}).get("model")
+    return getattr(manager, "__dict__", {}).get("model")
+
+
+def _definitions(manager: object) -> _lookup.Table:
+    model = _model_of(manager)
     return _lookup.definitions(model) if model else {}
+
+
+def _leaves_open(manager: object, name: str) -> bool:
+    """Tell if the model may fit a structural extension by attributes that it does not declare."""
+    model = _model_of(manager)
+    return bool(model and _lookup.fitting(model, name, Fit.OPEN))
 
 
 def _query_set_class(manager: Any) -> type:

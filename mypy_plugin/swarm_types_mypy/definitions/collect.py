@@ -78,7 +78,7 @@ class Collector:
         for function, scope in pending:
             try:
                 for found in decorators.extension_definitions(
-                    self._earlier, self._tree.fullname, function, scope
+                    self._earlier, self._quotes, self._tree.fullname, function, scope
                 ):
                     self._placed.append((found, _line_of(function)))
             except decorators.Malformed as problem:

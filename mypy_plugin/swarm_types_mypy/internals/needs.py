@@ -51,14 +51,14 @@ PLUGIN_NEEDS = {
     "metastore:MetadataStore": "commit read remove write",
     "nodes": """
         ARG_NAMED ARG_STAR ARG_STAR2 AssignmentStmt Block BytesExpr CallExpr CastExpr ClassDef
-        Context Decorator DelStmt DictionaryComprehension Expression ExpressionStmt ForStmt
-        FuncBase FuncDef FuncItem GDEF GeneratorExpr IfStmt Import ImportAll ImportBase
+        Context Decorator DelStmt DictionaryComprehension EllipsisExpr Expression ExpressionStmt
+        ForStmt FuncBase FuncDef FuncItem GDEF GeneratorExpr IfStmt Import ImportAll ImportBase
         ImportFrom IndexExpr IntExpr ListExpr MDEF MatchStmt MemberExpr MypyFile NameExpr Node
         OpExpr OverloadedFuncDef RefExpr SetExpr Statement StrExpr SuperExpr SymbolNode
         SymbolTable SymbolTableNode SymbolTableNode(module_hidden)
         SymbolTableNode(module_public) SymbolTableNode(no_serialize)
-        SymbolTableNode(plugin_generated) TempNode TryStmt TupleExpr TypeAlias TypeInfo Var
-        WhileStmt WithStmt""",
+        SymbolTableNode(plugin_generated) TempNode TryStmt TupleExpr TypeAlias TypeAliasStmt
+        TypeInfo Var WhileStmt WithStmt""",
     "nodes:ArgKind": "is_positional is_required is_star",
     "nodes:Argument": "initializer variable",
     "nodes:AssignmentStmt": "is_alias_def lvalues rvalue type",
@@ -82,26 +82,28 @@ PLUGIN_NEEDS = {
     "nodes:ImportBase": "is_mypy_only is_top_level is_unreachable line",
     "nodes:ImportFrom": "id names relative",
     "nodes:IndexExpr": "analyzed base index",
+    "nodes:LambdaExpr": "expr",
     "nodes:MatchStmt": "bodies",
     "nodes:MemberExpr": "expr line name set_line",
     "nodes:MypyFile": """
         defs fullname imports is_package_init_file is_stub local_definitions names path""",
     "nodes:NameExpr": "fullname name node set_line",
-    "nodes:OpExpr": "left right",
+    "nodes:OpExpr": "left op right",
     "nodes:OverloadedFuncDef": "_fullname fullname impl info is_property items name type",
     "nodes:RefExpr": "fullname node",
     "nodes:StrExpr": "value",
     "nodes:SuperExpr": "name",
     "nodes:SymbolNode": "line name",
-    "nodes:SymbolTableNode": "module_public node plugin_generated type",
+    "nodes:SymbolTableNode": "implicit module_public node plugin_generated type",
     "nodes:TryStmt": "body else_body finally_body handlers",
     "nodes:TupleExpr": "items",
     "nodes:TypeAlias": "alias_tvars fullname module no_args target",
+    "nodes:TypeAliasStmt": "name value",
     "nodes:TypeInfo": """
         abstract_attributes bases defn fallback_to_any fullname get get_containing_type_info
         get_method has_base has_readable_member has_type_var_tuple_type is_generic
-        is_intersection is_newtype is_protocol metadata module_name mro name names self_type
-        type_vars typeddict_type""",
+        is_intersection is_newtype is_protocol metadata module_name mro name names
+        protocol_members self_type slots type_vars typeddict_type""",
     "nodes:Var": "_fullname info is_classvar is_inferred is_initialized_in_class is_ready type",
     "nodes:WhileStmt": "body else_body",
     "nodes:WithStmt": "body",
@@ -141,7 +143,7 @@ PLUGIN_NEEDS = {
         FINAL_DECORATOR_NAMES FunctionLike Instance LiteralType NoneType OVERLOAD_NAMES
         OVERRIDE_DECORATOR_NAMES Overloaded ProperType TupleType Type TypeOfAny TypeType
         TypeVarId TypeVarLikeType TypeVarType TypedDictType UninhabitedType UnionType UnpackType
-        get_proper_type get_proper_types""",
+        flatten_nested_unions get_proper_type get_proper_types""",
     "types:AnyType": "type_of_any",
     "types:CallableType": """
         arg_kinds arg_names arg_types copy_modified copy_modified(arg_kinds)
@@ -157,10 +159,11 @@ PLUGIN_NEEDS = {
     "types:TypeOfAny": "from_error from_omitted_generics special_form",
     "types:TypeType": "item make_normalized",
     "types:TypeVarId": "is_self namespace",
-    "types:TypeVarLikeType": "id upper_bound",
+    "types:TypeVarLikeType": "default id upper_bound",
     "types:TypeVarType": """
         copy_modified copy_modified(upper_bound) default fullname id upper_bound values""",
-    "types:TypedDictType": "fallback",
+    "types:TypedDictType": """
+        copy_modified copy_modified(fallback) fallback items readonly_keys required_keys""",
     "types:UnboundType": "args",
     "types:UnionType": "make_union relevant_items",
     "typevars": "fill_typevars fill_typevars_with_any",
@@ -209,12 +212,11 @@ COMMAND_NEEDS = {
     "nodes:ListComprehension": "generator",
     "nodes:MemberExpr": "column",
     "nodes:MypyFile": "ignored_lines is_future_flag_set",
-    "nodes:OpExpr": "op",
     "nodes:SetComprehension": "generator",
     "nodes:SuperExpr": "info",
     "nodes:SymbolNode": "fullname",
     "nodes:SymbolTableNode": "fullname module_hidden",
-    "nodes:TypeInfo": "is_enum line metaclass_type protocol_members runtime_protocol tuple_type",
+    "nodes:TypeInfo": "is_enum line metaclass_type runtime_protocol tuple_type",
     "nodes:TypeParam": "name",
     "nodes:UnaryExpr": "expr op",
     "nodes:Var": "is_suppressed_import line name",
@@ -228,9 +230,7 @@ COMMAND_NEEDS = {
     "plugin:ReportConfigContext": "is_check path",
     "subtypes": "find_member is_subtype(ignore_pos_arg_names)",
     "typeops": "map_type_from_supertype",
-    "types": """
-        ParamSpecFlavor ParamSpecType Parameters TypeAliasType flatten_nested_unions
-        is_named_instance""",
+    "types": "ParamSpecFlavor ParamSpecType Parameters TypeAliasType is_named_instance",
     "types:AnyType": "missing_import_name source_any",
     "types:CallableType": "is_type_obj param_spec type_guard type_is type_object unpack_kwargs",
     "types:LiteralType": "is_enum_literal",

@@ -39,10 +39,10 @@ class DjangoResolver:
         if query_set.type.get(name):
             return None
         call = self._resolver.resolve(name, query_set, query_set)
-        if call and call.cls and not call.error:
+        if call and call.cls and call.definition and not call.error:
             call.uses.append(query_set)
             found = lookup.definitions(self._registry, call.cls, name, self._imported)
-            if why := managers.why_withheld(self._registry, call.cls, found):
+            if why := managers.why_withheld(self._registry, call.cls, found or [call.definition]):
                 message = f"{subject(call)} is {why}, so a manager lacks it; write .all().{name}"
                 call.error = message, codes.CONTAINER
         return call

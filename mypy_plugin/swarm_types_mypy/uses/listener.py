@@ -44,9 +44,10 @@ class Listener:
 
 def _plain_and_fix(call: calls.GroupCall) -> tuple[str, str]:
     """Return a word for the kind of receiver, and how to make it a swarm."""
-    assert call.cls and call.receiver
+    assert call.receiver
+    element = calls.element_name(call)
     if statements.is_statement(call.receiver):
         return "statement", 'make the receiver with "swarm_types.sqlalchemy.select"'
     if not call.receiver.type.has_readable_member("__iter__"):
-        return "stream", f'give the receiver a class that inherits "LazySwarm[{call.cls.name}]"'
-    return "collection", f'make the receiver a "Swarm[{call.cls.name}]"'
+        return "stream", f'give the receiver a class that inherits "LazySwarm[{element}]"'
+    return "collection", f'make the receiver a "Swarm[{element}]"'
