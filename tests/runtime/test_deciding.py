@@ -1,5 +1,6 @@
 """Where no type does, the elements decide. These tests use the sites as compiled code does."""
 
+import asyncio
 import enum
 import gc
 import io
@@ -184,6 +185,18 @@ def test_an_iterator_raises_and_is_not_consumed():
         "make it a swarm"
     )
     assert len(list(bills)) == 1
+
+
+def test_an_async_generator_raises_and_is_not_started():
+    async def sent():
+        yield Bill()
+
+    async def left(bills):
+        return [bill async for bill in bills]
+
+    bills = sent()
+    assert "it is an iterator, so nothing shows" in str(error_of(read, bills, "bill_count"))
+    assert len(asyncio.run(left(bills))) == 1
 
 
 class Stream:
