@@ -82,11 +82,7 @@ class SwarmPlugin(Plugin):
         # looks up `str` as the type of the module's `__name__`.
         if fullname == "builtins.str" and self._build:
             self.session.begin_module()
-        if fullname == fullnames.SELECT_OF and self._session:
-            from .uses import selects
-
-            return selects.row_hook(self._session.registry)
-        return None
+        return self._session.type_hook(fullname) if self._session else None
 
     def get_attribute_hook(self, fullname: str) -> Callable[[AttributeContext], types.Type] | None:
         return self._session.attribute_hook(fullname) if self._session else None
@@ -97,10 +93,6 @@ class SwarmPlugin(Plugin):
         return self._session.signature_hook(fullname) if self._session else None
 
     def get_function_hook(self, fullname: str) -> Callable[[FunctionContext], types.Type] | None:
-        if fullname == fullnames.SELECT_FUNCTION and self._session:
-            from .uses import selects
-
-            return selects.alias_hook(self._session.registry)
         return self._session.function_hook(fullname) if self._session else None
 
     def get_method_hook(self, fullname: str) -> Callable[[MethodContext], types.Type] | None:

@@ -4,7 +4,13 @@ from collections.abc import Callable
 from functools import partial
 
 from mypy import nodes, types
-from mypy.plugin import AttributeContext, FunctionContext, MethodContext, MethodSigContext
+from mypy.plugin import (
+    AnalyzeTypeContext,
+    AttributeContext,
+    FunctionContext,
+    MethodContext,
+    MethodSigContext,
+)
 
 from . import fullnames
 from .definitions import hidden, signatures
@@ -15,7 +21,7 @@ from .internals.build import Build, Report
 from .internals.checker import Checker
 from .model import lookup
 from .model.registry import Registry
-from .uses import construction, factories, mypyc, query_sets, relationships
+from .uses import construction, factories, mypyc, query_sets, relationships, selects
 from .uses.listener import Listener
 from .uses.members import Members
 from .uses.one_element import OneElement
@@ -90,6 +96,9 @@ class Session:
                 mypyc.hide_added_methods(chk)
         return types.NoneType()
 
+    def type_hook(self, fullname: str) -> Callable[[AnalyzeTypeContext], types.Type] | None:
+        return selects.row_hook(self.registry) if fullname == fullnames.SELECT_OF else None
+
     def attribute_hook(self, fullname: str) -> Callable[[AttributeContext], types.Type] | None:
         owner, _, name = fullname.rpartition(".")
         if owner == planting.MISSING_OWNER:
@@ -117,6 +126,8 @@ class Session:
             return partial(construction.check_construction, self.registry)
         if fullname in factories.CALLERS:
             return factories.check_factory
+        if fullname == fullnames.SELECT_FUNCTION:
+            return partial(selects.drop_scopes_of_alias, self.registry)
         return self._definition_check(fullname)
 
     def method_hook(self, fullname: str) -> Callable[[MethodContext], types.Type] | None:

@@ -29,12 +29,8 @@ def _select_of_tuple(select: nodes.TypeInfo, ctx: AnalyzeTypeContext) -> types.T
     return types.Instance(select, [row])
 
 
-def alias_hook(registry: Registry) -> Callable[[FunctionContext], types.Type]:
-    """Return what takes the scopes from `select(aliased(Order))`."""
-    return partial(_without_scopes_for_alias, registry)
-
-
-def _without_scopes_for_alias(registry: Registry, ctx: FunctionContext) -> types.Type:
+def drop_scopes_of_alias(registry: Registry, ctx: FunctionContext) -> types.Type:
+    """Return the type of a call of `select`, which has no scopes for `aliased(Order)`."""
     made = elements.instance_of(ctx.default_return_type)
     unscoped = registry.find_class(fullnames.SELECT_OF_ALIAS)
     is_scoped = made and elements.is_swarm(made) and ctx.args[0]
