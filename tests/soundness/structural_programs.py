@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 HEADER = """\
 from collections.abc import Collection, Iterable, Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NotRequired, Optional, Protocol, Self, TypedDict, TypeVar, Union
 from typing import reveal_type
 from swarm_types import Swarm, SwarmList, SwarmTuple, extend, groupmethod
@@ -76,18 +76,22 @@ class Program:
             new = {one: self._type() for one in "ab" if one not in members and pick.random() < 0.5}
             members |= new
             on_self = [one for one in new if pick.random() < 0.4]
-            if not on_self and pick.random() < 0.5:
+            is_dataclass = not on_self and pick.random() < 0.5
+            has_defaults = not is_dataclass or pick.random() < 0.4
+            if is_dataclass:
                 yield "@dataclass"
             yield f"class {name}({base}):"
             yield f'    """{name}"""'
-            yield from (
-                f"    {one}: {new[one]} = {new[one]}()" for one in new if one not in on_self
-            )
+            for one, kind in new.items():
+                if one not in on_self:
+                    yield f"    {one}: {kind} = " + (
+                        f"{kind}()" if has_defaults else "field(init=False)"
+                    )
             if on_self:
                 yield "    def __init__(self) -> None:"
                 yield "        super().__init__()"
                 yield from (f"        self.{one} = {new[one]}()" for one in on_self)
-            elif base:  # That of a dataclass would not call the base's.
+            elif base or not has_defaults:  # A dataclass's `__init__` does not call the base's.
                 yield "    def __post_init__(self) -> None:"
                 yield from (f"        self.{one} = {kind}()" for one, kind in members.items())
                 yield "        pass"

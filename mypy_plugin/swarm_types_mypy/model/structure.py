@@ -179,8 +179,12 @@ def _missing(case: types.ProperType, protocol: nodes.TypeInfo) -> set[str]:
 
 def _declares(cls: nodes.TypeInfo, name: str) -> bool:
     """Tell if `name` stands in a class body, and is not only set on `self`."""
+    if name in (cls.slots or ()):
+        return True
     symbol = cls.get(name)
-    return bool(symbol and not symbol.implicit) or name in (cls.slots or ())
+    if symbol and symbol.implicit:  # mypy says so of a dataclass's field without a default, too.
+        return isinstance(symbol.node, nodes.Var) and symbol.node.is_initialized_in_class
+    return symbol is not None
 
 
 def _needed_keys(typed_dict: types.TypedDictType) -> set[str]:
