@@ -65,7 +65,7 @@ class Members:
                 self._listener.group_call(chk, node)
             answer = chk.member_without_plugin(name, receiver, ctx)
             imported = self._scope_at(chk, node).imported
-            hints.explain_miss(self._index, chk, name, receiver, node, imported)
+            hints.explain_miss(self._registry, self._index, chk, receiver, node, imported)
             return answer
         self._report(chk, call, node, ctx.context, place)
         return call.type

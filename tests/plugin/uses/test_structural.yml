@@ -111,9 +111,15 @@
     assert assert_type(SwarmList[Fee | None]([None, Fee(1)]).known(), list[Fee]) == [Fee(1)]
 
     ["a"].tax()  # E: "list[str]" has no attribute "tax"  [attr-defined]
-    [Fee(1), None].tax()  # E: "list[Fee | None]" has no attribute "tax"  [attr-defined]
+    [Fee(1), None].tax()  # E: "list[Fee | None]" has no attribute "tax"  [attr-defined] # N: Group method "tax" is for elements that fit "Priced", and "None" does not; leave such elements out
     [{"cents": 3}].booked()  # E: "list[dict[str, int]]" has no attribute "booked"  [attr-defined]
-    SwarmList[Invoice | str]().present()  # E: "SwarmList[Invoice | str]" has no attribute "present"  [attr-defined]
+    SwarmList[Invoice | str]().present()  # E: "SwarmList[Invoice | str]" has no attribute "present"  [attr-defined] # N: Group method "present" is for elements that fit "Invoice | Voucher | None", and "str" does not; leave such elements out
+
+    @dataclass
+    class Stamp:
+        cents: str
+
+    [Stamp("1")].tax()  # E: "list[Stamp]" has no attribute "tax"  [attr-defined] # N: Group method "tax" is for elements that fit "Priced", and "Stamp" does not; to see why, assign one to a variable of type "Priced"
     Fee(1).tax()  # E: Group method "tax" needs a collection, not one "Fee"; call it on one, as in Swarm[Fee]([item]).tax  [swarm-instance]
     streamed().dearest  # E: Group method "dearest" of "Priced" needs a "Collection[P]", not "Iterator[Fee]"  [swarm-container]
 
@@ -175,6 +181,7 @@
                 return "own"
   main: |
     from collections.abc import Iterable
+    from dataclasses import dataclass
     from typing import Protocol, Self, TypedDict
     from swarm_types import Group, Swarm, SwarmList, extend, groupmethod
     from shop import Invoice
@@ -216,6 +223,12 @@
             self.cents = 0
     class Label(Stone):
         cents: str
+    @dataclass
+    class Ticket:
+        cents: int
+    @dataclass
+    class Sticker(Stone):
+        cents: str
     class Proxy(Stone):
         def __getattr__(self, name: str) -> int:
             return 0
@@ -225,10 +238,12 @@
     assert (SwarmList[Refund]().report(), SwarmList[Visit]().report()) == ("sales", "visits")
     assert SwarmList[Priced]([Invoice()]).tax() == tax([Invoice()]) == SwarmList[Toll]([Toll()]).tax()
     assert Invoice.tax([]) == "own"
+    assert SwarmList[Ticket]().total() == "cents"
 
     SwarmList[Parcel]()  # E: Group method "total" of "Parcel" has two unrelated definitions, "main.cents" for "Priced" and "main.grams" for "Weighed"; give one another name=  [swarm-definition]
     SwarmList[Toll]().total()  # E: Python cannot tell "main.cents" from "main.grams", as "Toll" does not declare "cents"; annotate that in the class body, or give one another name=  [swarm-definition]
     SwarmList[Label]().total()  # E: Python cannot tell "main.grams" from "main.cents", as "Label" has all the names of "Priced", though with other types; give one another name=  [swarm-definition]
+    SwarmList[Sticker]().total()  # E: Python cannot tell "main.grams" from "main.cents", as "Sticker" has all the names of "Priced", though with other types; give one another name=  [swarm-definition]
 
     def own(invoices: SwarmList[Invoice], upcast: Swarm[Priced]) -> None:
         invoices.tax()  # E: Group method "tax" of "Invoice" has two unrelated definitions, "main.tax" for "Priced" and "Invoice.tax"; give one another name=  [swarm-definition]
