@@ -158,12 +158,18 @@ def _declared_names(cls: type) -> frozenset[str]:
         return _declared[cls]
     names = set(vars(object)) - _ORDERINGS
     for base in [dict] if is_typed_dict(cls) else cls.__mro__[:-1]:
-        names.update(vars(base))
-        with suppress(ValueError):  # A proxy's `__annotations__` may be a property.
-            names.update(get_annotations(base, format=Format.STRING))
+        names.update(vars(base), _fields(base))
     if is_hashable:
         _declared[cls] = frozenset(names)
     return frozenset(names)
+
+
+def _fields(cls: type) -> Iterator[str]:
+    """Yield the attributes that the body of `cls` declares, and that only its instances have."""
+    with suppress(ValueError):  # A proxy's `__annotations__` may be a property.
+        annotations = get_annotations(cls, format=Format.STRING)
+        yield from (name for name, written in annotations.items() if "InitVar[" not in written)
+    yield from (field.name for field in vars(cls).get("__attrs_attrs__", ()))
 
 
 def _may_set_attributes(cls: type) -> bool:

@@ -413,3 +413,56 @@
 
     assert assert_type(SwarmList[str | None](["a", None]).keys(), list[str]) == ["a"]
     assert SwarmList[MaybeKey]([1]).keys() == SwarmList[Box]([Box()]).contents() == [1]
+
+- case: mypy_and_python_agree_on_what_each_kind_of_class_declares
+  main: |
+    from collections.abc import Iterable
+    from dataclasses import InitVar, dataclass
+    from functools import cached_property
+    from typing import NamedTuple, Protocol
+    import attr
+    import attrs
+    from swarm_types import SwarmList, extend
+
+    class Priced(Protocol):
+        @property
+        def cents(self) -> int: ...
+    class Weighed(Protocol):
+        grams: int
+
+    @extend(Priced, name="total")
+    def cents(items: Iterable[Priced]) -> str:
+        return "cents"
+    @extend(Weighed, name="total")
+    def grams(items: Iterable[Weighed]) -> str:
+        return "grams"
+
+    @dataclass(frozen=True, slots=True)
+    class Frozen:
+        cents: int
+    @dataclass
+    class ByWeight:
+        grams: InitVar[int]
+        cents: int
+    @attrs.define(slots=False)
+    class Defined:
+        cents: int
+    @attr.s
+    class Unannotated:
+        cents = attr.ib(type=int)
+    class Named(NamedTuple):
+        cents: int
+    class Cached:
+        @cached_property
+        def cents(self) -> int:
+            return 1
+    class Slotted:
+        __slots__ = ("cents",)
+        def __init__(self) -> None:
+            self.cents = 1
+
+    assert SwarmList[Frozen]().total() == SwarmList[ByWeight]().total() == "cents"
+    assert SwarmList[Defined]().total() == SwarmList[Unannotated]().total() == "cents"
+    assert SwarmList[Named]().total() == SwarmList[Cached]().total() == "cents"
+    assert (SwarmList[Slotted]().total(), SwarmList[Weighed]().total()) == ("cents", "grams")
+    assert Cached().cents == Slotted().cents
