@@ -463,6 +463,7 @@
 
     assert SwarmList[Frozen]().total() == SwarmList[ByWeight]().total() == "cents"
     assert SwarmList[Defined]().total() == SwarmList[Unannotated]().total() == "cents"
-    assert SwarmList[Named]().total() == SwarmList[Cached]().total() == "cents"
+    assert SwarmList[Named]().total() == "cents"
+    assert SwarmList[Cached]().total() == "cents"
     assert (SwarmList[Slotted]().total(), SwarmList[Weighed]().total()) == ("cents", "grams")
     assert Cached().cents == Slotted().cents

@@ -15,6 +15,7 @@ CONTROL = 'number: int = ""'
 KNOWN = {
     "An override that takes": ["def rest(cls, herrings: Iterable[Self]) -> None: ..."],
     "A class that has `__iter__`": ["Duck().who()"],
+    "Elements that fit an extended `Protocol` only": ["SwarmList[Cached]().total()"],
     "A group call on an element that is also": [
         *("pod.report()", "pack.hunt(", "pack.size", "pack.pick(", "pack.where(", "Band().hunt()"),
         *("Loud().hunt()", "node.size()", "return nodes.kind", "nodes, nodes.size()", "tree.size("),
@@ -41,6 +42,7 @@ UNRELATED = [
     "assert_type(early.size(), int)",  # The variable has no value.
     "assert_type(upcast.kind, object)",  # They narrow a variable at its first assignment.
     "assert upcast.hunt()",  # The same.
+    "attr.ib(type=int)",  # Only mypy's plugin for attrs reads `type=`.
     "def bounded_receiver(school: S)",  # pyright warns of a type variable that occurs once.
 ]
 OVERRIDE = """\
