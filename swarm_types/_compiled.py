@@ -200,9 +200,8 @@ class Site:
         Its package may have moved it since this code was built.
         """
         for base in of_element.__mro__:
-            if base.__qualname__ == self._qualname and self._module.shares_package_with(
-                base.__module__
-            ):
+            has_name = base.__qualname__ == self._qualname
+            if has_name and self._module.shares_package_with(base.__module__):
                 return base if _deciding.has_method(base, self._name) else None
         return None
 

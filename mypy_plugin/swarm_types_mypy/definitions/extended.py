@@ -52,7 +52,8 @@ def _subscripted(written: nodes.IndexExpr) -> Iterator[Member]:
     if form in ("typing.Union", "typing.Optional"):
         for item in items:
             yield from _written(item)
-        yield from [None] if form == "typing.Optional" else []
+        if form == "typing.Optional":
+            yield None
     elif cls := syntax.named_class(written.base):
         if not all(map(_is_anything, items)):
             raise _has_subscript(cls)

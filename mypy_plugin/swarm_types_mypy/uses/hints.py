@@ -21,7 +21,8 @@ def explain_miss(
 ) -> None:
     """Add a note to mypy's error for `node`, with what would fix it."""
     name, instance = node.name, elements.instance_of(receiver)
-    if instance is None or is_opaque(instance, name):
+    is_extension = index.named(name) or name in registry.structural
+    if not is_extension or instance is None or is_opaque(instance, name):
         return
     element = elements.element_of(chk, receiver)
     if not (element and elements.element_classes(chk, element)):

@@ -143,6 +143,13 @@ def _is_trial(chk: Checker) -> bool:
     return is_lambda and chk.is_dropping_errors()
 
 
+def _covers(wide: _Seen, narrow: _Seen) -> bool:
+    """Tell if the element class of `wide` is right for the elements of `narrow` too."""
+    if wide.site.is_structural or narrow.site.is_structural:
+        return False
+    return wide.cls in narrow.cls.mro[1:] or (wide.cls is narrow.cls and not wide.site.defined_at)
+
+
 def _reconcile(chk: Checker, old: _Seen, new: _Seen) -> _Seen:
     """Choose between two answers for one place, which mypy may check more than once."""
     if old.site.problem:
@@ -155,11 +162,8 @@ def _reconcile(chk: Checker, old: _Seen, new: _Seen) -> _Seen:
             return new if old.is_trial else old
         # mypy checks a loop or a `finally` once for each of several paths into it. The widest
         # element type is right for all of them.
-        is_nominal = not (old.site.is_structural or new.site.is_structural)
-        for wide, narrow in [(old, new), (new, old)] if is_nominal else ():
-            if wide.cls in narrow.cls.mro[1:] or (
-                wide.cls is narrow.cls and not wide.site.defined_at
-            ):
+        for wide, narrow in (old, new), (new, old):
+            if _covers(wide, narrow):
                 return wide
     problem = (
         f'it has two element types here, "{old.label}" and "{new.label}"; declare the '
