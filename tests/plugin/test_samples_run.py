@@ -89,6 +89,12 @@ def lines_with(pattern, source):
     return {number for number, line in enumerate(source.splitlines(), 1) if pattern.search(line)}
 
 
+def has_code(statement):
+    """From Python 3.14, an annotation alone runs only if something reads it."""
+    is_annotation = isinstance(statement, ast.AnnAssign) and statement.value is None
+    return not is_annotation and ast.unparse(statement) not in ("pass", "...")
+
+
 def accepted_part(path, source, expected_output):
     module = re.escape(path.removesuffix(".py"))
     listed = re.findall(rf"^{module}:(\d+): error:", expected_output, re.M)
@@ -98,7 +104,7 @@ def accepted_part(path, source, expected_output):
     marked = lines_with(NEVER_RUNS, source)
     must_run, must_not_run = set(), set()
     for old, new in zip(statements(tree), statements(ast.parse(text)), strict=True):
-        if ast.unparse(old) not in ("pass", "..."):
+        if has_code(old):
             (must_not_run if old.lineno in marked else must_run).add(new.lineno)
     return Module(text, must_run, must_not_run)
 

@@ -1,5 +1,6 @@
 import functools
 import importlib
+import inspect
 import sys
 import textwrap
 from decimal import Decimal
@@ -38,6 +39,7 @@ def test_extension_of_a_builtin_class_sets_nothing_on_it():
 
 def test_swarms_made_earlier_see_an_extension_and_its_override(classes):
     money, euro = classes
+    inspect.get_annotations(money)  # From 3.14, Python caches these in the class at the first read.
     before = dict(vars(money))
     moneys, euros = swarms_of(money), swarms_of(euro)
     assert not any(hasattr(swarm, "total") for swarm in euros)
