@@ -1,4 +1,4 @@
-"""The gates of docs/editors.md, as they stand there: real pre-commit, and the CI recipe."""
+"""The gates of docs/setup.md, as they stand there: real pre-commit, and the CI recipe."""
 
 import os
 import re
@@ -37,7 +37,7 @@ UNTYPED_CALL = "def play(school):\n    school.attack()\n"
 
 def documented(checkout, language):
     """Return the last block of the page in `language`."""
-    page = (checkout / "docs/editors.md").read_text(encoding="utf-8")
+    page = (checkout / "docs/setup.md").read_text(encoding="utf-8")
     return re.findall(rf"^```{language}\n(.*?)^```", page, re.MULTILINE | re.DOTALL)[-1]
 
 

@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[3]
 CHECKERS = ["pyright", "ty", "pyrefly"]
 CONTROL = 'number: int = ""'
 
-# The lines on which some checker differs, by the row of the table in docs/editors.md that says why.
+# The lines on which some checker differs, by the entry in docs/limits.md that says why.
 KNOWN = {
     "An override that takes": ["def rest(cls, herrings: Iterable[Self]) -> None: ..."],
     "A class that has `__iter__`": ["Duck().who()"],
@@ -101,5 +101,5 @@ def test_checkers_differ_from_mypy_only_as_the_manual_says(files, workspace, len
 
 
 def test_the_manual_has_each_known_difference():
-    manual = (ROOT / "docs/editors.md").read_text(encoding="utf-8")
-    assert [row for row in KNOWN if f"\n| {row}" not in manual] == []
+    manual = (ROOT / "docs/limits.md").read_text(encoding="utf-8")
+    assert [entry for entry in KNOWN if f"\n- {entry}" not in manual] == []

@@ -84,6 +84,6 @@ def folder(tmp_path, monkeypatch, capsys):
 
 @pytest.fixture(scope="session")
 def example(checkout):
-    """The README's example. Its last line needs compiling."""
+    """The README's example without Django. Its last line needs compiling."""
     readme = (checkout / "README.md").read_text(encoding="utf-8")
     return readme.partition("```python\n")[2].partition("```")[0]
