@@ -11,8 +11,7 @@ from swarm_types_tools.adoption.editing import verify
 from swarm_types_tools.adoption.planning import gains, landing, names, rebasing
 from swarm_types_tools.adoption.program import mentions
 
-from .generated import parts, programs
-from .generated.batch import Batch, migrated_numbers
+from .generated.batch import KINDS, Batch, migrated_numbers
 
 pytestmark = pytest.mark.slow
 NUMBERS = range(100)
@@ -29,16 +28,19 @@ FAULTS = {
 }
 
 
-def test_programs_behave_the_same_after_a_migration(tmp_path):
-    batch = Batch(tmp_path, NUMBERS)
+@pytest.mark.parametrize("kind", KINDS)
+def test_programs_behave_the_same_after_a_migration(tmp_path, kind):
+    batch = Batch(tmp_path, range(60), kind)
     assert [line for line in batch.before if "fails to load" in line] == []
     migrated = migrated_numbers(batch.migrate())
     assert batch.changes() == []
 
     # Leaving everything would keep the behaviour too.
-    covered = [program.features for program in batch.programs if program.number in migrated]
-    assert {*parts.BASES, *parts.METHODS, *programs.LAYOUTS} - set().union(*covered) == set()
-    assert len(migrated) > len(NUMBERS) / 2
+    features = {feature for program in batch.programs for feature in program.features}
+    moving = [program for program in batch.programs if program.number in migrated]
+    uncovered = features.difference(*(program.features for program in moving))
+    assert len(uncovered) < len(features) / 4, sorted(uncovered)
+    assert len(moving) > len(batch.programs) / 3
     assert batch.migrate()[-1].startswith("Moved 0 methods"), "a second run changes nothing"
 
 

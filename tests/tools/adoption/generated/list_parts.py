@@ -1,19 +1,6 @@
-"""The parts of a program. `$` stands for its number, so that no two programs share a name."""
+"""The parts of a program with a subclass of a collection."""
 
-from typing import NamedTuple
-
-
-class Part(NamedTuple):
-    code: str
-    """What stands in the class."""
-    probes: tuple[str, ...] = ()
-    """Expressions whose values a migration must keep. `migrate` does not see them."""
-    test: str = ""
-    """The body of a function in the project's tests, whose result it must keep too."""
-    above: str = ""
-    """What stands just above the collection class."""
-    below: str = ""
-
+from .programs import Part
 
 BASES = {
     "list": "list[Fish$]",
@@ -30,38 +17,6 @@ BASES = {
     "deque": "collections.deque[Fish$]",
     "tuple": "tuple[Fish$, ...]",
     "set": "set[Fish$]",
-}
-
-_INIT = "def __init__(self, weight: int = 0) -> None:\n    self.weight = weight\n"
-ELEMENTS = {
-    "plain": ("class Fish$:", Part(_INIT)),
-    "open": (
-        "class Fish$:",
-        Part(
-            """
-            weight: int
-            def __init__(self, weight: int = 0, **fields: int) -> None:
-                self.weight = weight
-                for name, value in fields.items():
-                    if not hasattr(self, name):
-                        setattr(self, name, value)
-            """,
-            ("vars(Fish$(**dict.fromkeys(NAMES, 3)))",),
-        ),
-    ),
-    "same name": (
-        "class Fish$:",
-        Part(f"{_INIT}def total$(self) -> int:\n    return -1", ("Fish$().total$()",)),
-    ),
-    "fallback": (
-        "class Fish$:",
-        Part(f"{_INIT}def __getattr__(self, name: str) -> int:\n    return getattr(7, name)"),
-    ),
-    "dataclass": (
-        "@dataclasses.dataclass(frozen=True, slots=True)\nclass Fish$:",
-        Part("weight: int = 0", ("dataclasses.asdict(Fish$(weight=1))",)),
-    ),
-    "named tuple": ("class Fish$(typing.NamedTuple):", Part("weight: int = 0")),
 }
 
 _WEIGHTS = "sum(fish.weight for fish in self)"
@@ -247,7 +202,6 @@ PROBES = (
     *("describe(shoal | shoal)", "describe(Shoal$([]))", "repr(Shoal$([]))", "bool(Shoal$([]))"),
     *("describe(pickle.loads(pickle.dumps(shoal)))", "pickle.dumps(Shoal$([]))", "shoal == fishes"),
     *("json.dumps(shoal, default=lambda fish: 1)", "isinstance(shoal, list)", "shoal.missing"),
-    "[hasattr(Fish$(), name) for name in NAMES]",
     "[hasattr(shoal, name) for name in NAMES]",
 )
 """`NAMES` are those of the collection classes' methods."""
