@@ -70,7 +70,9 @@ def _parser() -> argparse.ArgumentParser:
     for reports in explain, scan:
         reports.add_argument("--format", choices=["text", "json"], default="text", type=str.lower)
 
-    migrate = command("migrate", "rewrite static helpers and list subclasses as group methods")
+    migrate = command("migrate", "rewrite the code that scan finds as group methods")
+    for adopts in scan, migrate:
+        adopts.add_argument("--config-file", metavar="FILE", help="mypy's settings, as for mypy")
     for edits in init, migrate:
         edits.add_argument("--diff", action="store_true", help="write nothing; print the changes")
     return parser

@@ -15,7 +15,8 @@ class Edit(NamedTuple):
     """The file's path, as the user is to read it."""
     old: bytes | None
     """What the command has read there, if there was a file."""
-    new: bytes
+    new: bytes | None
+    """`None` deletes the file."""
 
 
 def write(edits: Iterable[Edit], prepare: Callable[[], None] | None = None) -> None:
@@ -28,7 +29,10 @@ def write(edits: Iterable[Edit], prepare: Callable[[], None] | None = None) -> N
                     raise Trouble(f"{name} has changed meanwhile; run the command again")
                 if old is not None and not os.access(path, os.W_OK):
                     raise Trouble(f"{name} is read-only; no file has changed")
-                changes.write(path, new)
+                if new is None:
+                    changes.move(path, changes.draft(path.parent))
+                else:
+                    changes.write(path, new)
             if prepare:
                 prepare()
             changes.commit()
@@ -40,6 +44,7 @@ def diff(edits: Iterable[Edit]) -> Iterator[bytes]:
     """Yield the lines of a patch, in the bytes of each file."""
     for edit in edits:
         name = os.fsencode(edit.name) + b"\t"  # With the tab, patch takes a name that has spaces.
-        old, new = (data.splitlines(keepends=True) for data in (edit.old or b"", edit.new))
-        for line in difflib.diff_bytes(difflib.unified_diff, old, new, name, name):
+        new_name = b"/dev/null" if edit.new is None else name
+        old, new = ((data or b"").splitlines(keepends=True) for data in (edit.old, edit.new))
+        for line in difflib.diff_bytes(difflib.unified_diff, old, new, name, new_name):
             yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"

@@ -7,7 +7,7 @@ from types import ModuleType
 
 from .trouble import Trouble
 
-_PACKAGES = {"mypy": ["mypy", "filelock"], "migrate": ["mypy", "libcst", "filelock"]}
+_PACKAGES = {"mypy": ["mypy", "filelock"], "migrate": ["mypy", "libcst", "filelock", "packaging"]}
 # The extra "mypy" has these too. Compiling does without them, and a build does not install them.
 _FOR_INIT = ["packaging", "tomlkit"]
 

@@ -2,16 +2,36 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import PurePath
-from traceback import format_exception
+from pathlib import Path, PurePath
+from traceback import extract_tb, format_exception
 from types import TracebackType
 
 from mypy.errorcodes import error_codes
 from mypy.options import Options
 
+from .folders import is_installed
 from .trouble import Trouble
 
 _SWITCHES = "enable_error_code", "disable_error_code"
+
+
+class PluginFailed(Trouble):
+    """Its message has the traceback, from the plugin's first frame on."""
+
+    def __init__(self, plugin: str, error: BaseException, entry: TracebackType) -> None:
+        shown = "".join(format_exception(type(error), error, entry)).rstrip()
+        super().__init__(f'the mypy plugin "{plugin}" has failed:\n{shown}')
+        self.plugin = plugin
+        self.summary = f"{type(error).__name__}: {error}"
+        """The error, and the last line of the user's code on the way to it."""
+        frames = [frame for frame in extract_tb(entry) if _is_users(frame.filename)]
+        if frames:
+            path = Path(frames[-1].filename).relative_to(Path.cwd())
+            self.summary += f" (at {path}:{frames[-1].lineno})"
+
+
+def _is_users(path: str) -> bool:
+    return Path(path).is_file() and Path(path).is_relative_to(Path.cwd()) and not is_installed(path)
 
 
 def leave_out(options: Options) -> None:
@@ -32,7 +52,7 @@ def _known(codes: object) -> list[str]:
 
 @contextmanager
 def naming_a_failure(options: Options) -> Iterator[None]:
-    """Turn an exception that comes out of one of the plugins into `Trouble`."""
+    """Turn an exception that comes out of one of the plugins into `PluginFailed`."""
     try:
         yield
     except (Exception, SystemExit) as raised:
@@ -40,8 +60,7 @@ def naming_a_failure(options: Options) -> Iterator[None]:
         for error in filter(None, (raised, raised.__context__)):
             for entry in _entries(error.__traceback__):
                 if plugin := _plugin_of(entry, options):
-                    shown = "".join(format_exception(type(error), error, entry)).rstrip()
-                    raise Trouble(f'the mypy plugin "{plugin}" has failed:\n{shown}') from None
+                    raise PluginFailed(plugin, error, entry) from None
         raise
 
 

@@ -31,13 +31,19 @@ class Project:
     """What `mypy PATHS` or `mypy -m MODULE` would check, and with which options."""
 
     def __init__(
-        self, paths: Sequence[str] = (), module: str | None = None, files: Files | None = None
+        self,
+        paths: Sequence[str] = (),
+        module: str | None = None,
+        files: Files | None = None,
+        config_file: str | None = None,
     ) -> None:
         for path in paths:
             if not Path(path).exists():
                 raise Trouble(f"{path} does not exist; name a file or a folder")
+        if config_file and not Path(config_file).is_file():
+            raise Trouble(f"{config_file} is no file; name the one that has mypy's settings")
         try:
-            found, options = library.configuration(module)
+            found, options = library.configuration(module, config_file)
             found += library.sources_in(paths, options, files)
         except library.Refused as refusal:
             raise Trouble(str(refusal)) from None

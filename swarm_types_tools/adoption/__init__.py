@@ -1,1 +1,1 @@
-"""`scan` and `migrate`. The `engine` makes one analysis: `scan` prints it, `migrate` applies it."""
+"""`scan` and `migrate`. The `engine` makes one plan: `scan` prints it, `migrate` carries it out."""

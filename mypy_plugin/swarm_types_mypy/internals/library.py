@@ -46,11 +46,14 @@ class Stopped(Exception):
         self.lines = lines
 
 
-def configuration(module: str | None) -> tuple[list[Source], Options]:
-    """Return the source of `module`, if there is one, and the options of the current folder."""
+def configuration(module: str | None, file: str | None = None) -> tuple[list[Source], Options]:
+    """Return the source of `module`, if there is one, and the options of `file` or the folder."""
+    # Without a target, mypy would look for the `files` of its configuration.
+    arguments = ["-m", module or "builtins"]
+    if file is not None:  # To mypy, an empty name means that there are no settings.
+        arguments.append(f"--config-file={file}")
     try:
-        # Without a target, mypy would look for the `files` of its configuration.
-        sources, options = process_options(["-m", module or "builtins"], stdout=sys.stderr)
+        sources, options = process_options(arguments, stdout=sys.stderr)
     except SystemExit:
         raise Refused("mypy refuses its configuration, as it says above") from None
     return sources if module else [], options

@@ -1,34 +1,59 @@
 """One run of mypy on edited texts. A JSON file holds the request, and then the errors."""
 
 import json
-import os
 import sys
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
+from types import CodeType
 
 from swarm_types_mypy.plugin import SwarmPlugin
 
+from ...mypy_cache import despite_the_cache
+from ...other_plugins import PluginFailed
 from ...trouble import Rejected
-from ..program.loading import CACHE, open_project
+from ..program.loading import CACHE, Request, path_of
 
 
-def errors(paths: list[str], by_path: dict[str, str], scratch: str) -> list[str]:
-    project = open_project(paths, scratch)
-    project.options.pretty, project.options.many_errors_threshold = False, -1
-    found = {source: by_path.get(os.path.normpath(source.path or "")) for source in project.sources}
-    texts = {source: text for source, text in found.items() if text is not None}
+def errors(request: Request, by_path: dict[str, str]) -> list[tuple[str, str]]:
+    """Return the path and the text of each error."""
+    project = request.open()
+    project.options.pretty = False
+    project.options.many_errors_threshold = -1
+    edited = [source for source in project.sources if path_of(source) in by_path]
+    texts = {source: by_path[path_of(source)] for source in edited}
     try:
         result = project.check(SwarmPlugin(project.options), cache=CACHE, texts=texts)
     except Rejected as rejected:
-        return str(rejected).splitlines()[:1]
+        path, _, text = str(rejected).splitlines()[0].partition(": ")
+        return [(path, text)]
+    except PluginFailed as failure:
+        return [(f'its plugin "{failure.plugin}"', failure.summary)]
     return [
-        f"{message.path or path}: {message.text}  [{message.code}]"
+        (message.path or path, f"{message.text}  [{message.code}]")
         for path, messages in result.messages()
         for message in messages
         if message.is_error
     ]
 
 
+def _import_edited_texts(by_path: dict[str, str]) -> None:
+    """django-stubs imports the models, and must find the managers that mypy reads of."""
+    texts = {Path(path).resolve(): text for path, text in by_path.items()}
+    from_disk = SourceFileLoader.get_code
+
+    def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+        text = texts.get(Path(loader.path).resolve())
+        return from_disk(loader, name) if text is None else loader.source_to_code(text, loader.path)
+
+    SourceFileLoader.get_code = get_code  # type: ignore[assignment, method-assign]
+
+
+def main(file: Path) -> None:
+    request, by_path = json.loads(file.read_text("ascii"))
+    _import_edited_texts(by_path)
+    found = despite_the_cache(lambda: errors(Request(*request), by_path))
+    file.write_text(json.dumps(found), "ascii")
+
+
 if __name__ == "__main__":
-    file = Path(sys.argv[1])
-    paths, by_path = json.loads(file.read_text("ascii"))
-    file.write_text(json.dumps(errors(paths, by_path, str(file.parent))), "ascii")
+    main(Path(sys.argv[1]))

@@ -1,7 +1,6 @@
 """The element class of a collection class: the declared one, or the one that the code shows."""
 
 import ast
-import re
 from collections import defaultdict
 
 from mypy import nodes, types
@@ -9,78 +8,120 @@ from mypy import nodes, types
 from swarm_types_mypy.model import elements
 
 from ..program import Class, Program, syntax
-from .containers import is_element, item_type, own_class
+from .containers import is_element, is_known, item_type, own_class
+from .plurals import singular
 
-_ADDING = {"add", "append", "appendleft", "insert"}
-PLURAL = re.compile("(?i)(list|(data|query)?set|collection|group|container|sequence|e?(?<![su])s)$")
-"""The ending of a name such as `FishList` or `Fishes`."""
+_ADDING_ONE = {"add", "append", "appendleft", "insert"}
+_ADDING_MANY = {"extend", "update"}
 
 
 class Inference:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._classes = [cls for cls in program.classes if is_element(program, cls)]
-        self._added: dict[nodes.TypeInfo | None, list[nodes.TypeInfo]] = defaultdict(list)
+        self._candidates = [cls for cls in program.classes if is_element(program, cls)]
+        self._added: dict[nodes.TypeInfo, list[nodes.TypeInfo]] = defaultdict(list)
         for call in program.expressions:
-            if isinstance(call, nodes.CallExpr) and call.args:
-                self._note_added(call)
+            if isinstance(call, nodes.CallExpr) and (collection := self._filled_by(call)):
+                self._added[collection] += self._classes_added_by(call)
 
     def element(self, cls: Class, item: types.ProperType | None) -> nodes.TypeInfo | None:
         """Return the element class of `cls`, whose elements are declared as `item`."""
-        found = own_class(self._program, item)
-        if isinstance(item, types.AnyType | None):
-            added = [one for base in cls.info.mro for one in self._added[base] if one is not base]
-            found = self._shared(added) or self._namesake(cls) or self._by_attributes(cls)
-        elif found and (namesake := self._namesake(cls)) and found in namesake.mro:
-            found = namesake  # `Herrings` may inherit the declaration from a collection of fish.
+        found = self._declared(cls, item) if is_known(item) else self._guessed(cls)
         # A composite, such as a node with children, is one element and not a group of them.
         return None if found in cls.info.mro else found
 
-    def model(self, cls: Class) -> nodes.TypeInfo | None:
-        """Return the Django model that has `cls` as its query set or its manager."""
-        classes = self._program.classes.values()
-        names = {*self._program.mentions.spellings(cls.name)}
-        managers = [other for other in classes if other.name.endswith("Manager")]
-        names |= {other.name for other in managers if cls.name in syntax.words(other.written)}
-        values = [(c.info, getattr(line, "value", 0)) for c in classes for line in c.written.body]
-        users = [c for c, call in values if type(call) is ast.Call and names & syntax.words(call)]
-        return self._namesake(cls) or self._shared(users)
-
-    def _shared(self, classes: list[nodes.TypeInfo]) -> nodes.TypeInfo | None:
+    def shared_base(self, classes: list[nodes.TypeInfo]) -> nodes.TypeInfo | None:
         bases = elements.most_specific_bases(classes) if classes else []
         return next((base for base in bases if is_element(self._program, base)), None)
 
-    def _namesake(self, cls: Class) -> nodes.TypeInfo | None:
+    def namesake(self, cls: Class) -> nodes.TypeInfo | None:
         """Return `Fish` for `FishList`, `Fishes` or `FishManager`, from the nearest module."""
-        stem = PLURAL.sub("", cls.name.removesuffix("Manager"))
-        home = {*cls.info.module_name.split(".")}
+        stem = singular(cls.name.removesuffix("Manager"))
         names = {stem, f"Abstract{stem}", cls.name.removesuffix("s")} - {cls.name}
-        found = [other for other in self._classes if other.name in names]
-        return max(found, key=lambda one: len(home & {*one.module_name.split(".")}), default=None)
+        home = set(cls.info.module_name.split("."))
+
+        def nearness(other: nodes.TypeInfo) -> int:
+            return len(home.intersection(other.module_name.split(".")))
+
+        found = [other for other in self._candidates if other.name in names]
+        return max(found, key=nearness, default=None)
+
+    def _declared(self, cls: Class, item: types.ProperType | None) -> nodes.TypeInfo | None:
+        """`Herrings` holds herrings, though it may inherit the declaration of a class of fish."""
+        declared = own_class(self._program, item)
+        namesake = self.namesake(cls)
+        return namesake if namesake and declared in namesake.mro else declared
+
+    def _guessed(self, cls: Class) -> nodes.TypeInfo | None:
+        # A collection that is made from another of its class says nothing of its elements.
+        added = [one for base in cls.info.mro for one in self._added[base] if one is not base]
+        return self.shared_base(added) or self.namesake(cls) or self._by_attributes(cls)
 
     def _by_attributes(self, cls: Class) -> nodes.TypeInfo | None:
         """Return the class that has all the attributes which loops in `cls` read of an element."""
-        parts, words = list(ast.walk(cls.written)), syntax.words(cls.written)
-        loops = [node for node in parts if isinstance(node, ast.For | ast.comprehension)]
-        targets = [loop.target for loop in loops if "self" in syntax.words(loop.iter)]
-        items = syntax.identifiers(*targets)
-        attributes = [node for node in parts if isinstance(node, ast.Attribute)]
-        read = {node.attr for node in attributes if getattr(node.value, "id", "") in items}
-        fitting = [c for c in self._classes if read and c is not cls.info and all(map(c.get, read))]
-        return self._shared([c for c in fitting if c.name in words]) or self._shared(fitting)
+        read = _attributes_read_in_loops(cls.written)
+        if not read:
+            return None
+        fitting = [one for one in self._candidates if all(one.get(name) for name in read)]
+        fitting = [one for one in fitting if one is not cls.info]
+        words = syntax.words(cls.written)
+        named = [one for one in fitting if one.name in words]
+        return self.shared_base(named) or self.shared_base(fitting)
 
-    def _note_added(self, call: nodes.CallExpr) -> None:
-        """Note the classes of what `call` puts into a collection class, or into its attribute."""
-        program, callee, typed = self._program, call.callee, self._program.types.get
-        name, owner = getattr(callee, "name", ""), getattr(callee, "node", None)
-        if isinstance(callee, nodes.SuperExpr) and name in {*_ADDING, "extend", "__init__"}:
-            owner = callee.info
-        elif isinstance(callee, nodes.MemberExpr) and name in {*_ADDING, "extend", "update"}:
-            holders = typed(callee.expr), typed(getattr(callee.expr, "expr", callee))
-            owner = own_class(program, holders[0]) or own_class(program, holders[1])
-        for argument in call.args if owner in program.classes else ():
+    def _filled_by(self, call: nodes.CallExpr) -> nodes.TypeInfo | None:
+        """Return the project's class into which `call` may put elements."""
+        match call.callee:
+            case nodes.SuperExpr(name=name) as inherited if _adds(name) or name == "__init__":
+                return inherited.info
+            case nodes.MemberExpr(name=name, expr=receiver) if _adds(name):
+                return self._holder(receiver)
+            case nodes.RefExpr(node=nodes.TypeInfo() as made) if made in self._program.classes:
+                return made
+        return None
+
+    def _holder(self, receiver: nodes.Expression) -> nodes.TypeInfo | None:
+        """Return the class of `shoal`, for both `shoal.append` and `shoal.data.append`."""
+        found = self._class_of(receiver)
+        if found is None and isinstance(receiver, nodes.MemberExpr):
+            return self._class_of(receiver.expr)
+        return found
+
+    def _classes_added_by(self, call: nodes.CallExpr) -> list[nodes.TypeInfo]:
+        if getattr(call.callee, "name", "") in _ADDING_ONE:
+            found = [self._class_of(argument) for argument in call.args]
+        else:
             # In a display or a comprehension the items have types, but the whole may have `Any`.
-            made = getattr(getattr(argument, "generator", argument), "left_expr", None)
-            items = [argument] if name in _ADDING else getattr(argument, "items", [made])
-            kinds = [*map(typed, items), None if name in _ADDING else item_type(typed(argument))]
-            self._added[owner] += filter(None, (own_class(program, kind) for kind in kinds))
+            found = [self._class_of(item) for many in call.args for item in _items_in(many)]
+            wholes = [self._program.types.get(many) for many in call.args]
+            found += [own_class(self._program, item_type(whole)) for whole in wholes]
+        return list(filter(None, found))
+
+    def _class_of(self, value: nodes.Expression) -> nodes.TypeInfo | None:
+        return own_class(self._program, self._program.types.get(value))
+
+
+def _adds(method: str) -> bool:
+    return method in _ADDING_ONE or method in _ADDING_MANY
+
+
+def _items_in(collection: nodes.Expression) -> list[nodes.Expression]:
+    match collection:
+        case nodes.ListExpr() | nodes.SetExpr() | nodes.TupleExpr():
+            return collection.items
+        case nodes.ListComprehension() | nodes.SetComprehension():
+            return [collection.generator.left_expr]
+        case nodes.GeneratorExpr():
+            return [collection.left_expr]
+    return []
+
+
+def _attributes_read_in_loops(cls: ast.ClassDef) -> set[str]:
+    loops = [node for node in ast.walk(cls) if isinstance(node, syntax.Loop)]
+    targets = [loop.target for loop in loops if "self" in syntax.identifiers(loop.iter)]
+    variables = syntax.identifiers(*targets)
+    found = set()
+    for node in ast.walk(cls):
+        match node:
+            case ast.Attribute(ast.Name(variable), name) if variable in variables:
+                found.add(name)
+    return found

@@ -1,82 +1,133 @@
 """The methods of a collection class that need nothing but its elements."""
 
 import ast
+from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
-from ..program import Body, Class, Function, Routine, Use, syntax
+from ..program import Body, Class, Function, Routine, Use
 from .constraints import Constraints
 
 CONTAINER_NAMES = {*dir(list), *dir(set), *dir(deque)}
 
 
-class Holder(NamedTuple):
-    """A class that exists to hold elements."""
-
-    cls: Class
-    inherits: Callable[[str], object] = lambda name: False  # Has its container this attribute?
-    storage: str | None = None  # The attribute that a wrapper keeps its collection in.
-    is_iterable: bool = True  # Is a loop over the holder a loop over its elements?
-    is_manager: bool = False  # Django's may also reach the rows through `super()` or the model.
+class Tied(Exception):
+    """A method belongs to its class. The message says why."""
 
 
-class Method(NamedTuple):
+@dataclass(eq=False)
+class Method:
+    """A method that could be a group method. `uses` and `calls` include those of its callees."""
+
     routine: Routine
-    uses: set[Use]  # What it does with the collection, itself or through `calls`.
-    calls: set[str]  # The other methods of its class that it needs, however indirectly.
+    uses: set[Use] = field(default_factory=set)
+    """What it does with the collection."""
+    calls: set[Routine] = field(default_factory=set)
+    """The other methods of its class that it needs."""
+    stand_ins: list[ast.expr] = field(default_factory=list)
+    """What else means the collection, such as `self._items`. The receiver replaces it."""
+    obstacle: str = ""
+    """Why only a person could move it."""
 
 
-def sort_out(holder: Holder, constraints: Constraints) -> tuple[list[Method], dict[str, str]]:
-    """Return the methods that could move, and for each of the others the reason that it cannot."""
-    routines = {name: one for name, one in holder.cls.methods.items() if name != holder.storage}
-    fixed = {n: why for n in routines if (why := _place(holder, routines[n], constraints))}
-    found = {name: Method(routines[name], set(), set()) for name in routines if name not in fixed}
-    stateful = {name: why for name in found if (why := _read_body(holder, found[name], fixed))}
-    staying = fixed | stateful
-    for name, method in found.items():
-        for callee in (reached := [found[callee] for callee in method.calls]):
-            reached += (found[further] for further in callee.calls - method.calls)
-            method.calls.update(callee.calls)
-            method.uses.update(callee.uses)
-        if needed := method.calls & stateful.keys():
-            staying.setdefault(name, f'it needs "{min(needed)}", which stays')
-        elif method.uses <= {Use.HANDS_OVER} and not holder.is_manager:
-            staying.setdefault(name, "it does nothing with the elements")
-    return [method for name, method in found.items() if name not in staying], staying
+class Sorter(ABC):
+    """Tells the methods that could move from those that stay. Each kind of class has a subclass."""
 
+    def __init__(self, cls: Class, constraints: Constraints) -> None:
+        self.cls = cls
+        self.fixed: dict[Routine, str] = {}
+        """The methods that belong to the class, whatever their bodies do."""
+        self._constraints = constraints
 
-def _place(holder: Holder, routine: Routine, constraints: Constraints) -> str | None:
-    """Return why the method belongs to its class, whatever its body does."""
-    if routine.name in CONTAINER_NAMES or holder.inherits(routine.name):
-        return "it is part of the interface of a container"
-    function = routine.running
-    if function.is_static or function.is_class or not syntax.positional(routine.written):
-        return "it belongs to the class, not to a collection"
-    rival = constraints.rival(holder.cls.info, routine.name)
-    return f'"{rival.name}" overrides it' if rival else constraints.reason(routine)
+    def sort_out(self) -> tuple[list[Method], dict[Routine, str]]:
+        """Return the methods that could move, and for each of the others the reason."""
+        routines = list(self.cls.methods.values())
+        self.fixed = {one: why for one in routines if (why := self.why_fixed(one))}
+        methods = {one: Method(one) for one in routines if one not in self.fixed}
+        tied = {one: why for one, method in methods.items() if (why := self._read(method))}
+        _include_callees(methods)
 
+        staying = self.fixed | tied
+        for routine, method in methods.items():
+            if needed := [callee.name for callee in method.calls if callee in tied]:
+                staying.setdefault(routine, f'it needs "{min(needed)}", which stays')
+            elif why := self.why_pointless(method, list(methods.values())):
+                staying.setdefault(routine, why)
+        return [methods[one] for one in methods if one not in staying], staying
 
-def _read_body(holder: Holder, method: Method, fixed: dict[str, str]) -> str | None:
-    """Fill in what `method` uses and calls. Return what ties it to its instance, if anything."""
-    cls, body = holder.cls, Body(method.routine.written)
-    for mention in body.mentions(syntax.positional(method.routine.written)[0].arg):
-        parent, use = body.parents[mention], body.use(mention)
-        if not isinstance(parent, ast.Attribute):
-            if holder.storage and not (holder.is_iterable and use is not Use.HANDS_OVER):
-                return "it needs the wrapper itself"
-            method.uses.add(use)
-        elif (name := cls.aliases.get(parent.attr, [parent.attr])[0]) == holder.storage:
-            method.uses.add(body.use(parent))
-        elif name in cls.methods and name not in fixed:
-            method.calls.add(name)
-        elif holder.inherits(name) and isinstance(parent.ctx, ast.Load):
-            is_overridden = name in fixed or name == "__class__"
-            method.uses.update([Use.OPERATES, Use.HANDS_OVER] if is_overridden else [Use.OPERATES])
-        elif name == "__class__" or isinstance(getattr(cls.info.get(name), "node", None), Function):
+    def why_fixed(self, routine: Routine) -> str | None:
+        if routine.name in CONTAINER_NAMES or self.inherits(routine.name):
+            return "it is part of the interface of a container"
+        if not routine.is_instance_method:
+            return "it belongs to the class, not to a collection"
+        if rival := self._constraints.rival(self.cls.info, routine.name):
+            return f'"{rival.name}" overrides it'
+        return self._constraints.reason(routine)
+
+    def why_pointless(self, method: Method, methods: list[Method]) -> str | None:
+        """Return why `method` would make no sense as a group method, although it could be one."""
+        return "it does nothing with the elements" if method.uses <= {Use.HANDS_OVER} else None
+
+    @abstractmethod
+    def inherits(self, name: str) -> bool:
+        """Tell if the class has `name` from a library's container."""
+
+    def read_self(self, method: Method, body: Body, mention: ast.Name) -> None:
+        """Note a use of `self` as a whole, or raise `Tied`."""
+        method.uses.add(body.use(mention))
+
+    def read_attribute(self, method: Method, body: Body, attribute: ast.Attribute) -> None:
+        """Note a use of `self.name`, or raise `Tied`."""
+        name = attribute.attr
+        callee = self.own_method(name)
+        if callee and callee not in self.fixed:
+            method.calls.add(callee)
+        elif self.inherits(name) and isinstance(attribute.ctx, ast.Load):
+            method.uses.add(Use.OPERATES)
+            if callee or name == "__class__":  # Another container would not do the same.
+                method.uses.add(Use.HANDS_OVER)
+        elif name == "__class__" or self._is_method(name):
             method.uses.add(Use.HANDS_OVER)
         else:
-            return f'it uses the state "{name}"'
-    if Use.REBINDS in method.uses:
-        return "it replaces the collection"
-    return "it calls super()" if body.mentions("super") and not holder.is_manager else None
+            raise Tied(f'it uses the state "{name}"')
+
+    def read_rest(self, method: Method, body: Body) -> None:
+        """Look at the body as a whole, once each use of `self` is noted. It may raise `Tied`."""
+        if Use.REBINDS in method.uses:
+            raise Tied("it replaces the collection")
+        if body.mentions("super"):
+            raise Tied("it calls super()")
+
+    def own_method(self, name: str) -> Routine | None:
+        alias = self.cls.aliases.get(name)
+        return self.cls.methods.get(alias.method if alias else name)
+
+    def _is_method(self, name: str) -> bool:
+        symbol = self.cls.info.get(name)
+        return symbol is not None and isinstance(symbol.node, Function)
+
+    def _read(self, method: Method) -> str | None:
+        """Fill `method` in from its body. Return what ties it to its instance, if anything does."""
+        body = Body(method.routine.written)
+        try:
+            for mention in body.mentions(method.routine.positional[0]):
+                parent = body.parents[mention]
+                if isinstance(parent, ast.Attribute):
+                    self.read_attribute(method, body, parent)
+                else:
+                    self.read_self(method, body, mention)
+            self.read_rest(method, body)
+        except Tied as reason:
+            return str(reason)
+        return None
+
+
+def _include_callees(methods: dict[Routine, Method]) -> None:
+    """Give each method the calls and the uses of all that it reaches, however indirectly."""
+    for method in methods.values():
+        pending = list(method.calls)
+        while pending:
+            callee = methods[pending.pop()]
+            pending += callee.calls - method.calls
+            method.calls |= callee.calls
+            method.uses |= callee.uses

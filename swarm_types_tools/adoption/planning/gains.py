@@ -7,49 +7,50 @@ from mypy import nodes
 
 from swarm_types_mypy import fullnames
 
-from ..findings import Move, Unsafe
-from ..judging.containers import item_type, own_class
-from ..program import Class, Program, syntax
-
-_DUCKS = {"close", "fileno", "flush", "read", "readline", "send", "throw", "write"}
-"""Names that the standard library asks any object for, besides those of its containers."""
+from ..judging.containers import item_type_of_class, own_class
+from ..judging.facts import Facts
+from ..plan import Unsafe
+from ..program import Class, syntax
 
 
 class Gains:
-    def __init__(self, program: Program, present: set[tuple[str, str]]) -> None:
-        self._program = program
-        self._names: dict[tuple[str, str], Class | None] = dict.fromkeys(sorted(present))
-        """Each element class and group method, with the collection class that the method left."""
-        swarms = [cls for cls in program.classes if cls.has_base(fullnames.SWARM)]
-        self._swarms = {cls: own_class(program, item_type(cls)) for cls in swarms}
+    def __init__(self, facts: Facts) -> None:
+        program = self._program = facts.program
+        self._origins: dict[tuple[str, str], Class | None] = dict.fromkeys(program.group_methods)
+        """For each element class and group method, the collection class that the method left."""
+        self._swarms: dict[nodes.TypeInfo, nodes.TypeInfo | None] = {}
+        """The element class of each class of swarms."""
+        for info, cls in program.classes.items():
+            # The query sets of one model are meant to have the same methods.
+            if info.has_base(fullnames.SWARM) and not facts.families.kind(cls):
+                self._swarms[info] = own_class(program, item_type_of_class(info))
 
-    def check_name(self, move: Move, name: str) -> None:
+    def check_name(self, element: nodes.TypeInfo, name: str, origin: Class | None = None) -> None:
         """Check that the project's classes of swarms can do with a new group method."""
-        family = self._program.relatives(move.element)
-        for swarm in (cls for cls, element in self._swarms.items() if element in family):
-            self._check(swarm, name, move.routine.owner if move.target else None)
+        family = self._program.relatives(element)
+        for swarm, its_element in self._swarms.items():
+            if its_element in family:
+                self._check(swarm, name, origin)
 
     def check_swarm(self, cls: nodes.TypeInfo, element: nodes.TypeInfo) -> None:
         """Check that `cls` can become a swarm of `element`."""
         family = {relative.fullname for relative in self._program.relatives(element)}
-        for (owner, name), sibling in self._names.items():
+        for (owner, name), origin in self._origins.items():
             if owner in family:
-                self._check(cls, name, sibling)
+                self._check(cls, name, origin)
 
-    def add(self, cls: Class, move: Move) -> None:
-        self._swarms[cls.info] = move.element
-        self._names[move.element.fullname, move.name] = cls
+    def add(self, cls: Class, element: nodes.TypeInfo, name: str) -> None:
+        self._swarms[cls.info] = element
+        self._origins[element.fullname, name] = cls
 
-    def _check(self, cls: nodes.TypeInfo, name: str, sibling: Class | None) -> None:
-        mentions, classes = self._program.mentions, self._program.classes
-        code = [classes[base].written for base in self._program.relatives(cls) if base in classes]
-        gain = f'"{cls.name}" would gain the attribute "{name}"'
+    def _check(self, cls: nodes.TypeInfo, name: str, origin: Class | None) -> None:
         if cls.get(name):
             return
-        if sibling:  # Today one collection has the method and the other has not.
-            raise Unsafe(f'{gain}, by which code may tell it from "{sibling.name}"')
-        place = "a library" if name in _DUCKS else mentions.strings.get(name)
-        if place := place or mentions.guarded.get(name):
-            raise Unsafe(f"{gain}, which {place} may ask for")
-        if {"__getattr__", "getattr", "hasattr"} & syntax.identifiers(*code):
+        gain = f'"{cls.name}" would gain the attribute "{name}"'
+        if origin:  # Today one collection has the method and the other has not.
+            raise Unsafe(f'{gain}, by which code may tell it from "{origin.name}"')
+        if asker := self._program.mentions.questions.asking(name):
+            raise Unsafe(f"{gain}, which {asker} may ask for")
+        code = [relative.written for relative in self._program.own_relatives(cls)]
+        if syntax.identifiers(*code) & {"__getattr__", "getattr", "hasattr"}:
             raise Unsafe(f"{gain}, and it looks attributes up by name")

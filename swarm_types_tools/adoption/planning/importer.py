@@ -1,59 +1,161 @@
-"""The imports that new code needs, under names that hide nothing."""
+"""The imports that new code needs, under names that hide nothing, and those that old code frees."""
 
-import ast
 from importlib.util import resolve_name
 
 from swarm_types_mypy.internals.library import is_typeshed
 
-from ..findings import Import, Move, Unsafe
-from ..program import Class, Program, Routine, Source
+from ..plan import Import, Plan, Unsafe
+from ..program import Class, Imported, Program, Routine, Source, syntax
+from ..program.variables import imports_in
 
 
 class Importer:
-    def __init__(self, program: Program) -> None:
-        self._starred, self._modules = program.mentions.starred, program.modules
-        self._planned: dict[tuple[Source, str], str] = {}
+    def __init__(self, program: Program, plan: Plan) -> None:
+        self._program = program
+        self._plan = plan
+        self._planned: dict[tuple[Source, str], Import] = {}
 
-    def spell(self, move: Move, fullname: str, place: Class | Routine, line: int = 0) -> str:
-        """Return how the code of `place`, or that on a `line` above it, can refer to `fullname`."""
-        source, variables, line = place.source, place.source.variables, line or place.line
-        home, _, name = fullname.rpartition(".")
-        package, members = home.partition(".")[0], place.info.names if type(place) is Class else {}
-        # mypy names a class by the module that defines it, which may be a private one.
-        found = variables.meaning(name).split(".")
-        is_same = found[0] in (package, "typing") and found[-1] == name
-        is_there, new = is_same and variables.has(name, line), f"from {home} import {name}"
-        if name not in members and (is_there or self._add(move, Import(source, new), name)):
-            return name
-        if package in members or variables.meaning(package) not in (package, f"builtins.{package}"):
+    def spell(self, fullname: str, place: Class | Routine) -> str:
+        """Return how the code of `place` can refer to a name of swarm-types or of Python."""
+        hidden = place.info.names.keys() if isinstance(place, Class) else set()
+        return self._spell(fullname, place.source, place.line, set(hidden))
+
+    def is_ready(self, name: str, target: Class) -> bool:
+        """Tell if a variable will have its value when the body of `target` runs."""
+        if planned := self._planned.get((target.source, name)):
+            return not planned.guard
+        return target.source.variables.has(name, target.line)
+
+    def bring(self, name: str, source: Source, target: Class, *, must_run: bool = False) -> None:
+        """Give the module of `target` a variable of `source`, unless it has the same."""
+        if source is target.source:
+            return
+        if must_run:
+            self._check_not_replaced(name, source, target.source)
+        if not _has_the_same(name, source, target.source, must_run):
+            new = self._carried(name, source, target, must_run)
+            if new is None or not self._add(new):
+                raise Unsafe(f'"{name}" cannot safely be imported in {target.source.path}')
+        binding = source.variables.only_binding(name)
+        # An import may run for the sake of its effects too, and so must still run somewhere.
+        if binding and (self.is_ready(name, target) or not binding.is_certain):
+            self.release(source, name)
+
+    def release(self, source: Source, *names: str) -> None:
+        """Let the import of each of `names` go once nothing in `source` reads it."""
+        for name in names:
+            if source.variables.imports(name) and not self._is_needed_outside(name, source):
+                self._plan.spare_imports.add((source, name))
+
+    def _is_needed_outside(self, name: str, source: Source) -> bool:
+        mentions = self._program.mentions
+        if source.tree.is_package_init_file() or mentions.mocks.is_on_a_path(source.name, name):
+            return True
+        return mentions.modules.is_taken_from(source.name, name)
+
+    def _spell(self, fullname: str, source: Source, line: int, hidden: set[str]) -> str:
+        module, _, name = fullname.rpartition(".")
+        package = module.partition(".")[0]
+        if name not in hidden:
+            if _has_imported(source, package, name, line):
+                return name
+            if self._add(Import(source, Imported(module, name))):
+                return name
+        meaning = source.variables.meaning(package)
+        if package in hidden or meaning not in (package, f"builtins.{package}"):
             raise Unsafe(f'both "{name}" and "{package}" are taken in {source.path}')
-        if not (home == package and variables.has(package, line)):
-            move.imports.add(Import(source, f"import {home}"))
+        if module != package or not source.variables.has(package, line):
+            self._plan.imports.add(Import(source, Imported(module)))
         return fullname
 
-    def carry(self, move: Move, name: str, target: Class, must_run: bool) -> bool:
-        """Give the module of `target` a variable of the method's module, if no cycle can result."""
-        tree, binding = move.routine.source.tree, move.routine.source.variables.only(name)
-        statement = (binding and binding.imported) or f"from {tree.fullname} import {name}"
-        module = statement.split()[1]
-        path = getattr(self._modules.get(module), "path", "")
-        if binding and binding.is_certain and is_typeshed(path):  # The standard library.
-            return self._add(move, Import(target.source, statement), name)
-        if must_run or not binding:
-            return False
-        package = tree.fullname if tree.is_package_init_file() else tree.fullname.rpartition(".")[0]
-        statement = statement.replace(module, resolve_name(module, package or tree.fullname), 1)
-        body = target.source.module.body[ast.get_docstring(target.source.module) is not None :]
-        line = next(one.lineno for one in body if not isinstance(one, ast.Import | ast.ImportFrom))
-        guard = self.spell(move, "typing.TYPE_CHECKING", target, line)
-        return self._add(move, Import(target.source, statement, guard), name)
+    def _check_not_replaced(self, name: str, source: Source, target: Source) -> None:
+        mentions = self._program.mentions
+        patch = mentions.mocks.patch_of(name, [source.name, target.name])
+        if place := patch or mentions.modules.replaced.get(name):
+            raise Unsafe(f'{place} may replace "{name}" in {source.path} alone')
 
-    def _add(self, move: Move, new: Import, name: str) -> bool:
-        # Through `import *`, a new name could hide one that no statement shows.
-        variables, module = new.source.variables, new.source.tree.fullname.rpartition(".")[2]
-        is_starred = module in self._starred and not variables.has("__all__")
-        if is_starred or {name, "*"} & variables.bindings.keys() or variables.has(name):
+    def _carried(self, name: str, source: Source, target: Class, must_run: bool) -> Import | None:
+        """Return an import of `name` that can close no cycle, if there is one."""
+        binding = source.variables.only_binding(name)
+        if binding is None:
+            return None
+        imported = binding.imported or _from_its_module(name, source, target.source)
+        if source.package != target.source.package or not source.package:
+            imported = _absolute(imported, source)
+        if binding.is_certain and (self._is_standard(imported) or _loads(target.source, source)):
+            return Import(target.source, imported)
+        if must_run:
+            return None
+        first_line = syntax.code(target.source.module)[len(target.source.leading_imports)].lineno
+        guard = self._spell("typing.TYPE_CHECKING", target.source, first_line, set())
+        return Import(target.source, imported, guard)
+
+    def _is_standard(self, imported: Imported) -> bool:
+        module = self._program.modules.get(imported.module)
+        return module is not None and is_typeshed(module.path)
+
+    def _add(self, new: Import) -> bool:
+        """Plan the import `new`, and tell if its variable is free for it."""
+        name = new.imported.variable
+        if not self._is_free(name, new.source):
             return False
-        is_free = self._planned.setdefault((new.source, name), new.statement) == new.statement
-        move.imports.update([new] if is_free else [])
-        return is_free
+        planned = self._planned.setdefault((new.source, name), new)
+        if planned == new:
+            self._plan.imports.add(new)
+        return planned.imported == new.imported and (bool(new.guard) or not planned.guard)
+
+    def _is_free(self, name: str, source: Source) -> bool:
+        if source.variables.bindings(name) or source.variables.has(name):
+            return False
+        # Through `import *`, a new name could hide one that no statement shows.
+        if source.variables.bindings("*") and name in source.words:
+            return False
+        is_limited = source.variables.has("__all__")
+        return is_limited or not self._program.mentions.modules.reaches_through_a_star(
+            source.name, name
+        )
+
+
+def _has_imported(source: Source, package: str, name: str, line: int) -> bool:
+    # mypy names a class by the module that defines it, which may be a private one.
+    parts = source.variables.meaning(name).split(".")
+    is_same = parts[0] in (package, "typing", "typing_extensions") and parts[-1] == name
+    return is_same and source.variables.has(name, line)
+
+
+def _has_the_same(name: str, source: Source, target: Source, must_run: bool) -> bool:
+    """Tell if `name` means in `target` what it means in `source`."""
+    if must_run and not target.variables.has(name):
+        return False
+    # `import a.b` and `import a.c` both bind `a`, and load different modules.
+    old, new = ({_absolute(one, s) for one in s.variables.imports(name)} for s in (source, target))
+    if any("." in one.module and not (one.name or one.alias) for one in old - new):
+        return False
+    # For a module that it cannot find, mypy gives each import a meaning of its own.
+    is_same_import = bool(old) and old == new and len(target.variables.bindings(name)) == len(new)
+    return is_same_import or source.variables.meaning(name) == target.variables.meaning(name)
+
+
+def _absolute(imported: Imported, source: Source) -> Imported:
+    return imported._replace(module=resolve_name(imported.module, source.package or source.name))
+
+
+def _from_its_module(name: str, source: Source, target: Source) -> Imported:
+    """Return an import from `source`, which spells the module as `target` does already."""
+    for statement in target.leading_imports:
+        for imported in imports_in(statement):
+            is_sibling = source.package == target.package and imported.module.startswith(".")
+            if is_sibling and _absolute(imported, target).module == source.name:
+                return Imported(imported.module, name)
+    return Imported(source.name, name)
+
+
+def _loads(target: Source, source: Source) -> bool:
+    """Tell if `target` starts by running `source`. The imports of that then add nothing new."""
+    for statement in target.leading_imports:
+        for imported in imports_in(statement):
+            meaning = target.variables.meaning(imported.variable)
+            is_named = _absolute(imported, target).module == source.name
+            if is_named or source.name in (meaning, meaning.rpartition(".")[0]):
+                return True
+    return False

@@ -1,81 +1,98 @@
-"""The move of a method from its collection class to the element class."""
+"""The move of a method from its class to the element class, whatever kind of class it leaves."""
 
 import ast
-import re
-
-from mypy import nodes, types
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from ...names import free_name
-from ..findings import Move, Unsafe
-from ..judging.containers import is_collection, item_type
+from ..findings import ClassFinding
 from ..judging.methods import Method
-from ..program import Class, Use, syntax
-from . import landing
-from .context import Context
-from .rebasing import rebase
+from ..plan import Heading, Move, Unsafe
+from ..program import Class, Routine, annotations, syntax
+from . import landing, obstacles, signatures
+from .headings import heading
+from .planner import Planner
 
 
-def suggest(context: Context, method: Method, element: nodes.TypeInfo, container: str) -> Move:
-    """Return the move of `method`, under another attribute: an element must not gain its name."""
-    routine, taken = method.routine, syntax.identifiers(*method.routine.parts).__contains__
-    name = context.names.group_name(element, routine.name, set())
-    first = free_name(taken, "cls", "cls_"), free_name(taken, "items", "elements")
-    move = Move(routine, element, name, context.names.attribute(element, name), *first)
-    if any(map(syntax.annotations, routine.parts)):
-        is_bare = container == routine.running.info.fullname and not routine.running.info.type_vars
-        argument = f"[{element.name}{', ...' if container == 'builtins.tuple' else ''}]"
-        move.annotation = container.rpartition(".")[2] + ("" if is_bare else argument)
+class Receiver(NamedTuple):
+    """What takes the place of `self`."""
+
+    names: tuple[str, ...]
+    """The first that the method does not use otherwise."""
+    annotation: str
+    renamed: Mapping[str, str] = {}
+    """New text for the classes that other annotations name."""
+
+
+def target_of(planner: Planner, finding: ClassFinding, method: Method) -> Class:
+    """Check that `method` can leave its class, and return the class that it goes to."""
+    if method.obstacle:
+        raise Unsafe(method.obstacle)
+    program, routine = planner.program, method.routine
+    obstacles.editable(program, finding.cls.info)
+    target = obstacles.editable(program, finding.element)
+    obstacles.check_method(routine)
+    aliases = _aliases(finding.cls, routine)
+    for name in routine.name, *aliases:
+        obstacles.check_leaving(program, finding.cls, name, [*routine.parts, *aliases.values()])
+        planner.names.check_free(finding.element, name)
+        if routine.is_property and (place := program.mentions.questions.guarded.get(name)):
+            raise Unsafe(f"{place} may count on an AttributeError from the property")
+        planner.gains.check_name(finding.element, name, finding.cls)
+    return target
+
+
+def relocate(
+    planner: Planner, owner: Class, method: Method, target: Class, receiver: Receiver
+) -> Move:
+    """Plan the move. Unless this raises `Unsafe`, the names of the method are then taken."""
+    routine = method.routine
+    changed: dict[ast.AST, dict[str, str]] = {}
+    for part in routine.parts:
+        landing.land(planner, part, owner, target, signatures.names_in(part, receiver.renamed))
+        changed[part] = signatures.changed(planner, part, owner.source, target, receiver.renamed)
+        planner.importer.release(owner.source, *_replaced_names(part, receiver))
+    names = [routine.name, *_aliases(owner, routine)]
+    own, *aliases = [_heading(planner, target, routine, name) for name in names]
+    is_used = syntax.identifiers(*routine.parts).__contains__
+    move = Move(
+        routine,
+        target.info,
+        own,
+        cls=free_name(is_used, "cls", "cls_"),
+        receiver=free_name(is_used, *receiver.names),
+        target=target,
+        annotations=changed,
+        stand_ins=method.stand_ins,
+        aliases=aliases,
+    )
+    if receiver.annotation:
+        move.receiver_annotation = signatures.fitted(planner, receiver.annotation, target)
+    for name in names:
+        planner.names.take(target.info, name)
+    planner.plan.moves[routine] = move
     return move
 
 
-def widest(method: Method, container: nodes.TypeInfo | None) -> str:
-    """Return the full name of the widest class of collections that `method` works on."""
-    cls, uses = method.routine.running.info, method.uses - {Use.LOOPS, Use.MEASURES}
-    is_base = container in cls.mro
-    if container is None or not uses:
-        return "swarm_types.Swarm" if method.calls and is_base else "swarm_types.Group"
-    is_special = method.calls or cls.get("__getitem__") is not container.get("__getitem__")
-    is_standard = container.module_name in ("builtins", "collections") and is_collection(container)
-    if is_base and (is_special or not is_standard or uses & {Use.DELEGATES, Use.HANDS_OVER}):
-        return cls.fullname
-    is_read = uses == {Use.INDEXES} and container.has_base("typing.Sequence")
-    return "collections.abc.Sequence" if is_read else container.fullname
+def _heading(planner: Planner, target: Class, routine: Routine, name: str) -> Heading:
+    attribute = planner.names.attribute(target, name)
+    return heading(planner.importer, target, name, attribute, is_property=routine.is_property)
 
 
-def plan(context: Context, move: Move, cls: Class, container: str) -> None:
-    """Complete `move`, so that `migrate` can make it, or raise `Unsafe`."""
-    routine, mentions = move.routine, context.program.mentions
-    context.editable(cls.info)
-    move.target = target = context.editable(move.element)
-    aliases = {alias: line for alias, (name, line) in cls.aliases.items() if name == routine.name}
-    # An alias becomes a def that calls the first, with a frame and default values of its own.
-    is_mutable = any(ast.unparse(one)[0] in "[{" for one in syntax.defaults(routine.written))
-    if is_mutable or re.search(r"\basync def\b|stacklevel|_getframe", routine.text):
-        aliases = {}
-    free = [move.name, *(context.names.group_name(move.element, alias, set()) for alias in aliases)]
-    for name in routine.name, *aliases:
-        context.check_method(routine, cls, name, [*routine.parts, *aliases.values()])
-        if name not in free:
-            raise Unsafe(f'another group method has the name "{name}"')
-        if place := mentions.on_class(cls.name, name):
-            raise Unsafe(f'{place} takes "{name}" from the class, or overrides it')
-        if routine.is_property and (place := mentions.guarded.get(name)):
-            raise Unsafe(f"{place} may count on an AttributeError from the property")
-        context.gains.check_name(move, name)
-    move.aliases = {alias: context.names.attribute(move.element, alias) for alias in aliases}
-    for part in routine.parts:
-        landing.check(context, move, part, cls, target)
-    rebase(context, move, cls, target)
-    move.marker = context.importer.spell(move, "swarm_types.group", target)
-    if move.annotation:
-        name, bracket, rest = move.annotation.partition("[")
-        if container == cls.info.fullname:
-            landing.bring(context, move, name, target)
-        else:
-            name = context.importer.spell(move, container, target)
-        item = item_type(cls.info)
-        if isinstance(item, types.TypeVarType) and not cls.info.defn.type_args:
-            landing.bring(context, move, item.name, target)
-            rest = rest.replace(target.name, item.name)
-        quote = "" if target.source.postpones_annotations else '"'
-        move.annotation = f"{quote}{name}{bracket}{rest}{quote}"
+def _replaced_names(function: syntax.Def, receiver: Receiver) -> set[str]:
+    return annotations.names(*annotations.of(function).values()) & receiver.renamed.keys()
+
+
+def _aliases(cls: Class, method: Routine) -> dict[str, ast.stmt]:
+    """Return the lines such as `old_name = method` that can move along with `method`."""
+    if not _can_be_forwarded_to(method):
+        return {}
+    return {name: alias.line for name, alias in cls.aliases.items() if alias.method == method.name}
+
+
+def _can_be_forwarded_to(method: Routine) -> bool:
+    """An alias becomes a def that calls the first, with a frame and default values of its own."""
+    defaults = syntax.defaults(method.written)
+    has_mutable_default = any(isinstance(one, ast.List | ast.Set | ast.Dict) for one in defaults)
+    counts_frames = not syntax.words(method.written).isdisjoint({"stacklevel", "_getframe"})
+    return not (method.is_async or has_mutable_default or counts_frames)

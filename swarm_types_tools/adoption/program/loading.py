@@ -7,7 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
+from typing import NamedTuple
 
+from swarm_types_mypy.internals import library
 from swarm_types_mypy.plugin import SwarmPlugin
 from swarm_types_mypy.uses.listener import Listener
 
@@ -15,8 +17,9 @@ from ... import opt_outs
 from ...progress import progress
 from ...project import Project
 from ...trouble import Trouble
+from .file import File
 from .mentions import Mentions
-from .source import File, Source
+from .source import Source
 from .whole import Program
 
 CACHE = "swarm-types-scan"
@@ -26,52 +29,63 @@ _UNPARSABLE = SyntaxError, ValueError, RecursionError
 _FOREIGN = "site-packages", "node_modules"
 
 
-def open_project(paths: Sequence[str], scratch: str | None) -> Project:
-    """Return the project. With a `scratch` folder for its cache, mypy leaves nothing in it."""
-    project = Project(paths)
-    opt_outs.follow_every_import(project.options)
-    if scratch:
-        project.cache_folder = Path(scratch)
-        # mypy leaves its database open, and Windows removes no file that is open.
-        project.options.sqlite_cache = False
-    return project
+class Request(NamedTuple):
+    paths: Sequence[str]
+    config_file: str | None
+    scratch: str | None = None
+    """A folder for mypy's cache, so that it leaves nothing in the project."""
+
+    def open(self) -> Project:
+        project = Project(self.paths, config_file=self.config_file)
+        opt_outs.follow_every_import(project.options)
+        if self.scratch:
+            project.cache_folder = Path(self.scratch)
+            # mypy leaves its database open, and Windows removes no file that is open.
+            project.options.sqlite_cache = False
+        return project
 
 
-def load(paths: Sequence[str], listener: Listener, scratch: str | None) -> Program:
-    """Return the program. For `migrate`, a syntax error puts only its own file out of reach."""
-    project = open_project(paths, scratch)
-    files, texts, unparsed = {}, {}, {}
-    for source in project.sources:
-        if not (path := os.path.normpath(source.path or "")).endswith(".pyi"):
-            try:
-                files[source] = _read(path)
-                texts[source] = files[source].text
-            except OSError as error:
-                raise Trouble(f"cannot read {path}: {error.strerror}") from None
-            except _UNPARSABLE as error:
-                line, message = getattr(error, "lineno", None) or 1, getattr(error, "msg", error)
-                unparsed[path] = f"{path}:{line}: error: {message}; the file is left alone"
-                texts[source] = ANYTHING if scratch else _decoded(path)
-    if not (texts or scratch):
+def path_of(source: library.Source) -> str:
+    return os.path.normpath(source.path or "")
+
+
+def load(request: Request, listener: Listener, *, is_lenient: bool) -> Program:
+    """Return the program. If `is_lenient`, a syntax error puts only its own file out of reach."""
+    project = request.open()
+    wanted = [source for source in project.sources if not path_of(source).endswith(".pyi")]
+    if not (wanted or is_lenient):
         raise Trouble("these paths hold only stubs; name the project's source")
+    files, unparsed = _read_all(wanted)
+    texts = {source: file.text for source, file in files.items()}
+    for source in set(wanted) - files.keys():
+        texts[source] = ANYTHING if is_lenient else _decoded(path_of(source))
     project.keep_bodies()
-    plugin = SwarmPlugin(project.options, listener)
-    result = project.check(plugin, cache=CACHE, texts=texts)
-    sources, everything = [], list(files.values())
-    with progress() as show:
-        for source, file in sorted(files.items(), key=lambda pair: pair[1].path):
-            show(f"Scanning {file.path}")
-            sources.append(Source(file, result.trees[source.module]))
-    # Tests may patch or inherit the code, even if mypy excludes them or nobody has named them.
-    present = {path.resolve(): str(path) for top in [*paths, "tests"] for path in _walk(top)}
-    for real in sorted(present.keys() - {Path(file.path).resolve() for file in everything}):
-        with suppress(OSError, *_UNPARSABLE):
-            everything.append(_read(present[real]))
-    program = Program(result, sources, Mentions(everything, unparsed))
+    result = project.check(SwarmPlugin(project.options, listener), cache=CACHE, texts=texts)
+
+    sources = _with_types(files, result)
+    everything = [*sources, *_unchecked_files(request.paths, sources)]
+    program = Program(result, sources, Mentions(everything, list(unparsed)))
     program.unparsed = unparsed
-    for one, other in ([os.path.normpath(s.path or "") for s in pair] for pair in project.twins):
-        program.twins |= {one: other, other: one}
+    for first, second in project.twins:
+        program.twins[path_of(first)] = path_of(second)
+        program.twins[path_of(second)] = path_of(first)
     return program
+
+
+def _read_all(sources: list[library.Source]) -> tuple[dict[library.Source, File], dict[str, str]]:
+    """Return the files that Python can parse, and a report for the path of each other one."""
+    files, unparsed = {}, {}
+    for source in sources:
+        path = path_of(source)
+        try:
+            files[source] = _read(path)
+        except OSError as error:
+            raise Trouble(f"cannot read {path}: {error.strerror}") from None
+        except _UNPARSABLE as error:
+            line = getattr(error, "lineno", None) or 1
+            message = getattr(error, "msg", error)
+            unparsed[path] = f"{path}:{line}: error: {message}; the file is left alone"
+    return files, unparsed
 
 
 def _read(path: str) -> File:
@@ -87,6 +101,24 @@ def _decoded(path: str) -> str:
     except (SyntaxError, UnicodeError) as error:
         fix = "save it as UTF-8, or give it a correct coding line"
         raise Trouble(f"cannot decode {path}: {error}; {fix}") from None
+
+
+def _with_types(files: dict[library.Source, File], result: library.Result) -> list[Source]:
+    sources = []
+    with progress() as show:
+        for source, file in sorted(files.items(), key=lambda pair: pair[1].path):
+            show(f"Scanning {file.path}")
+            sources.append(Source(file, result.trees[source.module]))
+    return sources
+
+
+def _unchecked_files(paths: Sequence[str], sources: list[Source]) -> Iterator[File]:
+    """Tests may patch or inherit the code, even if mypy excludes them or nobody has named them."""
+    present = {path.resolve(): path for top in [*paths, "tests"] for path in _walk(top)}
+    checked = {Path(source.path).resolve() for source in sources}
+    for real in sorted(present.keys() - checked):
+        with suppress(OSError, *_UNPARSABLE):
+            yield _read(str(present[real]))
 
 
 def _walk(top: str) -> Iterator[Path]:

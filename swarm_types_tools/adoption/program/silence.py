@@ -8,7 +8,7 @@ from collections import defaultdict
 from enum import StrEnum
 
 from ...trouble import Trouble
-from .syntax import Def
+from .syntax import Scope
 
 _MARK = re.compile(r"#\s*swarm[-_]types\s*:\s*(?=ignore)", re.IGNORECASE)
 _COMMENT = re.compile(r"ignore(-file)?(?:\s*\[([^]]*)\]|(?![\w-]|\s*\[))")
@@ -29,11 +29,12 @@ class Silence:
     def __init__(self, path: str, text: str) -> None:
         self._everywhere: set[Code] = set()
         self._by_line: dict[int, set[Code]] = defaultdict(set)
-        if _MARK.search(text):
-            for token in tokenize.generate_tokens(io.StringIO(text).readline):
-                if token.type == tokenize.COMMENT:
-                    for comment in _MARK.split(token.string.lower())[1:]:
-                        self._read(comment, path, token.start[0])
+        if not _MARK.search(text):  # Most files have none, and need not be split into tokens.
+            return
+        for token in tokenize.generate_tokens(io.StringIO(text).readline):
+            if token.type == tokenize.COMMENT:
+                for comment in _MARK.split(token.string.lower())[1:]:
+                    self._read(comment, path, token.start[0])
 
     def _read(self, comment: str, path: str, line: int) -> None:
         found = _COMMENT.match(comment)
@@ -45,12 +46,19 @@ class Silence:
         for name in names:
             if name not in list(Code):
                 raise Trouble(f'{path}:{line}: "{name}" is not a code; use {", ".join(Code)}')
-        (self._everywhere if is_for_file else self._by_line[line]).update(map(Code, names))
+        silenced = self._everywhere if is_for_file else self._by_line[line]
+        silenced.update(map(Code, names))
 
     def covers(self, code: Code, lines: range) -> bool:
         return code in self._everywhere or any(code in self._by_line[line] for line in lines)
 
-    def covers_header(self, code: Code, node: Def | ast.ClassDef) -> bool:
+    def covers_header(self, code: Code, node: Scope) -> bool:
         """The comment may stand on any line of the header, as a formatter moves it to the last."""
-        first, body = (getattr(one, "decorator_list", []) or [one] for one in (node, node.body[0]))
-        return self.covers(code, range(first[0].lineno, max(body[0].lineno, node.lineno + 1)))
+        end = max(_first_line(node.body[0]), node.lineno + 1)
+        return self.covers(code, range(_first_line(node), end))
+
+
+def _first_line(statement: ast.stmt) -> int:
+    if isinstance(statement, Scope) and statement.decorator_list:
+        return statement.decorator_list[0].lineno
+    return statement.lineno

@@ -2,93 +2,167 @@
 
 import ast
 from collections import defaultdict
+from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from mypy import nodes
 
 from swarm_types_mypy.model.syntax import statements
 
-from . import syntax
+from . import annotations, syntax
+from .file import File
 from .silence import Silence
-from .variables import Variables
+from .variables import Variables, imports_in
 
 Function = nodes.FuncDef | nodes.Decorator | nodes.OverloadedFuncDef
 
 
-class File(NamedTuple):
-    path: str
-    data: bytes
-    text: str
-    module: ast.Module
-
-
-class Source:
+class Source(File):
     def __init__(self, file: File, tree: nodes.MypyFile) -> None:
-        self.path, self.data, self.text, self.module = file
+        super().__init__(file.path, file.data, file.text, file.module)
         self.tree = tree
-        self.lines = self.text.count("\n") + (self.text[-1:] not in "\n")
-        self.silence, self.variables = Silence(self.path, self.text), Variables(self.module, tree)
+        self.name = tree.fullname
+        self.silence = Silence(self.path, self.text)
+        self.variables = Variables(self.module, tree)
         self.postpones_annotations = tree.is_future_flag_set("annotations")
         self.statements = list(statements(tree))
-        kinds = syntax.Def | ast.ClassDef
-        written = {node.lineno: node for node in ast.walk(self.module) if isinstance(node, kinds)}
-        routines: dict[nodes.Node, list[Routine]] = defaultdict(list)
-        for node, scope in self.statements:
-            defs = _defs(node) if isinstance(node, Function) else []
-            if found := [one for d in defs if isinstance(one := written.get(d.line), syntax.Def)]:
-                routines[scope].append(Routine(self, defs, found))
+
+        # The two trees agree on the line of a `def` or `class`.
+        scopes = [node for node in ast.walk(self.module) if isinstance(node, syntax.Scope)]
+        written = {scope.lineno: scope for scope in scopes}
+        routines = self._routines_by_scope(written)
         self.functions = routines[tree]
-        self.classes = [
-            Class(self, node.info, definition, routines[node])
-            for node, _ in self.statements
-            if isinstance(node, nodes.ClassDef) and node.info
-            if isinstance(definition := written.get(node.line), ast.ClassDef)
-        ]
+        self.classes: list[Class] = []
+        for node, _ in self.statements:
+            definition = written.get(node.line)
+            if isinstance(node, nodes.ClassDef) and node.info and type(definition) is ast.ClassDef:
+                self.classes.append(Class(self, node.info, definition, routines[node]))
+
+    def _routines_by_scope(
+        self, written: dict[int, syntax.Scope]
+    ) -> dict[nodes.Node, list["Routine"]]:
+        found: dict[nodes.Node, list[Routine]] = defaultdict(list)
+        for node, scope in self.statements:
+            if isinstance(node, Function):
+                defs = _defs(node)
+                lines = [written.get(one.line) for one in defs]
+                if parts := [line for line in lines if isinstance(line, syntax.Def)]:
+                    found[scope].append(Routine(self, defs, parts))
+        return found
+
+    @property
+    def lines(self) -> int:
+        has_open_line = bool(self.text) and not self.text.endswith("\n")
+        return self.text.count("\n") + has_open_line
+
+    @property
+    def package(self) -> str:
+        """What a relative import with one dot starts from."""
+        return self.name if self.tree.is_package_init_file() else self.name.rpartition(".")[0]
+
+    @cached_property
+    def leading_imports(self) -> list[ast.stmt]:
+        return list(takewhile(imports_in, syntax.code(self.module)))
 
 
 class Routine:
     """A function or a method. With overloads it has several defs, of which the last one runs."""
 
-    def __init__(
-        self, source: Source, defs: list[nodes.FuncDef], written: list[syntax.Def]
-    ) -> None:
-        self.source, self.defs, self.parts = source, defs, written
-        self.written, self.running = written[-1], defs[-1]
-        self.name = self.label = self.written.name
-        self.line = self.written.lineno
-        self.lines = (self.written.end_lineno or 0) - self.line + 1
+    def __init__(self, source: Source, defs: list[nodes.FuncDef], parts: list[syntax.Def]) -> None:
+        self.source = source
         self.owner: Class | None = None
-        used = [getattr(one, "func", one) for part in written for one in part.decorator_list]
-        self.decorators = {syntax.last_name(decorator) for decorator in used}
-        self.is_property = bool(self.decorators & {"property", "cached_property"})
-        count = sum(isinstance(part, ast.arg) for part in ast.walk(self.written.args))
-        self.has_arguments = count > 1 + self.running.is_class  # Besides the collection.
+        self.defs = defs
+        self.parts = parts
+        self.running = defs[-1]
+        self.written = parts[-1]
+        self.name = self.written.name
+        self.line = self.written.lineno
 
     @property
-    def text(self) -> str:
-        return ast.unparse(self.written)
+    def label(self) -> str:
+        return f"{self.owner.name}.{self.name}" if self.owner else self.name
+
+    @property
+    def lines(self) -> int:
+        return (self.written.end_lineno or self.line) - self.line + 1
+
+    @property
+    def positional(self) -> list[str]:
+        return [parameter.arg for parameter in syntax.positional(self.written)]
+
+    @property
+    def decorators(self) -> set[str]:
+        written = [decorator for part in self.parts for decorator in part.decorator_list]
+        return {syntax.last_name(syntax.without_call(decorator)) for decorator in written}
+
+    @property
+    def is_property(self) -> bool:
+        return not self.decorators.isdisjoint({"property", "cached_property"})
+
+    @property
+    def is_async(self) -> bool:
+        return isinstance(self.written, ast.AsyncFunctionDef)
+
+    @property
+    def is_annotated(self) -> bool:
+        return any(annotations.of(part) for part in self.parts)
+
+    @property
+    def is_instance_method(self) -> bool:
+        is_unbound = self.running.is_static or self.running.is_class
+        return bool(self.owner and self.positional) and not is_unbound
+
+    @property
+    def collection_index(self) -> int:
+        """The position of the parameter that would be the receiver of a group call."""
+        return 1 if self.running.is_class else 0
+
+    @property
+    def has_arguments(self) -> bool:
+        """Whether it takes more than the collection."""
+        return len(syntax.parameters(self.written)) > self.collection_index + 1
+
+
+class Alias(NamedTuple):
+    """A line such as `old_name = method` in the body of a class."""
+
+    method: str
+    line: ast.stmt
 
 
 class Class:
     def __init__(
         self, source: Source, info: nodes.TypeInfo, written: ast.ClassDef, methods: list[Routine]
     ) -> None:
-        self.source, self.info, self.written = source, info, written
-        self.name, self.line = info.name, written.lineno
+        self.source = source
+        self.info = info
+        self.written = written
+        self.name = info.name
+        self.line = written.lineno
         self.methods = {method.name: method for method in methods}
         for method in methods:
-            method.owner, method.label = self, f"{self.name}.{method.name}"
-        self.aliases: dict[str, tuple[str, ast.stmt]] = {}
-        """For each line such as `old_name = method`: the method's name, and that line."""
-        for line in written.body:
+            method.owner = self
+
+    @cached_property
+    def aliases(self) -> dict[str, Alias]:
+        found = {}
+        for line in self.written.body:
             match line:
-                case ast.Assign([ast.Name(alias)], ast.Name(name)) if name in self.methods:
-                    is_alone = sum(other.lineno == line.lineno for other in written.body) == 1
-                    if is_alone and not alias.startswith("__"):
-                        self.aliases[alias] = name, line
+                case ast.Assign([ast.Name(alias)], ast.Name(method)) if method in self.methods:
+                    # Python looks a special method up on the class, so it can be no group method.
+                    if self._stands_alone(line) and not alias.startswith("__"):
+                        found[alias] = Alias(method, line)
+        return found
+
+    def _stands_alone(self, statement: ast.stmt) -> bool:
+        return sum(other.lineno == statement.lineno for other in self.written.body) == 1
 
 
 def _defs(function: Function) -> list[nodes.FuncDef]:
-    if isinstance(function, nodes.OverloadedFuncDef):
-        return [found for part in [*function.items, function.impl] if part for found in _defs(part)]
-    return [function.func if isinstance(function, nodes.Decorator) else function]
+    if isinstance(function, nodes.FuncDef):
+        return [function]
+    if isinstance(function, nodes.Decorator):
+        return [function.func]
+    parts = [*function.items, function.impl]
+    return [one for part in parts if part for one in _defs(part)]

@@ -3,18 +3,61 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 Def = ast.FunctionDef | ast.AsyncFunctionDef
+Scope = Def | ast.ClassDef
+Loop = ast.For | ast.AsyncFor | ast.comprehension
 
 
-def evaluated(statements: Iterable[ast.AST]) -> Iterator[ast.AST]:
-    """Yield the nodes that run in the scope of `statements`: no body of a def or class."""
-    pending = list(statements)
+def walk(*trees: ast.AST) -> Iterator[ast.AST]:
+    for tree in trees:
+        yield from ast.walk(tree)
+
+
+def parents(tree: ast.AST) -> dict[ast.AST, ast.AST]:
+    return {child: node for node in ast.walk(tree) for child in ast.iter_child_nodes(node)}
+
+
+def evaluated(trees: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    """Yield the nodes that run in the scope of `trees`, and so no body of a def or class."""
+    pending = list(trees)
     while pending:
-        yield (node := pending.pop())
-        inner = set(node.body) if isinstance(node, Def | ast.ClassDef) else set()
-        pending += (child for child in ast.iter_child_nodes(node) if child not in inner)
+        node = pending.pop()
+        yield node
+        body = set(node.body) if isinstance(node, Scope) else set()
+        pending += [child for child in ast.iter_child_nodes(node) if child not in body]
+
+
+def is_same(one: ast.AST, other: ast.AST) -> bool:
+    return ast.dump(one) == ast.dump(other)
+
+
+def code(block: Scope | ast.Module) -> list[ast.stmt]:
+    """Return the statements of `block` that do something: no docstring, `pass` or `...`."""
+    return [statement for statement in block.body if not _is_filler(statement)]
+
+
+def _is_filler(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+    return False
+
+
+def returned(function: Def) -> ast.expr | None:
+    """Return the result of a function that is a single `return`."""
+    match code(function):
+        case [ast.Return(value)]:
+            return value
+    return None
+
+
+def assignment(statement: ast.AST) -> tuple[ast.expr, ast.expr] | None:
+    """Return the target and the value of an assignment that has one of each."""
+    match statement:
+        case ast.Assign([target], value) | ast.AnnAssign(target, _, ast.expr() as value):
+            return target, value
+    return None
 
 
 def bound_name(node: ast.AST) -> str | None:
@@ -23,55 +66,92 @@ def bound_name(node: ast.AST) -> str | None:
             return node.id
         case ast.alias():
             return node.asname or node.name.partition(".")[0]
-    is_named = isinstance(node, Def | ast.ClassDef | ast.ExceptHandler | ast.pattern)
-    return getattr(node, "name", None) if is_named else None
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            return node.name
+        case ast.ExceptHandler() | ast.MatchAs() | ast.MatchStar():
+            return node.name
+    return None
+
+
+def last_name(expression: ast.AST) -> str:
+    """Return `b` for `b`, `a.b` and `a.b[c]`, and otherwise an empty string."""
+    match expression:
+        case ast.Name(name) | ast.Attribute(attr=name):
+            return name
+        case ast.Subscript(value):
+            return last_name(value)
+    return ""
+
+
+def dotted_name(expression: ast.AST) -> list[str]:
+    """Return the parts of `a.b.c`. Any other kind of expression has none."""
+    match expression:
+        case ast.Name(name):
+            return [name]
+        case ast.Attribute(owner, name) if parts := dotted_name(owner):
+            return [*parts, name]
+    return []
+
+
+def without_call(expression: ast.expr) -> ast.expr:
+    return expression.func if isinstance(expression, ast.Call) else expression
+
+
+def without_subscript(expression: ast.expr) -> ast.expr:
+    return expression.value if isinstance(expression, ast.Subscript) else expression
+
+
+def is_type_checking(node: ast.AST) -> bool:
+    return isinstance(node, ast.If) and last_name(node.test) == "TYPE_CHECKING"
 
 
 def identifiers(*trees: ast.AST) -> set[str]:
     """Return every variable that `trees` read or bind, in any scope."""
-    nodes = [node for tree in trees for node in ast.walk(tree)]
-    found = {bound_name(node) or getattr(node, "id", "") for node in nodes} - {""}
-    return found | {node.arg for node in nodes if isinstance(node, ast.arg)}
+    found = set()
+    for node in walk(*trees):
+        if isinstance(node, ast.Name):
+            found.add(node.id)
+        elif isinstance(node, ast.arg):
+            found.add(node.arg)
+        elif name := bound_name(node):
+            found.add(name)
+    return found
+
+
+def attributes(*trees: ast.AST) -> set[str]:
+    return {node.attr for node in walk(*trees) if isinstance(node, ast.Attribute)}
 
 
 def words(*trees: ast.AST) -> set[str]:
     """Return every word in `trees`, be it a variable, an attribute or part of a string."""
-    return {word for tree in trees for word in re.findall(r"\w+", ast.unparse(tree))}
+    return {word for node in walk(*trees) for word in _own_words(node)}
 
 
-def type_names(annotation: ast.expr) -> set[str]:
-    """Return the variables that `annotation` reads, in quotes or not."""
-    match annotation:
-        case ast.Constant(str(text)):
-            with suppress(SyntaxError):
-                return type_names(ast.parse(text.strip(), mode="eval").body)
-        case ast.Name() | ast.Subscript(ast.Name("Literal") | ast.Attribute(attr="Literal")):
-            return identifiers(annotation)
-    children = [child for child in ast.iter_child_nodes(annotation) if isinstance(child, ast.expr)]
-    return set().union(*map(type_names, children))
+def _own_words(node: ast.AST) -> list[str]:
+    match node:
+        case ast.Name(name) | ast.Attribute(attr=name) | ast.arg(name) | ast.keyword(str(name)):
+            return [name]
+        case ast.Constant(str(text)) | ast.ImportFrom(str(text)):
+            return words_in(text)
+        case ast.alias(name, alias):
+            return words_in(f"{name} {alias or ''}")
+    bound = bound_name(node)
+    return [bound] if bound else []
 
 
-def last_name(expression: ast.AST) -> str:
-    """Return `b` for `b`, `a.b` and `a.b[c]`, else an empty string."""
-    if isinstance(expression, ast.Subscript):
-        return last_name(expression.value)
-    return getattr(expression, "id", "") or getattr(expression, "attr", "")
+def words_in(text: str) -> list[str]:
+    return re.findall(r"\w+", text)
 
 
 def positional(function: Def) -> list[ast.arg]:
     return [*function.args.posonlyargs, *function.args.args]
 
 
+def parameters(function: Def) -> list[ast.arg]:
+    given = function.args
+    everything = [*positional(function), given.vararg, *given.kwonlyargs, given.kwarg]
+    return [parameter for parameter in everything if parameter]
+
+
 def defaults(function: Def) -> list[ast.expr]:
     return [*function.args.defaults, *filter(None, function.args.kw_defaults)]
-
-
-def annotations(function: Def) -> dict[str, ast.expr]:
-    """Return what `function.__annotations__` would hold."""
-    parameters = [node for node in ast.walk(function.args) if isinstance(node, ast.arg)]
-    found = {node.arg: node.annotation for node in parameters} | {"return": function.returns}
-    return {name: annotation for name, annotation in found.items() if annotation}
-
-
-def attributes(tree: ast.AST) -> set[str]:
-    return {node.attr for node in ast.walk(tree) if isinstance(node, ast.Attribute)}

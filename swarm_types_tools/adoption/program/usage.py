@@ -1,13 +1,14 @@
 """What the body of a function does with a collection."""
 
 import ast
-import re
 from enum import Enum, auto
 
-from .syntax import Def
+from . import syntax
 
-_LOOPING_BUILTINS = {"all", "any", "enumerate", "filter", "frozenset", "iter", "list", "map"}
-_LOOPING_BUILTINS |= {"max", "min", "set", "sorted", "sum", "tuple", "zip"}
+_LOOPING_BUILTINS = {
+    *("all", "any", "enumerate", "filter", "frozenset", "iter", "list", "map"),
+    *("max", "min", "set", "sorted", "sum", "tuple", "zip"),
+}
 
 
 class Use(Enum):
@@ -21,9 +22,10 @@ class Use(Enum):
 
 
 class Body:
-    def __init__(self, function: Def) -> None:
-        nodes = [node for statement in function.body for node in ast.walk(statement)]
-        self.parents = {child: node for node in nodes for child in ast.iter_child_nodes(node)}
+    def __init__(self, function: syntax.Def) -> None:
+        self.parents: dict[ast.AST, ast.AST] = {}
+        for statement in function.body:
+            self.parents |= syntax.parents(statement)
 
     def mentions(self, name: str) -> list[ast.Name]:
         return [node for node in self.parents if isinstance(node, ast.Name) and node.id == name]
@@ -31,28 +33,21 @@ class Body:
     def uses(self, name: str) -> set[Use]:
         """Return what the body does with a variable, also under a second name."""
         found = self.mentions(name)
-        for parent in [self.parents[mention] for mention in found]:
-            match parent:
-                case ast.Assign([ast.Name(alias)], ast.Name(value)) if value == name:
+        for mention in self.mentions(name):
+            match self.parents[mention]:
+                case ast.Assign([ast.Name(alias)], value) if value is mention:
                     found += self.mentions(alias)
-        return set(map(self.use, found))
+        return {self.use(mention) for mention in found}
 
-    def use(self, node: ast.Name | ast.Attribute) -> Use:
-        if not isinstance(node.ctx, ast.Load):
+    def use(self, node: ast.expr) -> Use:
+        if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
             return Use.REBINDS
-        match self.parents[node]:
-            case ast.For(iter=found) | ast.comprehension(iter=found) if found is node:
-                return Use.LOOPS
-            case ast.Starred() | ast.YieldFrom() | ast.Assign([ast.Tuple() | ast.List()]):
-                return Use.LOOPS
-            case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[found]) if found is node:
-                return Use.LOOPS
-            case ast.Call(ast.Name(name)) if name in _LOOPING_BUILTINS:
-                return Use.LOOPS
-            case ast.Call(ast.Name("len" | "bool")) | ast.UnaryOp(ast.Not()):
-                return Use.MEASURES
-            case ast.If(test) | ast.While(test) | ast.IfExp(test) | ast.Assert(test):
-                return Use.MEASURES if test is node else Use.HANDS_OVER
+        parent = self.parents[node]
+        if _loops_over(parent, node):
+            return Use.LOOPS
+        if _measures(parent, node):
+            return Use.MEASURES
+        match parent:
             case ast.Subscript(slice=ast.Slice()) | ast.Subscript(ctx=ast.Store() | ast.Del()):
                 return Use.OPERATES
             case ast.Subscript() | ast.Call(ast.Name("reversed")):
@@ -63,8 +58,65 @@ class Body:
                 return Use.DELEGATES
         return Use.HANDS_OVER
 
+    def call_of(self, callee: ast.expr) -> ast.Call | None:
+        parent = self.parents[callee]
+        return parent if isinstance(parent, ast.Call) and parent.func is callee else None
+
+    def may_repeat(self, node: ast.AST) -> bool:
+        """Tell if `node` may run more than once in one call of the function."""
+        while parent := self.parents.get(node):
+            if _repeats(parent, node):
+                return True
+            node = parent
+        return False
+
+
+def _repeats(parent: ast.AST, child: ast.AST) -> bool:
+    match parent:
+        case ast.While() | ast.Lambda() | ast.FunctionDef() | ast.AsyncFunctionDef():
+            return True
+        case ast.For(iter=source) | ast.AsyncFor(iter=source) | ast.comprehension(iter=source):
+            return child is not source
+        case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
+            return child is not parent.generators[0]
+    return False
+
+
+def _loops_over(parent: ast.AST, node: ast.expr) -> bool:
+    match parent:
+        case ast.For(iter=source) | ast.comprehension(iter=source):
+            return source is node
+        case ast.Compare(ops=[ast.In() | ast.NotIn()], comparators=[source]):
+            return source is node
+        case ast.Starred() | ast.YieldFrom() | ast.Assign([ast.Tuple() | ast.List()]):
+            return True
+        case ast.Call(ast.Name("max" | "min"), [_, _, *_]):  # It compares its arguments.
+            return False
+        case ast.Call(ast.Name("sum"), [source, _]):  # The second is the start.
+            return source is node
+        case ast.Call(ast.Name(name)):
+            return name in _LOOPING_BUILTINS
+    return False
+
+
+def _measures(parent: ast.AST, node: ast.expr) -> bool:
+    match parent:
+        case ast.Call(ast.Name("len" | "bool")) | ast.UnaryOp(ast.Not()):
+            return True
+        case ast.If(test) | ast.While(test) | ast.IfExp(test) | ast.Assert(test):
+            return test is node
+    return False
+
 
 def _is_function(callee: ast.expr) -> bool:
     """Tell by its spelling if `callee` is neither a class nor a method of another object."""
-    is_plain = re.fullmatch(r"((cls|_*[A-Z]\w*)\.)?_*[^\W_A-Z]\w*", text := ast.unparse(callee))
-    return bool(is_plain) and text not in ("cls", "isinstance")
+    match syntax.dotted_name(callee):
+        case [name]:
+            return name != "isinstance" and not _names_a_class(name)
+        case [owner, name]:
+            return _names_a_class(owner) and not _names_a_class(name)
+    return False
+
+
+def _names_a_class(name: str) -> bool:
+    return name == "cls" or name.lstrip("_")[:1].isupper()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from mypy import nodes
 
@@ -25,22 +26,36 @@ class CallLog(Listener):
     def plain_call(
         self, chk: Checker, call: GroupCall, node: nodes.MemberExpr, place: Place
     ) -> None:
-        definition, cls = call.definition, call.cls
-        assert definition and cls
-        is_ignored = Code.PLAIN_CALL in chk.tree.ignored_lines.get(node.line, ())
-        if call.error or is_ignored or codes.PLAIN_CALL in chk.options.disabled_error_codes:
+        assert call.definition and call.cls
+        if call.error or _is_turned_off(chk, node.line):
             return
-        parameter = class_parameter(chk, call.element)
-        owner = parameter.name if parameter else cls.name
-        direct = definition.attribute
-        direct = direct if definition.is_extension else f"{owner}.{direct}"
-        swarm = f"Swarm(items, of={owner})" if parameter else f"Swarm[{owner}](items)"
-        fix = f"{swarm}, or as {direct}(items{'' if definition.is_property else ', ...'})"
-        message = f"{subject(call)} on a plain collection needs compiling; call it on {fix}"
-        finding = Finding("", node.line, Code.PLAIN_CALL, definition.name, cls.fullname, message)
+        message = f"{subject(call)} on a plain collection needs compiling; {_fix(chk, call)}"
+        finding = Finding("", node.line, Code.PLAIN_CALL, call.definition.name, call.cls, message)
         self.found[chk.tree.fullname][node.line, *place] = finding
 
     def find(self, source: Source) -> Iterator[Finding]:
-        for (first, last, _), finding in sorted(self.found[source.tree.fullname].items()):
+        for (first, last, _), finding in sorted(self.found[source.name].items()):
             if not source.silence.covers(Code.PLAIN_CALL, range(first, last + 1)):
-                yield finding._replace(file=source.path)
+                yield replace(finding, file=source.path)
+
+
+def _is_turned_off(chk: Checker, line: int) -> bool:
+    is_ignored = Code.PLAIN_CALL in chk.tree.ignored_lines.get(line, ())
+    return is_ignored or codes.PLAIN_CALL in chk.options.disabled_error_codes
+
+
+def _fix(chk: Checker, call: GroupCall) -> str:
+    """Return the two ways to make the call without compiling."""
+    definition = call.definition
+    assert definition and call.cls
+    if parameter := class_parameter(
+        chk, call.element
+    ):  # In a classmethod, `cls` may be a subclass.
+        owner, swarm = parameter.name, f"Swarm(items, of={parameter.name})"
+    else:
+        owner, swarm = call.cls.name, f"Swarm[{call.cls.name}](items)"
+    function = (
+        definition.attribute if definition.is_extension else f"{owner}.{definition.attribute}"
+    )
+    arguments = "items" if definition.is_property else "items, ..."
+    return f"call it on {swarm}, or as {function}({arguments})"

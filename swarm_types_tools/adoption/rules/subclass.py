@@ -1,43 +1,50 @@
 """A subclass of `list` or another collection, with methods that need only its elements."""
 
 import ast
-import re
 
-from swarm_types_mypy import fullnames
+from mypy import nodes
 
-from ..findings import Finding, Move
-from ..judging.containers import container_base, item_type
-from ..judging.inference import PLURAL
-from ..judging.methods import Holder, sort_out
-from ..planning import relocation
-from ..planning.context import Context
-from ..planning.rebasing import base_argument
-from ..program import Class, Code
-from . import class_finding
+from ..findings import ClassFinding, Finding
+from ..judging.constraints import Constraints
+from ..judging.containers import container_base, item_type_of_class
+from ..judging.facts import Facts
+from ..judging.methods import Sorter
+from ..judging.plurals import is_plural
+from ..program import Class, Code, Program, syntax
 
 
-def find(context: Context, cls: Class) -> Finding | None:
-    # If mypy cannot find a base, a name such as `FishList` and a loop over `self` must do.
-    is_hinted = cls.info.fallback_to_any and PLURAL.search(cls.name)
-    is_hinted = is_hinted and re.search(r"(?m)\bin self(:$| |\)|\])", ast.unparse(cls.written))
-    container = container_base(context.program, cls.info) or (is_hinted and cls.info.mro[-1])
-    if not container:
+def find(facts: Facts, cls: Class) -> Finding | None:
+    container = container_of(facts.program, cls)
+    if container is None or facts.families.kind(cls):
         return None
-    methods, staying = sort_out(Holder(cls, container.get), context.constraints)
-    if not (methods and (element := context.inference.element(cls, item_type(cls.info)))):
+    methods, staying = _SubclassSorter(cls, facts.constraints, container).sort_out()
+    item = item_type_of_class(cls.info)
+    element = facts.inference.element(cls, item) if methods else None
+    if element is None:
         return None
-    moves: list[Move] = []
-    # A method comes after those that it calls, to know if they have moved.
-    for method in sorted(methods, key=lambda method: len(method.calls - {method.routine.name})):
-        left = method.calls & {move.routine.name for move in moves if move.obstacle}
-        widest = cls.info.fullname if left else relocation.widest(method, container)
-        moves.append(move := relocation.suggest(context, method, element, widest))
-        with move.planning():
-            relocation.plan(context, move, cls, widest)
-            context.gains.add(cls, move)
-    argument, is_known = base_argument(cls, element)
-    late = f", with a classmethod __element_type__ that returns {element.name}"
-    then = f", and add the base Swarm[{argument}]{'' if is_known else late}"
-    then = "" if cls.info.has_base(fullnames.SWARM) else then
-    kind = f"is a {container.name if container.name in ('list', 'set') else 'collection'}"
-    return class_finding(Code.SUBCLASS, cls, kind, moves, then, staying)
+    kind = container.name if container.name in ("list", "set") else "collection"
+    finding = ClassFinding.of(cls, element, Code.SUBCLASS, f"is a {kind}", (methods, staying))
+    finding.item, finding.container = item, container
+    return finding
+
+
+def container_of(program: Program, cls: Class) -> nodes.TypeInfo | None:
+    """Return the collection that `cls` inherits, or `object` for one that mypy cannot find."""
+    if container := container_base(program, cls.info):
+        return container
+    seems_to_be_one = is_plural(cls.name) and _loops_over_itself(cls)
+    return cls.info.mro[-1] if cls.info.fallback_to_any and seems_to_be_one else None
+
+
+def _loops_over_itself(cls: Class) -> bool:
+    loops = [node for node in ast.walk(cls.written) if isinstance(node, syntax.Loop)]
+    return any(syntax.dotted_name(loop.iter) == ["self"] for loop in loops)
+
+
+class _SubclassSorter(Sorter):
+    def __init__(self, cls: Class, constraints: Constraints, container: nodes.TypeInfo) -> None:
+        super().__init__(cls, constraints)
+        self._container = container
+
+    def inherits(self, name: str) -> bool:
+        return self._container.get(name) is not None

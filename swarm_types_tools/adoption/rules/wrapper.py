@@ -2,74 +2,138 @@
 
 import ast
 
-from mypy import nodes, types
+from mypy import types
+from mypy.maptype import map_instance_to_supertype
 
 from swarm_types_mypy.model import elements
 
-from ..findings import Finding
-from ..judging.containers import container_base, is_collection, item_type
-from ..judging.inference import PLURAL
-from ..judging.methods import Holder, sort_out
-from ..planning.context import Context
-from ..planning.relocation import suggest, widest
-from ..program import Class, Code, Routine, Use, syntax
-from . import class_finding
+from ..findings import ClassFinding, Finding
+from ..judging.containers import container_base, is_known, item_type
+from ..judging.facts import Facts
+from ..judging.methods import Method, Sorter, Tied
+from ..judging.storage import (
+    Storage,
+    inherited_method,
+    is_named_like_a_collection,
+    stand_ins,
+    storage_of,
+)
+from ..program import Body, Class, Code, Routine, Use, syntax
 
-_MOST_STATE = 4
-"""A class with more attributes has another job, unless it is named like a collection."""
 
-
-def find(context: Context, cls: Class) -> Finding | None:
-    is_other = cls.info.is_protocol or cls.info.tuple_type or cls.info.has_base("typing.Mapping")
-    if is_other or cls.name.endswith("Mixin") or container_base(context.program, cls.info):
+def find(facts: Facts, cls: Class) -> Finding | None:
+    storage = storage_of(facts.program, cls) if _may_be_a_wrapper(facts, cls) else None
+    if storage is None or (storage.type and elements.is_swarm(storage.type)):
         return None
-    # Its collection is the one that it is iterated by, or else all of its state.
-    loop, index, length = (_method(context, cls, n) for n in ("__iter__", "__getitem__", "__len__"))
-    state, is_named = _state(cls), PLURAL.search(cls.name) or is_collection(cls.info)
-    read = _reads(loop) if loop else _reads(index) & _reads(index if is_named else length)
-    text = ast.unparse(cls.written) if is_named else ""
-    looped = [name for name in state if f" in self.{name}" in text]
-    iterated = [name for name in [*state, *cls.methods] if name in read]
-    storage, *others = iterated[:1] or looped or state or [""]
-    held = elements.instance_of(state.get(storage) or types.NoneType())
-    container = held.type if held and is_collection(held.type) else None
-    is_keyed = held and held.type.has_base("typing.Mapping") and "values" not in read
-    is_busy = others or (len(state) > _MOST_STATE and not is_named)
-    if not storage or is_busy or is_keyed or (held and elements.is_swarm(held)):
+    item = _item(facts, cls, storage)
+    if not _holds_elements(cls, storage, item):
         return None
-    item = item_type(getattr(loop and loop.running.type, "ret_type", None))
-    item = item_type(held) if container and isinstance(item, types.AnyType | None) else item
-    is_declared = not isinstance(item, types.AnyType | None)
-    if not (iterated or (container and is_declared) or (is_named and (container or not held))):
+    methods, staying = _WrapperSorter(cls, facts, storage).sort_out()
+    if not any(_goes_through_the_elements(method, storage) for method in methods):
         return None
-    holder = Holder(cls, storage=storage, is_iterable=bool(iterated))
-    methods, staying = sort_out(holder, context.constraints)
-    # A class that is never looped over is a data structure, such as a stack.
-    wanted = {Use.LOOPS, Use.INDEXES, Use.DELEGATES} if iterated else {Use.LOOPS}
-    is_wanted = any(method.uses & wanted for method in methods)
-    if not (is_wanted and (element := context.inference.element(cls, item))):
+    element = facts.inference.element(cls, item)
+    if element is None:
         return None
-    moves = [suggest(context, method, element, widest(method, container)) for method in methods]
-    for move in moves:
-        move.obstacle = "a wrapper is no collection class, so its callers would have to change"
-    then = f", and pass self.{storage} for {moves[0].receiver}"
-    return class_finding(Code.WRAPPER, cls, "wraps a collection", moves, then, staying)
+    if lacking := [name for name in ("__iter__", "__len__") if not cls.info.get(name)]:
+        for method in methods:
+            method.obstacle = f'"{cls.name}" needs {" and ".join(lacking)} to become a swarm'
+    finding = ClassFinding.of(cls, element, Code.WRAPPER, "wraps a collection", (methods, staying))
+    finding.item = item
+    return finding
 
 
-def _state(cls: Class) -> dict[str, types.Type | None]:
-    bases = [base for base in cls.info.mro if base.module_name not in ("builtins", "abc", "typing")]
-    return {
-        name: symbol.node.type
-        for name, symbol in (pair for base in bases[::-1] for pair in base.names.items())
-        if isinstance(symbol.node, nodes.Var) and name not in cls.aliases
-        if not (symbol.node.is_classvar or name.isupper() or name.endswith("__"))
-    }
+def _may_be_a_wrapper(facts: Facts, cls: Class) -> bool:
+    info = cls.info
+    if info.is_protocol or info.tuple_type or info.has_base("typing.Mapping"):
+        return False
+    if cls.name.endswith("Mixin"):  # Its instances are those of other classes.
+        return False
+    return not (container_base(facts.program, info) or facts.families.kind(cls))
 
 
-def _method(context: Context, cls: Class, name: str) -> Routine | None:
-    base = context.program.classes.get(cls.info.get_containing_type_info(name) or cls.info)
-    return base.methods.get(name) if base else None
+def _item(facts: Facts, cls: Class, storage: Storage) -> types.ProperType | None:
+    """Return the type of the elements, as `__iter__` declares it, or else as the storage does."""
+    loop = inherited_method(facts.program, cls, "__iter__")
+    signature = loop.running.type if loop else None
+    declared = item_type(signature.ret_type) if isinstance(signature, types.CallableType) else None
+    if is_known(declared):
+        return declared
+    if storage.container:
+        return item_type(storage.type)
+    if storage.type and storage.is_mapping and loop:
+        yields_values = "values" in syntax.attributes(loop.written)
+        return _value_type(storage.type) if yields_values else item_type(storage.type)
+    return None
 
 
-def _reads(method: Routine | None) -> set[str]:
-    return syntax.attributes(method.written) if method else set()
+def _value_type(mapping: types.Instance) -> types.ProperType:
+    base = next(base for base in mapping.type.mro if base.fullname == "typing.Mapping")
+    return types.get_proper_type(map_instance_to_supertype(mapping, base).args[1])
+
+
+def _holds_elements(cls: Class, storage: Storage, item: types.ProperType | None) -> bool:
+    """Tell if the storage is a collection of elements, and not just some state."""
+    if storage.is_mapping:
+        # An index yields its keys, which nothing in the code may show to be elements.
+        return storage.is_iterated and (is_known(item) or "values" in syntax.words(cls.written))
+    if storage.is_iterated or (storage.container and is_known(item)):
+        return True
+    may_be_a_container = storage.container is not None or storage.type is None
+    return may_be_a_container and is_named_like_a_collection(cls)
+
+
+def _goes_through_the_elements(method: Method, storage: Storage) -> bool:
+    """A class that is never looped over is a data structure, such as a stack."""
+    wanted = {Use.LOOPS, Use.INDEXES, Use.DELEGATES} if storage.is_iterated else {Use.LOOPS}
+    return not method.uses.isdisjoint(wanted)
+
+
+class _WrapperSorter(Sorter):
+    def __init__(self, cls: Class, facts: Facts, storage: Storage) -> None:
+        super().__init__(cls, facts.constraints)
+        self._storage = storage
+        self._stand_ins = stand_ins(facts.program, cls, storage)
+
+    def inherits(self, name: str) -> bool:
+        return False
+
+    def why_fixed(self, routine: Routine) -> str | None:
+        if routine.name == self._storage.name:
+            return "it is the collection"
+        return super().why_fixed(routine)
+
+    def read_self(self, method: Method, body: Body, mention: ast.Name) -> None:
+        if not self._storage.is_iterated or body.use(mention) is Use.HANDS_OVER:
+            raise Tied("it needs the wrapper itself")
+        super().read_self(method, body, mention)
+
+    def read_attribute(self, method: Method, body: Body, attribute: ast.Attribute) -> None:
+        if attribute.attr != self._storage.name:
+            super().read_attribute(method, body, attribute)
+        elif not self._storage.is_iterated:
+            method.uses.add(body.use(attribute))
+        elif stand_in := self._stand_in_around(attribute, body):
+            method.uses.add(body.use(stand_in))
+            method.stand_ins.append(stand_in)
+        else:
+            raise Tied(f'it uses the state "{attribute.attr}"')
+
+    def read_rest(self, method: Method, body: Body) -> None:
+        super().read_rest(method, body)
+        own = method.routine.positional[:1]
+        for node in body.parents:
+            match node:
+                case ast.Attribute(owner, self._storage.name) if syntax.dotted_name(owner) != own:
+                    raise Tied(f'it uses the state "{node.attr}" of another object')
+
+    def _stand_in_around(self, attribute: ast.Attribute, body: Body) -> ast.expr | None:
+        """Return `self._items` or `self._items.values()`, if the wrapper could take its place."""
+        node: ast.AST | None = attribute
+        while isinstance(node, ast.expr):
+            # `in` may ask a set or a mapping, where the wrapper would compare each element.
+            is_searched = isinstance(body.parents[node], ast.Compare)
+            equals = self._stand_ins.get(body.use(node), [])
+            if not is_searched and any(syntax.is_same(node, one) for one in equals):
+                return node
+            node = body.parents[node]
+        return None

@@ -1,0 +1,169 @@
+"""The methods of a query set or a manager that would do the same as group methods of the model."""
+
+import ast
+
+from ...program import Body, Class, Routine, Use, syntax
+from ..constraints import Constraints
+from ..methods import Method, Sorter, Tied
+from . import names
+from .families import Families
+from .wiring import Wiring
+
+
+class _DjangoSorter(Sorter):
+    def __init__(
+        self, cls: Class, constraints: Constraints, families: Families, query_sets: list[Class]
+    ) -> None:
+        super().__init__(cls, constraints)
+        self._relatives = [one for one in families.family(cls) if one is not cls]
+        self._own_names = {name for one in families.family(cls) for name in one.info.names}
+        self._query_set_names = {name for one in query_sets for name in one.info.names}
+
+    def inherits(self, name: str) -> bool:
+        return name in names.OF_QUERY_SETS_AND_MANAGERS or name not in self._own_names
+
+    def why_fixed(self, routine: Routine) -> str | None:
+        if routine.name in names.OF_QUERY_SETS_AND_MANAGERS:
+            return f'it overrides "{routine.name}" of Django'
+        if routine.name in names.HOOKS_OF_MANAGERS:
+            return "Django calls it on the manager"
+        if reason := super().why_fixed(routine):
+            return reason
+        for other in self._relatives:
+            if routine.name in other.info.names:
+                return f'"{other.name}" has it too'
+        return None
+
+    def read_rest(self, method: Method, body: Body) -> None:
+        """A group method runs on any query set of the model, and another would lack an override."""
+        super().read_rest(method, body)
+        overrides = self._query_set_names & names.OF_QUERY_SETS_AND_MANAGERS
+        if relied_on := overrides & syntax.attributes(method.routine.written):
+            raise Tied(f'it relies on the override "{min(relied_on)}"')
+
+
+class QuerySetSorter(_DjangoSorter):
+    """`self` stays the same object after a move, so whatever is no state may be used."""
+
+    def __init__(self, cls: Class, constraints: Constraints, families: Families) -> None:
+        super().__init__(cls, constraints, families, families.family(cls))
+
+    def why_pointless(self, method: Method, methods: list[Method]) -> str | None:
+        is_helper = any(method.routine in other.calls for other in methods)
+        return None if method.uses or is_helper else "it does nothing with the rows"
+
+
+class ManagerSorter(_DjangoSorter):
+    """After a move, `self` is one query set, where the manager made a new one for each query."""
+
+    def __init__(
+        self, cls: Class, constraints: Constraints, families: Families, wiring: Wiring
+    ) -> None:
+        super().__init__(cls, constraints, families, wiring.query_sets_behind(cls))
+        self._queries: dict[Routine, int] = {}
+        """How often each method itself goes to the rows. A loop counts as twice."""
+        self._filling: set[Routine] = set()
+        """The methods that may fill the cache of the query set that they start from."""
+
+    def sort_out(self) -> tuple[list[Method], dict[Routine, str]]:
+        methods, staying = super().sort_out()
+        for method in methods:
+            if self._would_read_a_cache(method):
+                method.obstacle = "it starts several queries, which would then share a cache"
+        return methods, staying
+
+    def why_fixed(self, routine: Routine) -> str | None:
+        reason = super().why_fixed(routine)
+        if reason is None and routine.name in self._query_set_names:
+            return "its query set has a method of that name"
+        return reason
+
+    def why_pointless(self, method: Method, methods: list[Method]) -> str | None:
+        """As a group method, it would seem to heed the filters before it, and would not."""
+        callers = [other for other in methods if method.routine in other.calls]
+        is_needed = any(other.uses for other in [method, *callers])
+        return None if is_needed else "it does not query the rows of the manager"
+
+    def read_self(self, method: Method, body: Body, mention: ast.Name) -> None:
+        match body.parents[mention]:
+            case ast.Call(ast.Name("super")):
+                return
+        raise Tied("it needs the manager itself")
+
+    def read_attribute(self, method: Method, body: Body, attribute: ast.Attribute) -> None:
+        name, call = attribute.attr, body.call_of(attribute)
+        callee = self.own_method(name)
+        if name == "model" and isinstance(attribute.ctx, ast.Load):
+            return
+        if callee and callee not in self.fixed:
+            method.calls.add(callee)
+        elif call and self._makes_a_new_query_set(call):
+            method.uses.add(Use.OPERATES)
+            method.stand_ins.append(call)
+            if not isinstance(body.parents[call], ast.Attribute):
+                self._filling.add(method.routine)
+        else:
+            self._check_passed_on(name, callee)
+            method.uses.add(Use.OPERATES)
+        count = 2 if body.may_repeat(attribute) else 1
+        self._queries[method.routine] = self._queries.get(method.routine, 0) + count
+
+    def read_rest(self, method: Method, body: Body) -> None:
+        supers = body.mentions("super")
+        if supers and all(_asks_for_all_rows(body, one) for one in supers):
+            method.uses.add(Use.OPERATES)
+            method.obstacle = (
+                "super().get_queryset() skips the filter of a related manager; "
+                "write self.get_queryset() if that is meant"
+            )
+        else:
+            super().read_rest(method, body)
+
+    def _makes_a_new_query_set(self, call: ast.Call) -> bool:
+        """`all()` of a manager makes no copy, so it keeps the rows that were prefetched."""
+        name = syntax.last_name(call.func)
+        is_djangos_all = name == "all" and name not in self._own_names
+        return (name == "get_queryset" or is_djangos_all) and not (call.args or call.keywords)
+
+    def _check_passed_on(self, name: str, callee: Routine | None) -> None:
+        """Raise `Tied`, unless the manager passes `name` on to a new query set and does no more."""
+        if name in names.CREATING:
+            raise Tied(f'"{name}" of a related manager also links the row, unlike a query set\'s')
+        if callee and is_forwarder(callee):
+            return
+        is_query = name in names.QUERIES or name not in names.OF_QUERY_SETS_AND_MANAGERS
+        if name in self._own_names or "__getattr__" in self._own_names or not is_query:
+            raise Tied(f'it needs "{name}" of the manager')
+
+    def _would_read_a_cache(self, method: Method) -> bool:
+        reached = {method.routine, *method.calls}
+        has_several = any(self._queries.get(routine, 0) > 1 for routine in reached)
+        return has_several and not reached.isdisjoint(self._filling)
+
+
+def _asks_for_all_rows(body: Body, mention: ast.Name) -> bool:
+    call = body.call_of(mention)
+    return call is not None and syntax.last_name(body.parents[call]) == "get_queryset"
+
+
+def is_forwarder(method: Routine) -> bool:
+    """Tell if a manager's method only passes its arguments on to its query set's of that name."""
+    match syntax.returned(method.written):
+        case ast.Call(ast.Attribute(ast.Call(start, [], []), method.name)) as call:
+            is_on_all_rows = syntax.dotted_name(start) == ["self", "get_queryset"]
+            return is_on_all_rows and not method.decorators and _passes_all(method.written, call)
+    return False
+
+
+def _passes_all(function: syntax.Def, call: ast.Call) -> bool:
+    """Tell if `call` passes each parameter of `function` in its own place or under its own name."""
+    given = function.args
+    expected = [parameter.arg for parameter in syntax.positional(function)[1:]]
+    expected += [f"*{given.vararg.arg}"] if given.vararg else []
+    expected += [parameter.arg for parameter in given.kwonlyargs]
+    expected += [f"**{given.kwarg.arg}"] if given.kwarg else []
+    passed = [ast.unparse(argument) for argument in call.args]
+    for keyword in call.keywords:
+        is_own_name = syntax.dotted_name(keyword.value) == [keyword.arg]
+        passed.append(str(keyword.arg) if is_own_name else ast.unparse(keyword))
+    return passed == expected

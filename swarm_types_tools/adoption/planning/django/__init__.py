@@ -1,0 +1,1 @@
+"""The moves out of Django's query sets and managers, and what becomes of those classes."""

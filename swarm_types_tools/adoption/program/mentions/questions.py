@@ -1,0 +1,46 @@
+"""The names that code may ask an object for. It takes another branch once the object has one."""
+
+import ast
+
+from .. import syntax
+from ..file import File
+
+_ASKED_BY_LIBRARIES = {
+    *("close", "fileno", "flush", "read", "readline", "send", "throw", "write"),
+    *("items", "keys"),
+}
+"""What the standard library asks any object for, to tell a file, a generator or a mapping."""
+
+
+class Questions:
+    def __init__(self) -> None:
+        self.asked: dict[str, str] = {}
+        """The names that `getattr` or `hasattr` gets as a literal."""
+        self.guarded: dict[str, str] = {}
+        """The words in code that expects an `AttributeError`."""
+        self._given: dict[str, str] = {}
+        """The names that are given as data."""
+
+    def asking(self, name: str) -> str | None:
+        """Return who may ask for `name`. Any string may reach `getattr` through a variable."""
+        if name in _ASKED_BY_LIBRARIES:
+            return "a library"
+        return self._given.get(name) or self.guarded.get(name)
+
+    def note(self, node: ast.AST, file: File) -> None:
+        match node:
+            case ast.Call(ast.Name("getattr" | "hasattr"), [_, ast.Constant(str(name)), *_]):
+                self.asked.setdefault(name, file.place(node))
+            case ast.Call(ast.Attribute(attr="annotate"), keywords=keywords):
+                for keyword in keywords:  # Django gives only the rows of this query the attribute.
+                    self._given.setdefault(str(keyword.arg), file.place(node))
+            case ast.Constant(str(text)) if text.isidentifier():
+                self._given.setdefault(text, file.place(node))
+            case ast.Try() | ast.With() if _expects_failure(node):
+                for word in syntax.words(*node.body):
+                    self.guarded.setdefault(word, file.place(node))
+
+
+def _expects_failure(block: ast.Try | ast.With) -> bool:
+    guards = block.handlers if isinstance(block, ast.Try) else block.items
+    return "AttributeError" in syntax.identifiers(*guards)
