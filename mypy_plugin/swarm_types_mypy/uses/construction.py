@@ -10,14 +10,12 @@ from mypy.typevars import fill_typevars_with_any
 
 from .. import codes, fullnames
 from ..definitions import swarm_classes
-from ..definitions.overlaps import Overlaps
-from ..definitions.overrides import Overrides
 from ..internals.checker import Checker
-from ..model import binding, elements, lookup, syntax
+from ..model import binding, elements, syntax
 from ..model.quotes import Quotes
 from ..model.registry import Registry
-from ..model.scope import imports_of
 from . import calls, factories
+from .element_types import ElementTypes
 
 Context = FunctionContext | MethodContext
 
@@ -88,41 +86,44 @@ class _Construction:
         self._name = made.type.name
 
     def check(self) -> types.Type:
+        """Return the type of the new swarm, or raise `_Unservable`."""
         callee = self._method.expr if self._method else self._call.callee
-        named = callee.base if isinstance(callee, nodes.IndexExpr) else callee
-        node = named.node if isinstance(named, nodes.RefExpr) else None
-        is_named = isinstance(node, nodes.TypeInfo | nodes.TypeAlias)
-        is_fixed_alias = isinstance(node, nodes.TypeAlias) and not (
-            node.no_args or node.alias_tvars
-        )
-        is_subscripted = is_named and (named is not callee or is_fixed_alias)
-        of = self._argument("of") if self._takes_of() and syntax.keyword(self._call, "of") else None
+        is_named = _names_class(callee)
         if is_named:
             self._check_container()
-        if of and is_subscripted:
-            raise _Unservable(
-                "The element type is given twice, in the subscript and in of=; remove one"
-            )
-        if of:
+        if of := self._given_of():
+            if _has_subscript(callee):
+                raise _Unservable(
+                    "The element type is given twice, in the subscript and in of=; remove one"
+                )
             return self._check_of(*of)
         if not (is_named or factories.is_bare_class(self._chk, callee, self._made)):
             # In a call such as `cls(items)`, the class is known only at run time.
             return self._made
+        self._check_without_of(callee)
+        return self._made
+
+    def _check_without_of(self, callee: nodes.Expression) -> None:
+        """Check a call in which the element type must come from the class or its subscript."""
+        is_subscripted = _has_subscript(callee)
         is_missing = not is_subscripted and bool(elements.element_parameters(self._cls))
         is_quoted = self._is_quoted(callee, is_subscripted)
-        if (is_missing or is_quoted) and self._cls.get(fullnames.LATE_ELEMENT_TYPE):
-            return self._check_late()
-        if is_missing:
-            method = f".{self._method.name}" if self._method else ""
-            raise _Unservable(
-                f'"{self._name}" needs its element type at run time; '
-                f"write {self._name}[{self._suggestion()}]{method}(...)"
-                + (", or pass of=" if self._takes_items() else "")
-            )
-        if is_quoted:
+        if not (is_missing or is_quoted):
+            self._check_element(self._element_of(self._made))
+        elif self._cls.get(fullnames.LATE_ELEMENT_TYPE):
+            self._check_late()
+        elif is_missing:
+            raise _Unservable(self._ask_for_element_type())
+        else:
             raise _Unservable("The element type is a string at run time; remove the quotes")
-        self._check_element(self._element_of(self._made))
-        return self._made
+
+    def _ask_for_element_type(self) -> str:
+        method = f".{self._method.name}" if self._method else ""
+        alternative = ", or pass of=" if self._takes_items() else ""
+        return (
+            f'"{self._name}" needs its element type at run time; '
+            f"write {self._name}[{self._suggestion()}]{method}(...){alternative}"
+        )
 
     def _is_quoted(self, callee: nodes.Expression, is_subscripted: bool) -> bool:
         """Tell if the element type is in quotes: here, in an alias, or else in a base class."""
@@ -132,7 +133,7 @@ class _Construction:
         bases = () if is_subscripted else self._cls.mro
         return any(base.fullname in record(base.module_name).quoted for base in bases)
 
-    def _check_late(self) -> types.Type:
+    def _check_late(self) -> None:
         """Check that `__element_type__` returns the element class that mypy sees, or a subclass."""
         hook = self._chk.member(fullnames.LATE_ELEMENT_TYPE, self._made, self._call)
         self._registry.build.depend(
@@ -147,7 +148,12 @@ class _Construction:
                     f'At run time this "{self._name}" has the element type {self._format(late)}, '
                     f"not {self._format(seen)}; write the type argument, without quotes"
                 )
-        return self._made
+
+    def _given_of(self) -> tuple[nodes.Expression, types.Type] | None:
+        """Return the argument `of=` and its type, if the call has one that the class can use."""
+        if self._takes_of() and syntax.keyword(self._call, "of"):
+            return self._argument("of")
+        return None
 
     def _argument(self, name: str) -> tuple[nodes.Expression, types.Type] | None:
         ctx = self._ctx
@@ -202,42 +208,67 @@ class _Construction:
             self._chk.note(note, items[0] if items else self._call, code=ARG_TYPE)
 
     def _check_of(self, expression: nodes.Expression, typ: types.Type) -> types.Type:
-        record = self._registry.record
+        """Check the argument `of=expression`, and return the type of the new swarm."""
+        self._check_passes_of_on()
+        classes = [_instance_type(member) for member in elements.members_of(typ)]
+        if any(isinstance(cls, types.NoneType) for cls in classes):
+            raise _Unservable("of= may be None, which leaves no element type; pass a class")
+        element = types.UnionType.make_union(classes)
+        is_bare_name = syntax.named_class(expression) is not None
+        # A variable may hold any subclass, so only a class that is written out can be checked.
+        if is_bare_name or isinstance(expression, nodes.IndexExpr):
+            self._check_element(element)
+        self._check_items(element)
+        return self._with_element(element, is_bare_name)
+
+    def _check_passes_of_on(self) -> None:
+        """Check that the nearest constructor does not drop an `of=` that the swarm needs."""
         maker = next(base for base in self._cls.mro if {"__init__", "__new__"} & base.names.keys())
-        is_dropped = maker.fullname in record(maker.module_name).dropping_of
+        is_dropped = maker.fullname in self._registry.record(maker.module_name).dropping_of
         if is_dropped and factories.needs_subscript(self._cls):
             raise _Unservable(
                 f'"{maker.name}" takes of= and drops it; pass it on, as in '
                 "super().__init__(items, of=of)"
             )
-        classes = [_instance_type(member) for member in elements.members_of(typ)]
-        if any(isinstance(cls, types.NoneType) for cls in classes):
-            raise _Unservable("of= may be None, which leaves no element type; pass a class")
-        element = types.UnionType.make_union(classes)
-        is_named = syntax.named_class(expression) or isinstance(expression, nodes.IndexExpr)
-        if is_named:
-            self._check_element(element)
+
+    def _check_items(self, element: types.Type) -> None:
+        """Check that the items of the new swarm have the type `element`, which `of=` names."""
         items = self._argument("items")
-        if items and not self._holds_only(*items, element):
-            found = elements.element_of(self._chk, items[1]) or items[1]
+        if items is None:
+            return
+        expression, typ = items
+        if not self._holds_only(expression, typ, element):
+            found = elements.element_of(self._chk, typ) or typ
             raise _Unservable(
                 f"of= names {self._format(element)}, but the items are {self._format(found)}; "
                 "name a class that they all have"
             )
-        # Make the result's element type exactly the class in `of=`. mypy may have inferred a wider
-        # one from the context, and would then let other elements be added.
-        parameters, named = elements.element_parameters(self._cls), elements.instance_of(element)
+
+    def _with_element(self, element: types.Type, is_bare_name: bool) -> types.Instance:
+        """Return the type of the new swarm, with exactly the element type that `of=` names.
+
+        mypy may have inferred a wider one from the context, and would then let other elements be
+        added.
+        """
+        parameters = elements.element_parameters(self._cls)
+        named = elements.instance_of(element)
         if len(parameters) != 1 or named is None:
             return self._made
-        if named.args and syntax.named_class(expression):
+        if is_bare_name and named.args:
             # `of=Box` names a generic class without its arguments, so take them from the items.
-            held = elements.element_of(self._chk, items[1]) if items else None
-            seen = elements.instance_of(held or self._element_of(self._made))
-            if seen and seen.type.has_base(named.type.fullname):
-                element = map_instance_to_supertype(seen, named.type)
+            element = self._items_as(named.type) or element
         arguments = list(self._made.args)
         arguments[parameters[0]] = element
         return self._made.copy_modified(args=arguments)
+
+    def _items_as(self, cls: nodes.TypeInfo) -> types.Instance | None:
+        """Return the generic `cls` with the type arguments of the items, if they inherit it."""
+        items = self._argument("items")
+        held = elements.element_of(self._chk, items[1]) if items else None
+        seen = elements.instance_of(held or self._element_of(self._made))
+        if seen and seen.type.has_base(cls.fullname):
+            return map_instance_to_supertype(seen, cls)
+        return None
 
     def _holds_only(self, items: nodes.Expression, typ: types.Type, element: types.Type) -> bool:
         chk = self._chk
@@ -249,40 +280,29 @@ class _Construction:
         return chk.fits(items, wanted)
 
     def _check_element(self, element: types.Type) -> None:
-        for member in elements.members_of(element):
-            if (
-                isinstance(member, types.AnyType)
-                and member.type_of_any == types.TypeOfAny.from_error
-            ):
-                return
-            if problem := _why_no_class(member):
-                raise _Unservable(f"The element type {self._format(member)} {problem}")
-        classes = elements.element_classes(self._chk, element)
-        if len(classes) > 1:
-            names = " and ".join(f'"{cls.type.name}"' for cls in classes)
-            raise _Unservable(
-                f"The element type {self._format(element)} is ambiguous, as its members share "
-                f"{names}; name one of these"
-            )
-        for cls in (cls.type for cls in classes):
-            needs = [*lookup.dependencies(cls), f"{cls.fullname}.(abstract)"]
-            self._registry.build.depend(self._chk, needs, classes)
-            for name in sorted(calls.abstract_names(cls)):
-                if lookup.by_attribute(self._registry, cls, name):
-                    raise _Unservable(
-                        f'The element type "{cls.name}" leaves the group method "{name}" '
-                        "abstract; name a class that implements it"
-                    )
-            if problem := Overrides(self._registry, self._chk, self._call).problem_of_element(cls):
-                raise _Unservable(problem, codes.DEFINITION)
-        if classes and self._registry.structural:
-            # The swarm may be upcast and passed to code that sees only one of two definitions.
-            imported = imports_of(self._registry, self._chk.tree).at_top_level.imported
-            if clash := Overlaps(self._registry, self._chk, imported).clash_of_any_name(element):
-                raise _Unservable(clash, codes.DEFINITION)
+        if problem := ElementTypes(self._registry, self._chk, self._call).problem(element):
+            raise _Unservable(*problem)
 
     def _format(self, typ: types.Type) -> str:
         return self._chk.format(typ)
+
+
+def _names_class(callee: nodes.Expression) -> bool:
+    """Tell if `callee` is the name of a class or of an alias, with or without a subscript."""
+    name = callee.base if isinstance(callee, nodes.IndexExpr) else callee
+    if not isinstance(name, nodes.RefExpr):
+        return False
+    return isinstance(name.node, nodes.TypeInfo | nodes.TypeAlias)
+
+
+def _has_subscript(callee: nodes.Expression) -> bool:
+    """Tell if `callee` is a class with its type arguments, written here or in an alias."""
+    if isinstance(callee, nodes.IndexExpr):
+        return _names_class(callee)
+    if not (isinstance(callee, nodes.RefExpr) and isinstance(callee.node, nodes.TypeAlias)):
+        return False
+    # `Shoal = SwarmList[Fish]` has them, but `Shoal = SwarmList` and `Shoal = SwarmList[T]` do not.
+    return not (callee.node.no_args or callee.node.alias_tvars)
 
 
 def _instance_type(cls: types.ProperType) -> types.Type:
@@ -292,21 +312,3 @@ def _instance_type(cls: types.ProperType) -> types.Type:
         first = cls.items[0]
         return erase_typevars(first.ret_type, {variable.id for variable in first.variables})
     return cls if isinstance(cls, types.NoneType) else calls.ERROR
-
-
-def _why_no_class(member: types.ProperType) -> str | None:
-    if isinstance(member, types.TypeVarType):
-        return "is a type variable, which has no value at run time; pass its class, as in of=cls"
-    if isinstance(member, types.NoneType | types.TypeType):
-        return None
-    instance = elements.instance_of(member)
-    if instance is None or isinstance(member, types.LiteralType):
-        return "is not a class; name the class of the elements"
-    if instance.type.is_newtype:
-        return f'is a NewType, which is not a class; name "{instance.type.mro[1].name}"'
-    if elements.is_virtual(instance.type) and not instance.type.is_protocol:
-        return (
-            "has subtypes that are not its subclasses; "
-            "name a class that the elements inherit, or a Protocol"
-        )
-    return None
