@@ -42,33 +42,43 @@ class Members:
     def missing(self, name: str, ctx: AttributeContext) -> types.Type:
         """Answer a lookup of the planted `name` on a class that lacks it."""
         chk, receiver = Checker(ctx.api), planting.receiver_of(ctx)
-        # For a union, mypy looks the name up once more for the call, and drops the errors.
-        node = ctx.context.callee if isinstance(ctx.context, nodes.CallExpr) else ctx.context
-        node = django_calls.member_for_super(node, receiver)
-        if not isinstance(node, nodes.MemberExpr) or node.name != name or ctx.is_lvalue:
+        node = _attribute_read(name, receiver, ctx)
+        if node is None:
             return chk.member_without_plugin(name, receiver, ctx)
         if isinstance(receiver, types.Instance) and receiver.type.fullname == fullnames.EACH:
             return self._project(name, receiver, ctx)
-        whole = narrowing.with_declared_elements(chk, ctx.type, node.expr)
-        item: types.Type = receiver
-        if whole is not ctx.type:
-            item = narrowing.with_declared_elements(chk, receiver, node.expr)
-        call = self._resolve(chk, (name, item, whole), node)
+        call = self._resolve(chk, _key(chk, node, receiver, ctx.type), node)
+        if call is None:
+            return calls.ERROR if self._hear else self._miss(chk, node, receiver, ctx)
         if self._hear:
-            if call and node is ctx.context:
+            if node is ctx.context:
                 self._hear(call, node)
-            return call.type if call else calls.ERROR
-        place = self._places.of(node) if call and call.is_plain else None
-        if call is None or (call.is_plain and (self._is_projecting or not place)):
-            element = elements.element_of(chk, receiver)
-            if element and elements.element_classes(chk, element):
-                self._listener.group_call(chk, node)
-            answer = chk.member_without_plugin(name, receiver, ctx)
-            imported = self._scope_at(chk, node).imported
-            hints.explain_miss(self._registry, self._index, chk, receiver, node, imported)
-            return answer
+            return call.type
+        place = None
+        if call.is_plain:
+            place = self._places.of(node)
+            # The compiler must rewrite a call on a plain collection. It cannot if the attribute is
+            # not in the source, or if it is `each` that will look the name up.
+            if place is None or self._is_projecting:
+                return self._miss(chk, node, receiver, ctx)
         self._report(chk, call, node, ctx.context, place)
         return call.type
+
+    def _miss(
+        self,
+        chk: Checker,
+        node: nodes.MemberExpr,
+        receiver: types.ProperType,
+        ctx: AttributeContext,
+    ) -> types.Type:
+        """Give mypy's own answer for an attribute that is no group call, with a hint if any."""
+        element = elements.element_of(chk, receiver)
+        if element and elements.element_classes(chk, element):
+            self._listener.group_call(chk, node)
+        answer = chk.member_without_plugin(node.name, receiver, ctx)
+        imported = self._scope_at(chk, node).imported
+        hints.explain_miss(self._registry, self._index, chk, receiver, node, imported)
+        return answer
 
     def _report(
         self,
@@ -161,3 +171,29 @@ class Members:
         else:
             self._report(chk, call, node, node, self._places.of(node) if call.is_plain else None)
         return call.type
+
+
+def _attribute_read(
+    name: str, receiver: types.ProperType, ctx: AttributeContext
+) -> nodes.MemberExpr | None:
+    """Return the expression `receiver.name`, if mypy looks the name up in order to read that.
+
+    An assignment is no group call, and nor is a lookup that mypy makes for some other syntax.
+    """
+    if ctx.is_lvalue:
+        return None
+    # For a union, mypy looks the name up once more for the call, and drops the errors.
+    node = ctx.context.callee if isinstance(ctx.context, nodes.CallExpr) else ctx.context
+    node = django_calls.member_for_super(node, receiver)
+    return node if isinstance(node, nodes.MemberExpr) and node.name == name else None
+
+
+def _key(chk: Checker, node: nodes.MemberExpr, receiver: types.Type, whole: types.Type) -> Key:
+    """Return what to resolve for `receiver`, which is the type `whole` or an item of that union.
+
+    Both get back an element type that they have lost to an `isinstance` test.
+    """
+    restored = narrowing.with_declared_elements(chk, whole, node.expr)
+    if restored is whole:
+        return node.name, receiver, whole
+    return node.name, narrowing.with_declared_elements(chk, receiver, node.expr), restored
