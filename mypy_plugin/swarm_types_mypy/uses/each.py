@@ -9,17 +9,14 @@ from ..internals.build import Build
 from ..internals.checker import Checker
 from ..model import binding, elements
 
+Signatures = list[types.CallableType]
+
 
 def project(build: Build, name: str, proxy: types.Type, ctx: AttributeContext) -> types.Type:
     chk = Checker(ctx.api)
-    proxies = filter(None, map(elements.instance_of, elements.members_of(proxy)))
-    declared = [
-        found for instance in proxies if (found := elements.argument_for(instance, fullnames.EACH))
-    ]
-    element = make_simplified_union(declared)
+    element = _element_type(proxy)
     member = chk.member(name, element, ctx.context)
-    owners = filter(None, map(elements.instance_of, elements.members_of(element)))
-    needs = [f"{base.fullname}.{name}" for owner in owners for base in owner.type.mro]
+    needs = [f"{base.fullname}.{name}" for owner in _instances(element) for base in owner.type.mro]
     build.depend(chk, needs, [element, member])
 
     methods = elements.members_of(member)
@@ -34,17 +31,40 @@ def project(build: Build, name: str, proxy: types.Type, ctx: AttributeContext) -
             code=errorcodes.OPERATOR,
         )
         return types.AnyType(types.TypeOfAny.from_error)
-    # If the element type is a union, the one list holds results of each member's method.
-    is_simple = all(len(items) == 1 and not items[0].variables for items in overloads)
-    shared = (
-        make_simplified_union([items[0].ret_type for items in overloads]) if is_simple else None
-    )
-    projected = [
-        [_listing(chk, item, shared or item.ret_type) for item in items] for items in overloads
-    ]
-    return make_simplified_union(
-        [items[0] if len(items) == 1 else types.Overloaded(items) for items in projected]
-    )
+    shared = _shared_result(overloads)
+    return make_simplified_union([_projected(chk, signatures, shared) for signatures in overloads])
+
+
+def _instances(typ: types.Type) -> list[types.Instance]:
+    """Return the instance type of each member of `typ` that has one."""
+    found = map(elements.instance_of, elements.members_of(typ))
+    return [instance for instance in found if instance]
+
+
+def _element_type(proxy: types.Type) -> types.Type:
+    """Return the element type of what `each(items)` gives, which may be a union of proxies."""
+    declared = [elements.argument_for(instance, fullnames.EACH) for instance in _instances(proxy)]
+    return make_simplified_union([element for element in declared if element])
+
+
+def _shared_result(overloads: list[Signatures]) -> types.Type | None:
+    """Return the union of the results of some methods, given the signatures of each.
+
+    If the element type is a union, the one list holds results of each member's method. There is no
+    answer if a method is overloaded or generic, as its result then depends on the arguments.
+    """
+    results = []
+    for first, *others in overloads:
+        if others or first.variables:
+            return None
+        results.append(first.ret_type)
+    return make_simplified_union(results)
+
+
+def _projected(chk: Checker, signatures: Signatures, shared: types.Type | None) -> types.Type:
+    """Return a method that gives a list of `shared`, or else of its own results."""
+    listing = [_listing(chk, method, shared or method.ret_type) for method in signatures]
+    return listing[0] if len(listing) == 1 else types.Overloaded(listing)
 
 
 def _listing(chk: Checker, method: types.CallableType, result: types.Type) -> types.CallableType:
