@@ -72,12 +72,7 @@ class Resolver:
             return None
         element = self._element_with(name, receiver)
         if element is None:
-            is_element = self._definitions(instance, name) or self._structural(instance, name)
-            return (
-                self._error(one_element(name, instance.type), codes.INSTANCE)
-                if is_element
-                else None
-            )
+            return self._on_one_element(name, instance)
         is_plain = not elements.is_swarm(instance)
         if is_plain:
             # A call is compiled for a single element type, so all plain collections in a union must
@@ -85,9 +80,7 @@ class Resolver:
             others = self._plain_elements(name, whole)
             element = types.UnionType.make_union(others) if len(others) > 1 else element
         classes = elements.element_classes(self._chk, element)
-        found = self._definitions(classes[0], name) if len(classes) == 1 else []
-        if not any(self._definitions(cls, name) for cls in classes):
-            found = self._structural(element, name)[:1]  # `Rivals` reports a second one.
+        found = self._lookup(name, element, classes)
         if not found:
             return self._error(
                 f'Group method "{name}" needs one element class, and '
@@ -95,15 +88,40 @@ class Resolver:
                 "narrow the receiver, or declare it with one class",
                 codes.ELEMENT,
             )
-        self_type = elements.self_type(element, classes[0])
-        is_variable = isinstance(types.get_proper_type(self_type), types.TypeVarType)
-        if _runs_declared(instance) and is_variable and not class_parameter(self._chk, self_type):
-            # The compiled call passes the variable's bound as `cls`, so `Self` is the bound too.
-            self_type = classes[0]
-        call = self._bind(found, receiver, self_type, classes[0].type)
+        cls = classes[0]
+        call = self._bind(found, receiver, self._self_type(instance, element, cls), cls.type)
         call.is_plain, call.receiver = is_plain, instance
         call.error = call.error or self._unservable(call, found, element, instance)
         return call
+
+    def _on_one_element(self, name: str, receiver: types.Instance) -> GroupCall | None:
+        """Return an error if `name` is a group method of `receiver` itself, not of its elements."""
+        if self._definitions(receiver, name) or self._structural(receiver, name):
+            return self._error(one_element(name, receiver.type), codes.INSTANCE)
+        return None
+
+    def _lookup(
+        self, name: str, element: types.Type, classes: list[types.Instance]
+    ) -> list[Definition]:
+        """Return the definitions of `name` for `element`, whose most specific bases are `classes`.
+
+        A definition for a class comes before a structural extension, but it needs a single base.
+        """
+        for cls in classes:
+            if found := self._definitions(cls, name):
+                return found if len(classes) == 1 else []
+        return self._structural(element, name)[:1]  # `Rivals` reports a second one.
+
+    def _self_type(
+        self, receiver: types.Instance, element: types.Type, cls: types.Instance
+    ) -> types.Type:
+        """Return what `Self` means in a call on `receiver`, whose element class is `cls`."""
+        self_type = elements.self_type(element, cls)
+        is_variable = isinstance(types.get_proper_type(self_type), types.TypeVarType)
+        if is_variable and _runs_declared(receiver) and not class_parameter(self._chk, self_type):
+            # The compiled call passes the variable's bound as `cls`, so `Self` is the bound too.
+            return cls
+        return self_type
 
     def _element_with(self, name: str, receiver: types.Type) -> types.Type | None:
         """Return the element type of `receiver`, if it has a group method `name`."""
