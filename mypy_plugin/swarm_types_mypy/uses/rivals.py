@@ -43,25 +43,40 @@ class Rivals:
 
     def clash_below(self) -> str | None:
         """Say for which subclass the call would not run what it resolves to, or an override."""
-        registry, chk, imported = self._registry, self._chk, self._scope.imported
-        name = self._resolved.name
-        extensions = [one for one in registry.extensions_named(name) if one.module in imported]
+        named = self._registry.extensions_named(self._resolved.name)
+        extensions = [one for one in named if one.module in self._scope.imported]
         if not extensions or self._resolved.shape:
             return None
-        owners = filter(None, (registry.find_class(one.owner) for one in extensions))
-        registry.build.depend_on_members(chk, imported)
-        mixed = [cls for cls in _classes_in_sight(chk, imported) if _has_several_bases(cls)]
-        for below in dict.fromkeys([*owners, *mixed]):
-            if below is self._cls or not lookup.passes_for(below, self._cls.fullname):
-                continue
-            needs = [*lookup.dependencies(below), *(f"{one}.{records.SYMBOL}" for one in imported)]
-            registry.build.depend(chk, needs, [fill_typevars_with_any(below)])
-            found = lookup.definitions(registry, below, name, imported)
-            counted = [one for one in found if one.is_extension or not self._wins_over(one, below)]
-            has_extension = any(one.is_extension for one in found)
-            if has_extension and (why := lookup.clash(registry, below, counted)):
+        for below in self._subclasses_at_risk(extensions):
+            if why := self._clash_on(below):
                 return f'The element type of this receiver may be "{below.name}". {why}'
         return None
+
+    def _subclasses_at_risk(self, extensions: list[Definition]) -> list[nodes.TypeInfo]:
+        """Return the subclasses of the element class on which one of `extensions` may clash.
+
+        Such a class has one of them itself, or may inherit one through another base.
+        """
+        imported = self._scope.imported
+        self._registry.build.depend_on_members(self._chk, imported)
+        extended = filter(None, (self._registry.find_class(one.owner) for one in extensions))
+        mixed = filter(_has_several_bases, _classes_in_sight(self._chk, imported))
+        return [
+            cls
+            for cls in dict.fromkeys([*extended, *mixed])
+            if cls is not self._cls and lookup.passes_for(cls, self._cls.fullname)
+        ]
+
+    def _clash_on(self, below: nodes.TypeInfo) -> str | None:
+        """Say why an extension for the subclass `below` clashes with another definition."""
+        registry, imported = self._registry, self._scope.imported
+        needs = [*lookup.dependencies(below), *(f"{one}.{records.SYMBOL}" for one in imported)]
+        registry.build.depend(self._chk, needs, [fill_typevars_with_any(below)])
+        found = lookup.definitions(registry, below, self._resolved.name, imported)
+        if not any(one.is_extension for one in found):
+            return None
+        counted = [one for one in found if one.is_extension or not self._wins_over(one, below)]
+        return lookup.clash(registry, below, counted)
 
     def overlap(self, receiver: types.Instance) -> str | None:
         """Say for which element type a structural extension makes the call uncertain."""
@@ -109,20 +124,30 @@ class Rivals:
         written = index.named(self._resolved.name)
         needs = [f"{one.module}.{records.SYMBOL}" for one in written]
         self._registry.build.depend(self._chk, needs, [])
-        unsure = [
-            one for one in written if self._scope.is_nearby(one.module) or self._may_be_held(one)
+        if not self._chk.options.mypyc and not any(map(self._is_unsure, written)):
+            return None
+        applicable = self._applicable(index, written)
+        rival = self._rival_in_reach(applicable) or self._twin_in_reach(applicable)
+        return self._explain(rival) if rival else None
+
+    def _is_unsure(self, written: Written) -> bool:
+        """Tell if the runtime may count an extension, though no variable certainly holds it."""
+        if written.module in self._scope.held:
+            return False
+        return self._scope.is_nearby(written.module) or self._may_be_held(written)
+
+    def _applicable(self, index: Index, written: list[Written]) -> list[Written]:
+        """Return those of the extensions `written` that may be for the elements of the receiver."""
+        owners = self._possible_owners()
+        if self._resolved.shape and not self._is_held:
+            # Any class may fit a structural extension, and a swarm may have been upcast from it.
+            return written
+        return [
+            one for one in written if one.owner in owners or index.fitted_by(one, self._element)
         ]
-        if all(one.module in self._scope.held for one in unsure) and not self._chk.options.mypyc:
-            return None
-        names = self._possible_owners()
-        # Any class may fit a structural extension, and a swarm may have been upcast from it.
-        if self._is_held or not self._resolved.shape:
-            written = [
-                one for one in written if one.owner in names or index.fitted_by(one, self._element)
-            ]
-        rival = self._rival_in_reach(written) or self._twin_in_reach(written)
-        if rival is None:
-            return None
+
+    def _explain(self, rival: Written) -> str:
+        """Say why the runtime might choose `rival`, and what to write."""
         start = f'"{self._resolved.label}" has the rival "{rival.module}.{rival.function}", and'
         if self._chk.options.mypyc:
             return (
