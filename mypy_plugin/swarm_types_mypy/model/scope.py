@@ -75,26 +75,33 @@ class Imports:
 
     def at(self, node: nodes.Expression, scopes: list[nodes.Node]) -> Scope:
         """Return the scope of `node`, which stands in the classes and functions `scopes`."""
-        outermost = next((one for one in scopes if isinstance(one, nodes.FuncDef)), None)
-        if outermost is None or not (self._local_lines and self._registry.extensions):
-            return self.at_top_level
-        local = [
-            (statement, owner)
-            for statement, owner in syntax.statements(outermost)
-            if isinstance(statement, nodes.ImportBase)
-            if statement.line in self._local_lines and owner in scopes
-        ]
+        local = self._local_imports(scopes)
         if not local:
             return self.at_top_level
         whole = Scope()
         whole.add(self.at_top_level)
         for statement, owner in local:
-            # An inner function, or a comprehension, does not have the variables of the outer one.
-            is_own = owner is scopes[-1] and isinstance(owner, nodes.FuncDef)
-            is_set = is_own and statement.line <= node.line and not _is_nested(node, owner)
             scope = self._of(statement, _deleted_in(owner))
+            # An inner function does not have the variables of the outer one.
+            is_set = owner is scopes[-1] and _is_set_at(node, statement, owner)
             whole.add(scope if is_set else scope.in_doubt())
         return whole
+
+    def _local_imports(
+        self, scopes: list[nodes.Node]
+    ) -> list[tuple[nodes.ImportBase, syntax.Scope]]:
+        """Return the imports of `scopes`, from the outermost function in, each with its owner."""
+        if not (self._registry.extensions and self._local_lines):
+            return []
+        outermost = next((one for one in scopes if isinstance(one, nodes.FuncDef)), None)
+        if outermost is None:
+            return []
+        return [
+            (statement, owner)
+            for statement, owner in syntax.statements(outermost)
+            if isinstance(statement, nodes.ImportBase)
+            if statement.line in self._local_lines and owner in scopes
+        ]
 
     def _of(self, statement: nodes.ImportBase, deleted: set[str]) -> Scope:
         whole = Scope()
@@ -227,6 +234,14 @@ def _deleted_in(owner: syntax.Scope) -> set[str]:
         for name in getattr(statement.expr, "items", [statement.expr])
         if isinstance(name, nodes.NameExpr)
     }
+
+
+def _is_set_at(node: nodes.Expression, statement: nodes.ImportBase, owner: syntax.Scope) -> bool:
+    """Tell if the code at `node` has the variables that an import in the same `owner` sets."""
+    if not isinstance(owner, nodes.FuncDef) or statement.line > node.line:
+        return False
+    # A comprehension, like an inner function, has variables of its own.
+    return not _is_nested(node, owner)
 
 
 def _is_nested(node: nodes.Expression, function: nodes.Node) -> bool:
