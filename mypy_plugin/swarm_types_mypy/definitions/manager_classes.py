@@ -62,17 +62,35 @@ def _correct_for_older_stubs(
     base = types.Instance(manager, cls.defn.type_vars)
     cls.bases = [base if old.type is manager else old for old in cls.bases]
     for name in {name for owner in manager.mro for name in owner.names}:
-        method = cls.get_method(name)
-        if method and isinstance(method.type, types.FunctionLike) and method.info in manager.mro:
-            owner = map_instance_to_supertype(base, method.info)
-            signatures = [expand_type_by_instance(one, owner) for one in method.type.items]
-            results = [elements.instance_of(one.ret_type) for one in signatures]
-            if all(one and one.type.fullname == fullnames.PLAIN_QUERY_SET for one in results):
-                pairs = zip(signatures, filter(None, results), strict=True)
-                copies = [
-                    one.copy_modified(ret_type=types.Instance(made, old.args)) for one, old in pairs
-                ]
-                add_method(cls, name, copies)
+        signatures = _inherited_signatures(cls, base, name)
+        if copies := _with_query_sets(signatures, made):
+            add_method(cls, name, copies)
+
+
+def _inherited_signatures(
+    cls: nodes.TypeInfo, base: types.Instance, name: str
+) -> list[types.CallableType]:
+    """Return the overloads of the method `name`, if `cls` inherits it through `base`."""
+    method = cls.get_method(name)
+    if method is None or method.info not in base.type.mro:
+        return []
+    if not isinstance(method.type, types.FunctionLike):
+        return []
+    owner = map_instance_to_supertype(base, method.info)
+    return [expand_type_by_instance(signature, owner) for signature in method.type.items]
+
+
+def _with_query_sets(
+    signatures: list[types.CallableType], made: nodes.TypeInfo
+) -> list[types.CallableType]:
+    """Return copies of `signatures` that return `made`, if all return Django's plain query set."""
+    copies = []
+    for signature in signatures:
+        result = elements.instance_of(signature.ret_type)
+        if result is None or result.type.fullname != fullnames.PLAIN_QUERY_SET:
+            return []
+        copies.append(signature.copy_modified(ret_type=types.Instance(made, result.args)))
+    return copies
 
 
 def correct_models(registry: Registry, tree: nodes.MypyFile) -> None:

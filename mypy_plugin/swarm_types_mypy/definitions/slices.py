@@ -26,13 +26,13 @@ REBUILDING = (
 
 
 def correct_types(cls: nodes.TypeInfo) -> None:
-    kind = next((base for base in cls.mro if base.fullname in fullnames.BUILTIN_SWARMS), None)
+    kind = _builtin_swarm(cls)
     if kind is None or not has_constructor(cls):
         return
-    is_bare = not any(_REBUILD in base.names for base in cls.mro if not _is_ours(base))
+    is_bare = not _has_rebuild(cls)
     for name in REBUILDING:
-        owner = next((base for base in cls.mro if _defines(base, name)), cls)
-        if owner is cls:
+        owner = _inherited_from(cls, name)
+        if owner is None:
             continue
         method = owner.names[name].node
         if is_bare and _is_ours(owner) and isinstance(method, nodes.FuncBase):
@@ -68,8 +68,28 @@ def _is_ours(cls: nodes.TypeInfo) -> bool:
     return fullnames.is_ours(cls.module_name)
 
 
-def _defines(cls: nodes.TypeInfo, name: str) -> bool:
-    return name in cls.names and not cls.names[name].plugin_generated
+def _builtin_swarm(cls: nodes.TypeInfo) -> nodes.TypeInfo | None:
+    """Return the one of `SwarmList`, `SwarmSet` and `SwarmTuple` that `cls` inherits."""
+    for base in cls.mro:
+        if base.fullname in fullnames.BUILTIN_SWARMS:
+            return base
+    return None
+
+
+def _has_rebuild(cls: nodes.TypeInfo) -> bool:
+    """Tell if `cls` has a user's `__rebuild__`, with which the runtime can keep the class."""
+    return any(_REBUILD in base.names for base in cls.mro if not _is_ours(base))
+
+
+def _inherited_from(cls: nodes.TypeInfo, name: str) -> nodes.TypeInfo | None:
+    """Return the base whose method `name` runs, or `None` if `cls` has its own or has none.
+
+    The copies that `correct_types` adds do not count, as they do not exist at run time.
+    """
+    for base in cls.mro:
+        if name in base.names and not base.names[name].plugin_generated:
+            return None if base is cls else base
+    return None
 
 
 def _bare(
