@@ -51,20 +51,21 @@ def function_for(chk: Checker, part: Part, change: Change) -> ast.stmt:
     _undecide(function, chk.options)
     if isinstance(function, FUNCTIONS):
         _spell_classmethod(function.decorator_list, chk.tree)
-    paths = [[*path, node] for node, path in attributes(function) if place_of(node) in part.places]
+    paths = _paths_to(part.places, function)
     on_paths = {node for path in paths for node in path}
-    names = part.cls.names if part.cls else chk.tree.names
-    for node in ast.walk(function):
-        if isinstance(node, ast.If) and node in on_paths and _is_undecided(node.test):
-            _keep_wanted_branches(node, on_paths)
-    for path in paths if change >= Change.LIFT else ():
-        _lift(path)
+    _drop_unwanted_branches(function, on_paths)
+    if change >= Change.LIFT:
+        for path in paths:
+            _lift(path)
     if change >= Change.FORGET:
         _forget_values(function)
-    for node in ast.walk(function):
-        for block in _blocks(node):
-            block[:] = [_unless_known(one, names, on_paths) for one in block]
+    _drop_known_definitions(function, part.cls.names if part.cls else chk.tree.names, on_paths)
     return ast.fix_missing_locations(function)
+
+
+def _paths_to(places: set[Place], function: ast.AST) -> list[list[ast.AST]]:
+    """Return, for each attribute at one of `places`, the nodes from `function` down to it."""
+    return [[*path, node] for node, path in attributes(function) if place_of(node) in places]
 
 
 def _wrapped(statement: ast.stmt, cls: nodes.TypeInfo | None) -> ast.stmt:
@@ -117,11 +118,16 @@ def _is_undecided(test: ast.expr) -> bool:
     return any(isinstance(node, ast.Name) and node.id == _UNKNOWN for node in ast.walk(test))
 
 
-def _keep_wanted_branches(choice: ast.If, on_paths: set[ast.AST]) -> None:
-    """Empty the branch that has none of the attributes, as both may declare the same names."""
-    unwanted = [branch for branch in (choice.body, choice.orelse) if on_paths.isdisjoint(branch)]
-    if len(unwanted) == 1:
-        unwanted[0][:] = [ast.Pass()]
+def _drop_unwanted_branches(function: ast.AST, on_paths: set[ast.AST]) -> None:
+    """Where mypy will now check both branches of an `if`, empty one that has no wanted attribute.
+
+    Both may declare the same names, as only one was meant to be checked.
+    """
+    for node in ast.walk(function):
+        if isinstance(node, ast.If) and node in on_paths and _is_undecided(node.test):
+            unwanted = [block for block in (node.body, node.orelse) if on_paths.isdisjoint(block)]
+            if len(unwanted) == 1:
+                unwanted[0][:] = [ast.Pass()]
 
 
 def _lift(path: list[ast.AST]) -> None:
@@ -162,10 +168,19 @@ def _blocks(node: ast.AST) -> list[list[ast.stmt]]:
     return [block for block in found if isinstance(block, list)]
 
 
+def _drop_known_definitions(
+    function: ast.AST, names: nodes.SymbolTable, on_paths: set[ast.AST]
+) -> None:
+    """Drop the definitions that mypy has analysed, so that their names mean the real ones."""
+    for node in ast.walk(function):
+        for block in _blocks(node):
+            block[:] = [_unless_known(statement, names, on_paths) for statement in block]
+
+
 def _unless_known(
     statement: ast.stmt, names: nodes.SymbolTable, on_paths: set[ast.AST]
 ) -> ast.stmt:
-    """Drop a definition that mypy has analysed, so that its name means the real one."""
+    """Return `pass` for a known definition, except for a function with a wanted attribute."""
     if not isinstance(statement, (*FUNCTIONS, ast.ClassDef)) or not defined_by(statement, names):
         return statement
     if isinstance(statement, ast.ClassDef) or statement not in on_paths:
