@@ -101,17 +101,35 @@ def _offers(source: bytes, name: str, is_package: bool) -> bool:
             syntax = ast.parse(source)
     except (SyntaxError, ValueError):  # It is written for a newer Python.
         return False
-    listed = (node for statement in filter(_sets_all, syntax.body) for node in ast.walk(statement))
-    if any(isinstance(node, ast.Constant) and node.value == name for node in listed):
+    if _is_in_all(syntax, name):
         return True
-    imports = [node for node in ast.walk(syntax) if isinstance(node, ast.ImportFrom)]
-    for wanted in name, "*":
-        for statement in imports:
-            for alias in statement.names:
-                if (alias.asname or alias.name) == wanted:
-                    # By convention a package offers all that it imports, and a module `X as X`.
-                    return statement in syntax.body and (is_package or alias.asname == alias.name)
+    found = _import_of(syntax, name) or _import_of(syntax, "*")
+    if found is None:
+        return False
+    statement, alias = found
+    if statement not in syntax.body:  # An import under an `if` or a `try` may not run.
+        return False
+    # By convention a package offers all that it imports, and a module `X as X`.
+    return is_package or alias.asname == alias.name
+
+
+def _is_in_all(syntax: ast.Module, name: str) -> bool:
+    """Tell if the string `name` stands in a top-level assignment to `__all__`."""
+    for statement in filter(_sets_all, syntax.body):
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Constant) and node.value == name:
+                return True
     return False
+
+
+def _import_of(syntax: ast.Module, name: str) -> tuple[ast.ImportFrom, ast.alias] | None:
+    """Return the least nested `from ... import` that binds `name`, and its part that does."""
+    for node in ast.walk(syntax):
+        if isinstance(node, ast.ImportFrom):
+            for alias in node.names:
+                if (alias.asname or alias.name) == name:
+                    return node, alias
+    return None
 
 
 def _sets_all(statement: ast.stmt) -> bool:
