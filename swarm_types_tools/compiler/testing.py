@@ -103,49 +103,80 @@ def _test_files(config: pytest.Config) -> Iterator[Path]:
 
 
 def _start_paths(config: pytest.Config) -> list[Path]:
+    """Return where pytest will start to collect: its arguments, `testpaths`, or this folder."""
+    paths = _argument_paths(config) or _testpaths(config) or [config.invocation_params.dir]
+    return [Path(os.path.normpath(path)) for path in paths]
+
+
+def _argument_paths(config: pytest.Config) -> list[Path]:
+    """Return the files and folders that the command line names."""
     given, here = config.known_args_namespace, config.invocation_params.dir
     named = [argument.partition("::")[0] for argument in given.file_or_dir]
     # An option that a conftest.py defines is still unknown, so its value is listed here too.
     paths = [here / name for name in named if (here / name).exists()]
     if getattr(given, "pyargs", False):
-        specs = [find_spec(name) for name in named if name.isidentifier()]
-        paths += [
-            Path(folder)
-            for spec in specs
-            if spec
-            for folder in spec.submodule_search_locations or ()
-        ]
-    if not paths and here == config.rootpath:
-        patterns = config.getini("testpaths")
-        matches = (iglob(pattern, root_dir=here, recursive=True) for pattern in patterns)  # noqa: PTH207
-        paths = [here / found for names in matches for found in sorted(names)]
-    return [Path(os.path.normpath(path)) for path in paths or [here]]
+        for name in named:
+            paths += _package_folders(name)
+    return paths
+
+
+def _package_folders(name: str) -> list[Path]:
+    """Return the folders of the top-level package `name`, if there is one."""
+    # To find a dotted name, Python would import its package, before we can compile that.
+    spec = find_spec(name) if name.isidentifier() else None
+    if spec is None or spec.submodule_search_locations is None:
+        return []
+    return [Path(folder) for folder in spec.submodule_search_locations]
+
+
+def _testpaths(config: pytest.Config) -> list[Path]:
+    """Return what the setting `testpaths` matches. pytest uses it only in the root folder."""
+    here = config.invocation_params.dir
+    if here != config.rootpath:
+        return []
+    paths: list[Path] = []
+    for pattern in config.getini("testpaths"):
+        matches = iglob(pattern, root_dir=here, recursive=True)  # noqa: PTH207
+        paths += [here / match for match in sorted(matches)]
+    return paths
 
 
 def _walk(config: pytest.Config, start: Path) -> Iterator[Path]:
-    given, here = config.known_args_namespace, config.invocation_params.dir
-    ignored = [
-        str(here / pattern) for pattern in [*(given.ignore or ()), *(given.ignore_glob or ())]
-    ]
-    skipped = [*config.getini("norecursedirs"), *ignored]
+    """Yield the test files and `conftest.py` files that pytest will find below `start`."""
+    ignored = _ignored_patterns(config)
     wanted = [*config.getini("python_files"), "conftest.py"]
-
-    def matches(path: Path, patterns: list[str]) -> bool:
-        return any(
-            fnmatch(path.name, pattern) or fnmatch(str(path), pattern) or path.match(pattern)
-            for pattern in patterns
-        )
-
-    marks = () if getattr(given, "collect_in_virtualenv", False) else _ENVIRONMENT_MARKS
-    for folder, folders, names in os.walk(start):
-        below = [Path(folder, name) for name in sorted(folders)]
-        folders[:] = [
-            child.name
-            for child in below
-            if not (matches(child, skipped) or any((child / mark).exists() for mark in marks))
+    for folder, children, names in os.walk(start):
+        children[:] = [
+            child for child in sorted(children) if _enters(config, Path(folder, child), ignored)
         ]
-        paths = [Path(folder, name) for name in sorted(names) if name.endswith(".py")]
-        yield from (path for path in paths if matches(path, wanted) and not matches(path, ignored))
+        for name in sorted(names):
+            path = Path(folder, name)
+            if name.endswith(".py") and _matches(path, wanted) and not _matches(path, ignored):
+                yield path
+
+
+def _ignored_patterns(config: pytest.Config) -> list[str]:
+    """Return the values of `--ignore` and `--ignore-glob`, as absolute patterns."""
+    given, here = config.known_args_namespace, config.invocation_params.dir
+    patterns = [*(given.ignore or ()), *(given.ignore_glob or ())]
+    return [str(here / pattern) for pattern in patterns]
+
+
+def _enters(config: pytest.Config, folder: Path, ignored: list[str]) -> bool:
+    """Tell if pytest looks for tests in `folder`. By default it skips a virtual environment."""
+    if _matches(folder, [*config.getini("norecursedirs"), *ignored]):
+        return False
+    if getattr(config.known_args_namespace, "collect_in_virtualenv", False):
+        return True
+    return not any((folder / mark).exists() for mark in _ENVIRONMENT_MARKS)
+
+
+def _matches(path: Path, patterns: list[str]) -> bool:
+    """Tell if a pattern fits the name of `path`, the whole of it, or its last parts."""
+    return any(
+        fnmatch(path.name, pattern) or fnmatch(str(path), pattern) or path.match(pattern)
+        for pattern in patterns
+    )
 
 
 def _warn_of_early_imports(config: pytest.Config, plan: Plan) -> None:
