@@ -37,29 +37,64 @@ def staged(out: Path) -> Iterator[Path]:
 
 
 def _replace(out: Path, stage: Path, new: Digests, changes: Changes) -> None:
-    tops = {path.name for path in stage.iterdir()}
-    ledger = _read_ledger(out)
-    ours = _unedited(out, {path: known for path, known in ledger.items() if path.parts[0] in tops})
+    """Move the files `new` from `stage` into `out`, in place of those of an earlier build."""
+    earlier, unrelated = _split_ledger(_read_ledger(out), stage)
+    ours = _unedited(out, earlier)
     _refuse_foreign(out, new, ours)
-    outdated = {
-        path
-        for path, known in ours.items()
-        if new.get(path) != known or (out / path).stat().st_mode != (stage / path).stat().st_mode
-    }
+    outdated = _outdated(out, stage, new, ours)
     for path in new.keys() & outdated:
-        # Python reuses bytecode if the source has the same size and the same time in seconds, so
-        # the new file must be at least a second newer.
-        later = max((out / path).stat().st_mtime + 1, (stage / path).stat().st_mtime)
-        os.utime(stage / path, (later, later))
+        _make_newer(stage / path, than=out / path)
     for path in outdated:
         changes.move(out / path, changes.draft(out))
     for path in _missing(Path(), stage, out, outdated):
         changes.move(stage / path, out / path)
-    rows = {path: known for path, known in ledger.items() if path.parts[0] not in tops}
-    rows |= {path: new[path] for path in new if path in ours or not (out / path).is_file()}
-    changes.write(out / _LEDGER, _ledger_of(rows))
+    changes.write(out / _LEDGER, _ledger_of(unrelated | _claimed(out, new, ours)))
     changes.commit()
-    for folder in sorted({folder for path in outdated for folder in path.parents}, reverse=True):
+    _remove_emptied_folders(out, outdated)
+
+
+def _split_ledger(ledger: Digests, stage: Path) -> tuple[Digests, Digests]:
+    """Return the entries for the packages and modules in `stage`, and then the other entries.
+
+    The others are from builds of other packages into the same folder, and their files stay.
+    """
+    tops = {path.name for path in stage.iterdir()}
+    earlier = {path: known for path, known in ledger.items() if path.parts[0] in tops}
+    unrelated = {path: known for path, known in ledger.items() if path not in earlier}
+    return earlier, unrelated
+
+
+def _outdated(out: Path, stage: Path, new: Digests, ours: Digests) -> set[Path]:
+    """Return those of `ours` that the new build lacks, or has with another content or mode."""
+    return {
+        path
+        for path, known in ours.items()
+        if new.get(path) != known or (out / path).stat().st_mode != (stage / path).stat().st_mode
+    }
+
+
+def _make_newer(file: Path, than: Path) -> None:
+    """Make `file` at least a second newer than the file that it will replace.
+
+    Python reuses bytecode if the source has the same size and the same time in seconds.
+    """
+    later = max(than.stat().st_mtime + 1, file.stat().st_mtime)
+    os.utime(file, (later, later))
+
+
+def _claimed(out: Path, new: Digests, ours: Digests) -> Digests:
+    """Return those of `new` that a later build may replace or remove.
+
+    A user's file that happens to have the right content already remains the user's.
+    """
+    return {
+        path: known for path, known in new.items() if path in ours or not (out / path).is_file()
+    }
+
+
+def _remove_emptied_folders(out: Path, removed: set[Path]) -> None:
+    folders = {folder for path in removed for folder in path.parents}
+    for folder in sorted(folders, reverse=True):  # Each comes before the one that holds it.
         remove_if_empty(out / folder)
 
 
