@@ -19,7 +19,7 @@ more than once, so it is used only if the receiver is a plain name.
 import ast
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from copy import copy
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -38,6 +38,8 @@ _BUILTINS = {_TYPE: "type_of", _ISINSTANCE: "is_instance"}
 
 InlineLiteral = Callable[[ast.Attribute, str], str]
 """Returns an expression for a string, which may stand in the place of an attribute."""
+Variables = dict[tuple[str, object], str]
+"""The globals of a header, by the call that makes each, and by what tells equal calls apart."""
 
 
 class Form(NamedTuple):
@@ -62,36 +64,54 @@ def rewrite(
     tree: ast.Module, sites: Sequence[AnySite], inline_literal: InlineLiteral | None = None
 ) -> Rewrite:
     """With `inline_literal`, each site is made where it stands, and the header is not needed."""
+    variables: Variables = {}
+    forms: dict[ast.Attribute, Form] = {}
+    for site, node, call in _located(tree, sites):
+        if inline_literal:
+            variable, name = _inline_making(site, partial(inline_literal, node)), None
+        else:
+            variable, name = _variable_for(site, node, variables), _plain_name(node.value)
+        if isinstance(site, Site):
+            forms[node] = _declared_form(node, site, variable, name, call)
+        else:
+            forms[node] = _untyped_form(node, variable, name)
+    return Rewrite(_header(forms.values(), variables), forms)
+
+
+def _located(
+    tree: ast.Module, sites: Sequence[AnySite]
+) -> Iterator[tuple[AnySite, ast.Attribute, ast.Call | None]]:
+    """Yield each site that is read, with its node, and with the call of it if there is one."""
     by_place = {(site.end, site.name): site for site in sites}
     missed = set(by_place)
     calls: dict[ast.expr, ast.Call] = {}
-    variables: dict[tuple[str, object], str] = {}
-    forms: dict[ast.Attribute, Form] = {}
     for node in walk(tree, sorted(site.end[0] for site in sites)):
         if isinstance(node, ast.Call):
-            calls[node.func] = node
-        if not isinstance(node, ast.Attribute):
-            continue
-        missed.discard(place := (end_of(node), node.attr))
-        if isinstance(node.ctx, ast.Load) and (site := by_place.get(place)):
-            if inline_literal:
-                variable, name = _inline_making(site, partial(inline_literal, node)), None
-            else:
-                # Each untyped site remembers the class that it has met, so none is shared.
-                key = _making(site), site.defined_at if isinstance(site, Site) else node
-                variable = variables.setdefault(key, f"__swarm_{len(variables)}__")
-                name = _plain_name(node.value)
-            if isinstance(site, Site):
-                forms[node] = _declared_form(node, site, variable, name, calls.get(node))
-            else:
-                forms[node] = _untyped_form(node, variable, name)
+            calls[node.func] = node  # The walk reaches a call before its callee.
+        elif isinstance(node, ast.Attribute):
+            place = end_of(node), node.attr
+            missed.discard(place)
+            if place in by_place and isinstance(node.ctx, ast.Load):
+                yield by_place[place], node, calls.get(node)
     assert not missed, f"mypy has found calls that Python does not see: {missed}"
+
+
+def _variable_for(site: AnySite, node: ast.Attribute, variables: Variables) -> str:
+    """Return the global whose object serves `site`, and add it to `variables` if it is new."""
+    # Sites with the same name and element class share an object. But each untyped site remembers
+    # the class that it has met, so it has its own.
+    distinction = site.defined_at if isinstance(site, Site) else node
+    return variables.setdefault((_making(site), distinction), f"__swarm_{len(variables)}__")
+
+
+def _header(forms: Collection[Form], variables: Variables) -> str:
+    """Return the statements that set `variables`, and the builtins that `forms` use."""
     lines = [f"import {_RUNTIME} as __swarm__"]
     for alias, builtin in _BUILTINS.items():
-        if any(alias in form.after for form in forms.values()):
+        if any(alias in form.after for form in forms):
             lines.append(f"{alias} = __swarm__.{builtin}")
     lines += [f"{variable} = __swarm__.{making}" for (making, _), variable in variables.items()]
-    return Rewrite("; ".join(lines), forms)
+    return "; ".join(lines)
 
 
 def _making(site: AnySite, literal: Callable[[str], str] = ascii) -> str:

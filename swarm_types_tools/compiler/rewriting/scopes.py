@@ -11,6 +11,8 @@ from ..plans.plan import Site
 _FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda
 _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 _SCOPES = (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)
+_MAY_BE_CASE = re.compile(rb"^[ \t]+case\b", re.MULTILINE)
+"""A line that may start a `case`. This only saves parsing a file: the syntax tree decides."""
 
 Bindings = dict[str, list[ast.AST]]
 """What binds each name in a scope."""
@@ -27,23 +29,38 @@ def problems(source: bytes, sites: list[Site]) -> Iterator[tuple[Site, str]]:
             yield site, site.problem
         elif not all(map(str.isidentifier, site.qualname.split("."))):
             yield site, "mypy made up its element class; declare the receiver with a real one"
-    has_patterns = bool(re.search(rb"^[ \t]+case\b", source, re.MULTILINE))
-    suspects = {
-        (site.end, site.name): site
-        for site in sites
-        if (site.defined_at or has_patterns) and not site.problem
-    }
+    yield from _misplaced(source, _suspects(source, sites))
+
+
+def _suspects(source: bytes, sites: list[Site]) -> list[Site]:
+    """Return the sites that may be wrong for where they stand, which in most files is none.
+
+    Any site may stand in a pattern. Elsewhere only a local name for the element class can fail.
+    """
+    sound = [site for site in sites if not site.problem]
+    if _MAY_BE_CASE.search(source):
+        return sound
+    return [site for site in sound if site.defined_at]
+
+
+def _misplaced(source: bytes, suspects: list[Site]) -> Iterator[tuple[Site, str]]:
+    """Yield each of `suspects` that stands in a pattern, or out of sight of its element class."""
+    if not suspects:
+        return
     try:
-        tree = ast.parse(source) if suspects else None
+        tree = ast.parse(source)
     except SyntaxError:  # It is written for a newer Python, as compiling it will say.
-        tree = None
+        return
+    by_place = {(site.end, site.name): site for site in suspects}
     bindings = cache(_bindings)
-    for node, scopes in _attributes(tree) if tree else ():
-        found = suspects.get((end_of(node), node.attr))
-        if found and scopes and isinstance(scopes[0], ast.pattern):
-            yield found, "a pattern takes only dotted names; compare with it in a guard"
-        elif found and found.defined_at and (problem := _why_unnamed(found, scopes, bindings)):
-            yield found, problem
+    for node, scopes in _attributes(tree):
+        site = by_place.get((end_of(node), node.attr))
+        if site is None:
+            continue
+        if scopes and isinstance(scopes[0], ast.pattern):
+            yield site, "a pattern takes only dotted names; compare with it in a guard"
+        elif site.defined_at and (problem := _why_unnamed(site, scopes, bindings)):
+            yield site, problem
 
 
 def _attributes(tree: ast.Module) -> Iterator[tuple[ast.Attribute, list[ast.AST]]]:
