@@ -11,7 +11,7 @@ from ..plans.plan import Site
 _FUNCTIONS = ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda
 _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 _SCOPES = (*_FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)
-_MAY_BE_CASE = re.compile(rb"^[ \t]+case\b", re.MULTILINE)
+_MAY_BE_CASE = re.compile(rb"[\n\r][ \t\f]+case\b")
 """A line that may start a `case`. This only saves parsing a file: the syntax tree decides."""
 
 Bindings = dict[str, list[ast.AST]]

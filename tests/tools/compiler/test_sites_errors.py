@@ -101,3 +101,20 @@ def test_a_chain_longer_than_source_can_nest_runs_and_is_refused_by_build(projec
         "swarm-types: error: main.py:5: this is nested too deeply to compile; "
         "move a part of it to a variable\n"
     )
+
+
+def test_a_pattern_is_refused_in_a_file_whose_lines_end_in_carriage_returns(project):
+    lines = [
+        "from sea import Fish",
+        "def matches(school: list[Fish], text: str) -> None:",
+        "    match text:",
+        "        case school.kind: ...",
+    ]
+    project.write({"sea.py": SEA, "main.py": "\r".join(lines).encode()})
+    done = project.swarm_types("run", "main.py")
+    assert done.stderr.splitlines() == [
+        'main.py:4: error: Cannot compile "kind": a pattern takes only dotted names; compare '
+        "with it in a guard  [swarm-element]",
+        "Found 1 error in 1 file (checked 1 source file)",
+    ]
+    assert done.returncode == 1
