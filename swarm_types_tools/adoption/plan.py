@@ -48,16 +48,19 @@ class NewBase(NamedTuple):
 
     text: str
     replaces: ast.expr | None = None
+    is_first: bool = False
+    """Unless it replaces one, it comes either before or after the other bases."""
     late_lookup: str = ""
     """The method `__element_type__`, if the class needs it."""
 
 
 class Replacement(NamedTuple):
-    """New text for an expression, wherever it stands in a class."""
+    """New text for an expression, wherever it stands in a class, or in one `method` of it."""
 
     cls: Class
     old: ast.expr
     new: str
+    method: Routine | None = None
 
 
 class Import(NamedTuple):

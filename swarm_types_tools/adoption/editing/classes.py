@@ -19,11 +19,12 @@ _PLACEHOLDER = m.SimpleStatementLine(
 def edited(cls: Class, plan: Plan) -> cst.ClassDef:
     node = parsing.class_statement(cls)
     block = _indented(node.body)
-    marked = _marked_in_place(cls, plan)
-    body = [marked.get(statement, statement) for statement in statements(block)]
+    changed = _changed_in_place(cls, plan)
+    body = [changed.get(statement, statement) for statement in statements(block)]
     body = without(body, _leaving(cls, plan))
     node = node.with_changes(body=block.with_changes(body=body))
-    node = replaced(node, {old: new for owner, old, new in plan.replacements if owner is cls})
+    everywhere = [one for one in plan.replacements if one.cls is cls and not one.method]
+    node = replaced(node, {one.old: one.new for one in everywhere})
     if base := plan.bases.get(cls):
         node = _with_base(node, cls, base)
     return _with_statements(node, list(_arriving(cls, plan)))
@@ -36,12 +37,15 @@ def _indented(block: cst.BaseSuite) -> cst.IndentedBlock:
     return cst.ensure_type(block, cst.IndentedBlock)
 
 
-def _marked_in_place(cls: Class, plan: Plan) -> dict[cst.CSTNode, Statement]:
+def _changed_in_place(cls: Class, plan: Plan) -> dict[cst.CSTNode, Statement]:
     found: dict[cst.CSTNode, Statement] = {}
     for routine, move in plan.moves.items():
         if routine.owner is cls and not move.target:
             parts = parsing.defs(routine)
             found.update(zip(parts, functions.as_group_method(parts, move), strict=True))
+    for owner, old, new, method in plan.replacements:
+        if owner is cls and method:
+            found |= {part: replaced(part, {old: new}) for part in parsing.defs(method)}
     return found
 
 
@@ -97,7 +101,9 @@ def _with_base(node: cst.ClassDef, cls: Class, new: NewBase) -> cst.ClassDef:
     # `Generic` and `object` must stay behind the bases that inherit them.
     index = sum(syntax.last_name(base) not in ("Generic", "object") for base in cls.written.bases)
     swarm = cst.Arg(cst.parse_expression(new.text))
-    if index:  # The new base takes over what follows the last, such as a comment.
+    if (
+        index and not new.is_first
+    ):  # The new base takes over what follows the last, such as a comment.
         last = bases[index - 1]
         bases[index - 1 : index] = cst.Arg(last.value), last.with_changes(value=swarm.value)
     else:

@@ -5,6 +5,7 @@ import sys
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import CodeType
+from typing import NamedTuple
 
 from swarm_types_mypy.plugin import SwarmPlugin
 
@@ -14,8 +15,13 @@ from ...trouble import Rejected
 from ..program.loading import CACHE, Request, path_of
 
 
-def errors(request: Request, by_path: dict[str, str]) -> list[tuple[str, str]]:
-    """Return the path and the text of each error."""
+class Error(NamedTuple):
+    path: str
+    line: int
+    text: str
+
+
+def errors(request: Request, by_path: dict[str, str]) -> list[Error]:
     project = request.open()
     project.options.pretty = False
     project.options.many_errors_threshold = -1
@@ -25,11 +31,11 @@ def errors(request: Request, by_path: dict[str, str]) -> list[tuple[str, str]]:
         result = project.check(SwarmPlugin(project.options), cache=CACHE, texts=texts)
     except Rejected as rejected:
         path, _, text = str(rejected).splitlines()[0].partition(": ")
-        return [(path, text)]
+        return [Error(path, 0, text)]
     except PluginFailed as failure:
-        return [(f'its plugin "{failure.plugin}"', failure.summary)]
+        return [Error(f'its plugin "{failure.plugin}"', 0, failure.summary)]
     return [
-        (message.path or path, f"{message.text}  [{message.code}]")
+        Error(message.path or path, message.line, f"{message.text}  [{message.code}]")
         for path, messages in result.messages()
         for message in messages
         if message.is_error

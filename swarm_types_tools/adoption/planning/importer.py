@@ -41,6 +41,13 @@ class Importer:
         if binding and (self.is_ready(name, target) or not binding.is_certain):
             self.release(source, name)
 
+    def name_for_typing(self, cls: Class, place: Class) -> None:
+        """Let the annotations of `place` name `cls`."""
+        if place.source.variables.name_of(cls.info) != cls.name:
+            imported = _from_its_module(cls.name, cls.source, place.source)
+            if not self._add(self._guarded(imported, place.source)):
+                raise Unsafe(f'"{cls.name}" cannot safely be imported in {place.source.path}')
+
     def release(self, source: Source, *names: str) -> None:
         """Let the import of each of `names` go once nothing in `source` reads it."""
         for name in names:
@@ -82,17 +89,23 @@ class Importer:
         imported = binding.imported or _from_its_module(name, source, target.source)
         if source.package != target.source.package or not source.package:
             imported = _absolute(imported, source)
-        if binding.is_certain and (self._is_standard(imported) or _loads(target.source, source)):
+        if binding.is_certain and self._adds_no_need(imported, source, target.source):
             return Import(target.source, imported)
-        if must_run:
-            return None
-        first_line = syntax.code(target.source.module)[len(target.source.leading_imports)].lineno
-        guard = self._spell("typing.TYPE_CHECKING", target.source, first_line, set())
-        return Import(target.source, imported, guard)
+        return None if must_run else self._guarded(imported, target.source)
 
-    def _is_standard(self, imported: Imported) -> bool:
+    def _guarded(self, imported: Imported, source: Source) -> Import:
+        line = syntax.code(source.module)[len(source.leading_imports)].lineno
+        return Import(source, imported, self._spell("typing.TYPE_CHECKING", source, line, set()))
+
+    def _adds_no_need(self, imported: Imported, source: Source, target: Source) -> bool:
+        """Tell if `target` can run an import of `source` wherever it could be imported before."""
         module = self._program.modules.get(imported.module)
-        return module is not None and is_typeshed(module.path)
+        if module and is_typeshed(module.path):  # The standard library.
+            return True
+        # No model can be imported without Django, and its core imports nothing of the project.
+        if _is_djangos_core(imported) and "django" in target.words:
+            return True
+        return _loads(target, source)
 
     def _add(self, new: Import) -> bool:
         """Plan the import `new`, and tell if its variable is free for it."""
@@ -141,13 +154,20 @@ def _absolute(imported: Imported, source: Source) -> Imported:
 
 
 def _from_its_module(name: str, source: Source, target: Source) -> Imported:
-    """Return an import from `source`, which spells the module as `target` does already."""
-    for statement in target.leading_imports:
-        for imported in imports_in(statement):
-            is_sibling = source.package == target.package and imported.module.startswith(".")
-            if is_sibling and _absolute(imported, target).module == source.name:
-                return Imported(imported.module, name)
+    """Return an import from `source`. It is a relative one if the two modules have such."""
+    imports = [
+        one
+        for line in [*source.leading_imports, *target.leading_imports]
+        for one in imports_in(line)
+    ]
+    if source.package == target.package and any(one.module.startswith(".") for one in imports):
+        return Imported(source.name.removeprefix(source.package) or ".", name)
     return Imported(source.name, name)
+
+
+def _is_djangos_core(imported: Imported) -> bool:
+    parts = imported.origin.split(".")
+    return parts[0] == "django" and "contrib" not in parts
 
 
 def _loads(target: Source, source: Source) -> bool:

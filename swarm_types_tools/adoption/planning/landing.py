@@ -6,7 +6,8 @@ from collections.abc import Collection
 from copy import deepcopy
 
 from ..plan import Unsafe
-from ..program import Class, Source, annotations, syntax
+from ..program import Class, Source, syntax
+from . import signatures
 from .planner import Planner
 
 _SETTLED = ast.Constant | ast.Name | ast.Attribute | ast.UnaryOp | ast.unaryop | ast.expr_context
@@ -29,7 +30,7 @@ def land(
 
     running = early | _globals(function)
     inner = [node.annotation for node in ast.walk(function) if isinstance(node, ast.AnnAssign)]
-    for name in sorted(running.union(typed, annotations.names(*inner))):
+    for name in sorted(running.union(typed, signatures.needed_names(inner))):
         if _is_bound_to_its_class(name, owner):
             raise Unsafe(f'"{name}" would mean something else in the element class')
         planner.importer.bring(name, owner.source, target, must_run=name in running)
@@ -39,13 +40,10 @@ def land(
             raise Unsafe(f'"{name}" is not defined before "{target.name}"')
 
 
-def is_self(name: str, source: Source) -> bool:
-    return source.variables.meaning(name).endswith(".Self")
-
-
 def _is_bound_to_its_class(name: str, owner: Class) -> bool:
     parameters = [parameter.name for parameter in owner.info.defn.type_args or ()]
-    return name == "__class__" or name in parameters or is_self(name, owner.source)
+    is_self = name == "Self" or owner.source.variables.meaning(name).endswith(".Self")
+    return is_self or name == "__class__" or name in parameters
 
 
 def _check_receiver(function: syntax.Def) -> None:

@@ -60,13 +60,13 @@ class Names:
         return any((cls.fullname, name) in taken for cls in self._program.relatives(element))
 
     def _has(self, element: nodes.TypeInfo, name: str) -> bool:
-        if element.metaclass_type and element.metaclass_type.type.get(name):
-            return True
         return any(name in cls.names for cls in self._program.relatives(element))
 
     def _may_have(self, element: nodes.TypeInfo, name: str) -> bool:
         """Tell if an element may have the attribute `name`, although mypy sees none."""
         if self._has(element, "__getattr__"):
+            return True
+        if element.metaclass_type and element.metaclass_type.type.get(name):
             return True
         classes = [element, *self._program.heirs[element]]
         if any(self._has_unknown_base(cls) for cls in classes):

@@ -49,9 +49,11 @@ def relocate(
     routine = method.routine
     changed: dict[ast.AST, dict[str, str]] = {}
     for part in routine.parts:
-        landing.land(planner, part, owner, target, signatures.names_in(part, receiver.renamed))
+        written = annotations.of(part).values()
+        typed = signatures.needed_names(written, receiver.renamed)
+        landing.land(planner, part, owner, target, typed)
         changed[part] = signatures.changed(planner, part, owner.source, target, receiver.renamed)
-        planner.importer.release(owner.source, *_replaced_names(part, receiver))
+        planner.importer.release(owner.source, *(annotations.names(*written) - typed))
     names = [routine.name, *_aliases(owner, routine)]
     own, *aliases = [_heading(planner, target, routine, name) for name in names]
     is_used = syntax.identifiers(*routine.parts).__contains__
@@ -77,10 +79,6 @@ def relocate(
 def _heading(planner: Planner, target: Class, routine: Routine, name: str) -> Heading:
     attribute = planner.names.attribute(target, name)
     return heading(planner.importer, target, name, attribute, is_property=routine.is_property)
-
-
-def _replaced_names(function: syntax.Def, receiver: Receiver) -> set[str]:
-    return annotations.names(*annotations.of(function).values()) & receiver.renamed.keys()
 
 
 def _aliases(cls: Class, method: Routine) -> dict[str, ast.stmt]:

@@ -1,17 +1,16 @@
 """The annotations of a moved method. Its new class may come before the types that they name."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ..program import Class, Source, annotations, syntax
 from .planner import Planner
 
 
-def names_in(function: syntax.Def, renamed: Mapping[str, str]) -> set[str]:
-    """Return the variables that the annotations of `function` still need from its old module."""
-    blanks = dict.fromkeys(renamed, "None")
-    written = annotations.of(function).values()
-    return syntax.identifiers(*(_with_new_names(one, blanks) for one in written))
+def needed_names(written: Iterable[ast.expr], renamed: Iterable[str] = ()) -> set[str]:
+    """Return the variables that annotations read, less the `renamed`. `typing.Self` is `Self`."""
+    new_names = {"Self": "Self"} | dict.fromkeys(renamed, "None")
+    return syntax.identifiers(*(_with_new_names(one, new_names) for one in written))
 
 
 def changed(
@@ -39,15 +38,6 @@ def fitted(planner: Planner, text: str, target: Class) -> str:
     names = syntax.identifiers(ast.parse(text))
     is_ready = all(planner.importer.is_ready(name, target) for name in names)
     return text if is_ready else _postponed(text, target)
-
-
-def declared_model(cls: Class) -> str | None:
-    """Return `Order` for a class with the base `QuerySet["Order"]`."""
-    for base in cls.written.bases:
-        match annotations.unquoted(base):
-            case ast.Subscript(slice=ast.Name(name) | ast.Tuple([ast.Name(name), *_])):
-                return name
-    return None
 
 
 def _postponed(text: str, target: Class) -> str:

@@ -1,6 +1,5 @@
 """The comments `# swarm-types: ignore[code]` and `# swarm-types: ignore-file[code]`."""
 
-import ast
 import io
 import re
 import tokenize
@@ -8,7 +7,7 @@ from collections import defaultdict
 from enum import StrEnum
 
 from ...trouble import Trouble
-from .syntax import Scope
+from .syntax import Scope, lines
 
 _MARK = re.compile(r"#\s*swarm[-_]types\s*:\s*(?=ignore)", re.IGNORECASE)
 _COMMENT = re.compile(r"ignore(-file)?(?:\s*\[([^]]*)\]|(?![\w-]|\s*\[))")
@@ -49,16 +48,11 @@ class Silence:
         silenced = self._everywhere if is_for_file else self._by_line[line]
         silenced.update(map(Code, names))
 
-    def covers(self, code: Code, lines: range) -> bool:
-        return code in self._everywhere or any(code in self._by_line[line] for line in lines)
+    def covers(self, code: Code, span: range) -> bool:
+        return code in self._everywhere or any(code in self._by_line[line] for line in span)
 
     def covers_header(self, code: Code, node: Scope) -> bool:
         """The comment may stand on any line of the header, as a formatter moves it to the last."""
-        end = max(_first_line(node.body[0]), node.lineno + 1)
-        return self.covers(code, range(_first_line(node), end))
-
-
-def _first_line(statement: ast.stmt) -> int:
-    if isinstance(statement, Scope) and statement.decorator_list:
-        return statement.decorator_list[0].lineno
-    return statement.lineno
+        first = node.body[0]
+        body_start = lines(first).start if isinstance(first, Scope) else first.lineno
+        return self.covers(code, range(lines(node).start, max(body_start, node.lineno + 1)))

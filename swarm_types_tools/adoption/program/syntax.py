@@ -44,6 +44,12 @@ def _is_filler(statement: ast.stmt) -> bool:
     return False
 
 
+def lines(scope: Scope) -> range:
+    """Return the lines of a def or class, from its first decorator on."""
+    first = [*scope.decorator_list, scope][0]
+    return range(first.lineno, (scope.end_lineno or scope.lineno) + 1)
+
+
 def returned(function: Def) -> ast.expr | None:
     """Return the result of a function that is a single `return`."""
     match code(function):

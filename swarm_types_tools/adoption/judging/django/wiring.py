@@ -5,7 +5,10 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple, TypeGuard
 
+from mypy import nodes
+
 from ...program import Body, Class, Program, Reference, Routine, Source, syntax
+from ...program.mentions.mocks import makes_a_mock
 from .families import Families, Kind, Named
 
 DEFAULT = Named(origin="the default of the manager")
@@ -35,7 +38,11 @@ class Wiring:
         """Return the installations whose manager or query sets inherit `cls`."""
         return [one for one in self.installations if cls in self._classes[one]]
 
-    def declared_query_set(self, manager: Named) -> Named:
+    def declared_for(self, manager: Class) -> set[Named]:
+        """Return what `Manager.get_queryset` makes for `manager`, on any of its models."""
+        return {self._declared_query_set(one.manager) for one in self.serving(manager)}
+
+    def _declared_query_set(self, manager: Named) -> Named:
         """Return what `Manager.get_queryset` makes for `manager`."""
         if manager.query_set:
             return manager.query_set
@@ -50,7 +57,7 @@ class Wiring:
 
     def query_sets(self, manager: Named) -> list[Named]:
         """Return each class that the `get_queryset` of `manager` may make."""
-        declared, found = self.declared_query_set(manager), []
+        declared, found = self._declared_query_set(manager), []
         for cls in self._lineage(manager):
             if "get_queryset" in cls.info.names:
                 method = cls.methods.get("get_queryset")
@@ -79,11 +86,13 @@ class Wiring:
         found = [other for one in self.serving(cls) for other in self._classes[one]]
         return list(dict.fromkeys([cls, *found]))
 
-    def stray_use(self, cls: Class) -> Reference | None:
-        """Return a use of `cls` that may give it to a model which no installation shows."""
+    def stray_use(self, cls: Class, model: nodes.TypeInfo) -> Reference | None:
+        """Return a use of `cls` that may give it to another model, and is no installation."""
+        models = {one.name for one in [model, *self._program.heirs[model]]}
         for heir in cls, *self._families.heirs(cls):
             for reference in self.references(heir):
-                if not self._is_accounted_for(reference):
+                is_for_the_model = models.intersection(_model_given_to(reference.parent)[-1:])
+                if not (is_for_the_model or self._is_accounted_for(reference)):
                     return reference
         return None
 
@@ -190,10 +199,15 @@ class Wiring:
 
 def is_made_for_own_model(node: ast.AST) -> TypeGuard[ast.Call]:
     """Tell if `node` is a call such as `Sales(self.model, using=self._db)`."""
+    return _model_given_to(node) == ["self", "model"]
+
+
+def _model_given_to(node: ast.AST) -> list[str]:
+    """Return the dotted name that a call would pass to a query set as its model."""
     if not isinstance(node, ast.Call):
-        return False
-    given = [keyword.value for keyword in node.keywords if keyword.arg == "model"]
-    return any(syntax.dotted_name(one) == ["self", "model"] for one in [*node.args[:1], *given])
+        return []
+    given = [*node.args[:1], *(one.value for one in node.keywords if one.arg == "model")]
+    return syntax.dotted_name(given[0]) if given else []
 
 
 def class_around(reference: Reference) -> Class | None:
@@ -225,6 +239,8 @@ def _makes_no_instance(reference: Reference) -> bool:
         case ast.Call(ast.Name("isinstance" | "issubclass" | "super" | "cast" | "TypeVar")):
             return True
         case ast.Call(ast.Attribute(attr="assertIsInstance" | "assertNotIsInstance" | "cast")):
+            return True
+        case ast.Call(callee) if makes_a_mock(callee):
             return True
         case ast.Attribute(attr=name):
             return name not in ("as_manager", "from_queryset")

@@ -31,7 +31,7 @@ def check(planner: Planner, finding: ClassFinding, method: Method) -> None:
 def _check_models(facts: Facts, finding: ClassFinding) -> None:
     """Check that the methods reach every model that had them, and are at home in the new class."""
     cls, model = finding.cls, finding.element
-    if stray := facts.wiring.stray_use(cls):
+    if stray := facts.wiring.stray_use(cls, model):
         raise Unsafe(f'{stray.place} may use "{cls.name}" for a model that cannot be told')
     users = [installation.model.info for installation in facts.wiring.serving(cls)]
     if not users:

@@ -36,15 +36,35 @@ class Leftovers:
                 self.methods[maker] = "a SwarmManager does the same"
         self.gone += filter(self._can_go, self._managers)
 
+        needing = [cls for cls in involved if self._must_be_a_swarm(cls, losing)]
+        needing = [
+            cls for cls in needing if cls not in self.gone and not self._families.is_swarm(cls)
+        ]
+        self.new_swarms = [
+            cls for cls in needing if set(self._families.lineage(cls)[1:]).isdisjoint(needing)
+        ]
+        """The classes that stay and get a new base, which their heirs then inherit."""
+
     def is_default(self, manager: Class, value: ast.AST | None) -> bool:
         """Tell if `value` will be just what the `get_queryset` of a `SwarmManager` returns."""
         if value is None or not (is_made_for_own_model(value) and _has_usual_arguments(value)):
             return False
-        declared = [
-            self._wiring.declared_query_set(one.manager) for one in self._wiring.serving(manager)
-        ]
-        is_simple = self._families.lineage(manager) == [manager] and set(declared) == {DEFAULT}
-        return is_simple and self._families.named(manager.source, value.func).cls in self.gone
+        has_own_base = self._families.lineage(manager) != [manager]
+        if has_own_base or self._wiring.declared_for(manager) != {DEFAULT}:
+            return False
+        return self._families.named(manager.source, value.func).cls in self.gone
+
+    def _must_be_a_swarm(self, cls: Class, losing: Sequence[Class]) -> bool:
+        if self._families.kind(cls) is Kind.QUERY_SET:
+            managers = [one for one in losing if self._families.kind(one) is Kind.MANAGER]
+            made = [one.cls for manager in managers for one in self._wiring.made_by(manager)]
+            return cls in losing or cls in made
+        # A manager that is given a query set passes group calls on, whatever its base is.
+        if DEFAULT not in self._wiring.declared_for(cls):
+            return False
+        maker = cls.methods.get("get_queryset")
+        calls_super = maker and any(self.is_default(cls, one) for one in ast.walk(maker.written))
+        return bool(calls_super) or any(map(self._leaves, cls.methods.values()))
 
     def _can_be_changed(self, cls: Class, kind: Kind) -> bool:
         if self._families.kind(cls) is not kind or self._families.library_base(cls):

@@ -31,7 +31,7 @@ class Mocks:
 
     def note(self, node: ast.AST, file: File) -> None:
         match node:
-            case ast.Call(callee) if _makes_a_mock(callee):
+            case ast.Call(callee) if makes_a_mock(callee):
                 self._note_call(node, file.place(node))
             case ast.Constant(str(text)) if _is_path(text):  # It may be passed to a patch later.
                 self._note_path(text, file.place(node))
@@ -60,7 +60,7 @@ class Mocks:
         self._patched[name].setdefault(owner, place)
 
 
-def _makes_a_mock(callee: ast.expr) -> bool:
+def makes_a_mock(callee: ast.expr) -> bool:
     """Tell if `callee` is `patch`, `patch.object`, `MagicMock` or the like."""
     name = syntax.last_name(callee)
     owner = syntax.last_name(callee.value) if isinstance(callee, ast.Attribute) else ""

@@ -1,0 +1,84 @@
+"""The types to write for query sets, so that mypy still knows their model, and so their methods."""
+
+import ast
+
+from swarm_types_mypy import fullnames
+
+from ...judging.django.families import Kind
+from ...program import Class, Routine, annotations, syntax
+from .. import signatures
+from ..planner import Planner
+from .leftovers import Leftovers
+
+
+def of_receiver(
+    planner: Planner, leftovers: Leftovers, method: Routine, cls: Class, model: Class
+) -> str:
+    """Return the annotation for the rows that `method` gets once it has left `cls`."""
+    is_query_set = planner.facts.families.kind(cls) is Kind.QUERY_SET
+    own = cls if is_query_set else planner.facts.wiring.sole_query_set(cls)
+    # A chain must keep the methods that stay in the project's own class.
+    if own and own not in leftovers.gone and _can_hold(planner, own, model):
+        planner.importer.bring(own.name, own.source, model)
+        is_generic = own.info.type_vars and not _gets_a_model(planner, own)
+        return f"{own.name}[{_self(planner, model)}]" if is_generic else own.name
+    # django-stubs checks the names of fields only for a named model. `Self` serves its heirs.
+    written = [*cls.written.bases, *annotations.of(method.written).values()]
+    is_named = model.name in syntax.words(*written) or not planner.program.heirs[model.info]
+    argument = model.name if is_named else _self(planner, model)
+    return f"{planner.importer.spell(fullnames.QUERY_SET, model)}[{argument}]"
+
+
+def subscript(planner: Planner, cls: Class) -> str:
+    """Return `["Order"]` for the new base of `cls`, if mypy needs that."""
+    model = _gets_a_model(planner, cls)
+    if model is None:
+        return ""
+    planner.importer.name_for_typing(model, cls)
+    return f'["{model.name}"]'
+
+
+def result_of_get_queryset(planner: Planner, manager: Class, old: ast.expr) -> str:
+    """Return the annotation that takes the place of `old`, for the same model."""
+    swarm = planner.importer.spell(fullnames.QUERY_SET, manager)
+    model = _gets_a_model(planner, manager)
+    argument = _argument(old) or _declared_model(manager) or (model and model.name)
+    return signatures.fitted(planner, f"{swarm}[{argument}]" if argument else swarm, manager)
+
+
+def _gets_a_model(planner: Planner, cls: Class) -> Class | None:
+    """Return the model to name in the base of a class that names none."""
+    if _declared_model(cls) or not _mypy_knows_django(planner):
+        return None
+    users = [installation.model.info for installation in planner.facts.wiring.serving(cls)]
+    model = planner.facts.inference.shared_base(users)
+    # django-stubs makes such a class generic, which serves the heirs of the model better.
+    if model is None or (cls.info.type_vars and planner.program.heirs[model]):
+        return None
+    return planner.program.classes.get(model)
+
+
+def _mypy_knows_django(planner: Planner) -> bool:
+    return fullnames.PLAIN_QUERY_SET.rpartition(".")[0] in planner.program.modules
+
+
+def _can_hold(planner: Planner, query_set: Class, model: Class) -> bool:
+    """A group method of an abstract model cannot ask for the rows of one of its heirs."""
+    heirs = [heir.name for heir in planner.program.heirs[model.info]]
+    return _declared_model(query_set) not in heirs
+
+
+def _self(planner: Planner, model: Class) -> str:
+    return planner.importer.spell("typing.Self", model)
+
+
+def _declared_model(cls: Class) -> str | None:
+    return next(filter(None, map(_argument, cls.written.bases)), None)
+
+
+def _argument(generic: ast.expr) -> str | None:
+    """Return `Order` for `QuerySet["Order"]`."""
+    match annotations.unquoted(generic):
+        case ast.Subscript(slice=ast.Name(name) | ast.Tuple([ast.Name(name), *_])):
+            return name
+    return None
