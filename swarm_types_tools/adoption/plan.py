@@ -48,8 +48,8 @@ class NewBase(NamedTuple):
 
     text: str
     replaces: ast.expr | None = None
-    is_first: bool = False
-    """Unless it replaces one, it comes either before or after the other bases."""
+    position: int = 0
+    """How many bases come before it, unless it replaces one."""
     late_lookup: str = ""
     """The method `__element_type__`, if the class needs it."""
 

@@ -6,7 +6,7 @@ import libcst as cst
 import libcst.matchers as m
 
 from ..plan import Move, NewBase, Plan
-from ..program import Class, syntax
+from ..program import Class
 from . import functions, parsing
 from .expressions import replaced
 from .layout import Statement, spaced, statements, without
@@ -26,7 +26,7 @@ def edited(cls: Class, plan: Plan) -> cst.ClassDef:
     everywhere = [one for one in plan.replacements if one.cls is cls and not one.method]
     node = replaced(node, {one.old: one.new for one in everywhere})
     if base := plan.bases.get(cls):
-        node = _with_base(node, cls, base)
+        node = _with_base(node, base)
     return _with_statements(node, list(_arriving(cls, plan)))
 
 
@@ -94,16 +94,12 @@ def _with_statements(node: cst.ClassDef, added: list[Statement]) -> cst.ClassDef
     return node.with_changes(body=node.body.with_changes(body=body))
 
 
-def _with_base(node: cst.ClassDef, cls: Class, new: NewBase) -> cst.ClassDef:
+def _with_base(node: cst.ClassDef, new: NewBase) -> cst.ClassDef:
     bases = list(node.bases)
     if new.replaces:
         return node.with_changes(bases=[replaced(base, {new.replaces: new.text}) for base in bases])
-    # `Generic` and `object` must stay behind the bases that inherit them.
-    index = sum(syntax.last_name(base) not in ("Generic", "object") for base in cls.written.bases)
-    swarm = cst.Arg(cst.parse_expression(new.text))
-    if (
-        index and not new.is_first
-    ):  # The new base takes over what follows the last, such as a comment.
+    swarm, index = cst.Arg(cst.parse_expression(new.text)), new.position
+    if index:  # The new base takes over what follows the last, such as a comment.
         last = bases[index - 1]
         bases[index - 1 : index] = cst.Arg(last.value), last.with_changes(value=swarm.value)
     else:

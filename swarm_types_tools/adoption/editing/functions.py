@@ -49,14 +49,12 @@ def with_newline(function: cst.FunctionDef, newline: str) -> cst.FunctionDef:
 
 
 def _arguments(move: Move) -> str:
-    given = move.routine.written.args
-    arguments = [move.receiver, *move.routine.positional[1:]]
-    if given.vararg:
-        arguments.append(f"*{given.vararg.arg}")
-    arguments += [f"{parameter.arg}={parameter.arg}" for parameter in given.kwonlyargs]
-    if given.kwarg:
-        arguments.append(f"**{given.kwarg.arg}")
-    return ", ".join(arguments)
+    written = move.routine.written
+    keywords = {parameter.arg for parameter in written.args.kwonlyargs}
+    others = syntax.starred_names(written)[1:]
+    return ", ".join(
+        [move.receiver, *(f"{one}={one}" if one in keywords else one for one in others)]
+    )
 
 
 def _marked(function: cst.FunctionDef, heading: Heading) -> cst.FunctionDef:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from importlib.util import decode_source
 from pathlib import Path
+from typing import NamedTuple
 
 from ...trouble import Trouble
 from ..plan import Plan, Unsafe
@@ -24,6 +25,13 @@ Kind = tuple[Routine | str, str]
 """What stays the same of an error after a move: its routine or file, and its bare text."""
 
 
+class Objection(NamedTuple):
+    reason: str
+    path: str = ""
+    routine: Routine | None = None
+    """The moved routine that the error lies in."""
+
+
 class Judge:
     def __init__(self, request: Request, program: Program) -> None:
         self._request = request
@@ -31,28 +39,34 @@ class Judge:
         # mypy neither reads nor trusts its cache for a module whose text it is given. So a file
         # that one trial has edited must be given in all later ones.
         self._texts = dict.fromkeys(program.unparsed, ANYTHING)
+        self._passed: dict[Source, bytes] = {}
 
-    def objections(self, plan: Plan) -> dict[Routine | None, str]:
-        """Return a reason for each move with a new error in it. Any other is under `None`."""
+    def objections(self, plan: Plan) -> list[Objection]:
         try:
             contents = edit.edited(self._program, plan)
         except Unsafe as reason:
-            return {None: str(reason)}
+            return [Objection(str(reason))]
+        if not contents or contents == self._passed:
+            return []
+        found = list(self._new_errors(plan, contents))
+        if not found:
+            self._passed = contents
+        return found
+
+    def _new_errors(self, plan: Plan, contents: dict[Source, bytes]) -> Iterator[Objection]:
         self._texts |= {source.path: source.text for source in contents}
         texts = {source.path: decode_source(data) for source, data in contents.items()}
         errors = self._errors(self._texts | texts)
         if not errors:
-            return {}
+            return
         old_lines, new_lines = _lines_before(plan), _lines_after(plan, contents)
         known = Counter(_kind(error, old_lines) for error in self._errors_before)
-        found: dict[Routine | None, str] = {}
         for error in errors:
             kind = _kind(error, new_lines)
             known[kind] -= 1
             if known[kind] < 0:
-                routine = new_lines.get((error.path, error.line))
-                found.setdefault(routine, f"mypy would report in {error.path}: {error.text}")
-        return found
+                reason = f"mypy would report in {error.path}: {error.text}"
+                yield Objection(reason, error.path, new_lines.get((error.path, error.line)))
 
     @cached_property
     def _errors_before(self) -> list[Error]:

@@ -1,41 +1,78 @@
-"""Keep only the moves after which mypy, with the plugin, reports nothing new."""
+"""Keep only the moves after which mypy, with the plugin, reports nothing new.
 
+A trial takes as long as a run of mypy, so each should decide as many moves as it can.
+"""
+
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 
 from ...progress import progress
-from ..plan import Plan
-from ..program import Program, Routine
+from ..plan import Move, Plan
+from ..program import Class, Program, Routine, syntax
 from ..program.loading import Request
-from .judge import Judge
+from .judge import Judge, Objection
 
 Planning = Callable[[Mapping[Routine, str]], Plan]
 """Returns the plan that leaves some routines, each for a reason."""
 
 
 def sift(request: Request, program: Program, planning: Planning, hoped: Plan) -> Plan:
-    """Return `hoped` less the moves that fail.
-
-    An error inside a moved method shows which move to drop. For any other error, the batch is tried
-    again in halves.
-    """
+    """Return `hoped` less the moves that fail. A trial adds one batch to those that have passed."""
     judge = Judge(request, program)
     left = dict(hoped.left)
-    batches = [list(hoped.moves)]
+    batches = [list(hoped.moves.values())]
     with progress() as show:
         while batches:
             total, untried = len(hoped.moves), sum(map(len, batches))
             show(f"{total - untried} of {total} moves tried; type-checking")
             batch = batches.pop()
-            later = {routine: "it has not been tried" for rest in batches for routine in rest}
-            objections = judge.objections(planning(left | later))
-            if not objections:
-                continue
-            if blamed := {one: objections[one] for one in batch if one in objections}:
+            later = {move.routine: "it has not been tried" for rest in batches for move in rest}
+            plan = planning(left | later)
+            if objections := judge.objections(plan):
+                # If only the loss of a move is new, it is the passed ones that needed it.
+                batch = batch or list(plan.moves.values())
+                blamed = _blamed(objections, batch)
                 left |= blamed
-                batches.append([routine for routine in batch if routine not in blamed])
-            elif len(batch) > 1:
-                batches += batch[len(batch) // 2 :], batch[: len(batch) // 2]
-            else:
-                left[batch[0]] = next(iter(objections.values()))
-            batches = [rest for rest in batches if rest]
+                rest = [move for move in batch if move.routine not in blamed]
+                batches += [rest] if blamed else reversed(_halves(batch))
     return planning(left)
+
+
+def _blamed(objections: list[Objection], batch: list[Move]) -> dict[Routine, str]:
+    """Return the moves that an error lies in, or for which it leaves no other suspect."""
+    found: dict[Routine, str] = {}
+    for objection in objections:
+        if objection.routine:
+            found.setdefault(objection.routine, objection.reason)
+    if found:  # The other errors may follow from these.
+        return found
+    for objection in objections:
+        match _suspects(objection, batch):
+            case [move]:
+                found.setdefault(move.routine, objection.reason)
+    return found
+
+
+def _suspects(objection: Objection, batch: list[Move]) -> list[Move]:
+    """Return the moves that change the file of an error, or whose class it names, or else all."""
+    words = syntax.words_in(objection.reason)
+    found = []
+    for move in batch:
+        owner, sources = (
+            move.routine.owner,
+            [move.routine.source, (move.target or move.routine).source],
+        )
+        is_named = move.routine.name in words or (owner and owner.name in words)
+        if is_named or any(source.path == objection.path for source in sources):
+            found.append(move)
+    return found or batch
+
+
+def _halves(batch: list[Move]) -> tuple[list[Move], list[Move]]:
+    """Split the moves of each class, so that the next trials narrow down all errors at once."""
+    by_class: dict[Class | None, list[Move]] = defaultdict(list)
+    for move in batch:
+        by_class[move.routine.owner].append(move)
+    second = {move for moves in by_class.values() for move in moves[(len(moves) + 1) // 2 :]}
+    second = second or set(batch[len(batch) // 2 :])
+    return [one for one in batch if one not in second], [one for one in batch if one in second]

@@ -104,21 +104,29 @@ def stand_ins(program: Program, cls: Class, storage: Storage) -> dict[Use, list[
     That is known only where a special method does nothing but pass the use on.
     """
 
+    def is_overridden(name: str) -> bool:
+        return program.mentions.classes.taking(cls.name, name) is not None
+
     def passed_on(name: str) -> ast.expr | None:
         method = inherited_method(program, cls, name)
-        is_overridden = any(name in heir.names for heir in program.heirs[cls.info])
-        return _passed_on(method) if method and not is_overridden else None
+        return _passed_on(method) if method and not is_overridden(name) else None
 
     looped, measured, indexed = map(passed_on, ["__iter__", "__len__", "__getitem__"])
-    if _is_looped_by_index(cls, storage):
+    if _is_looped_by_index(cls, storage) and not is_overridden("__iter__"):
         looped = indexed
-    if cls.info.get("__bool__"):
+    if cls.info.get("__bool__") or is_overridden("__bool__"):
         measured = None
     return {
         Use.LOOPS: _spellings(looped, storage) if looped else [],
         Use.MEASURES: [measured] if measured else [],
         Use.INDEXES: [indexed] if indexed and not storage.is_mapping else [],
     }
+
+
+def starts_late(program: Program, cls: Class) -> bool:
+    """Tell if an iterator of the wrapper reads the storage only at its first step."""
+    loop = inherited_method(program, cls, "__iter__")
+    return loop is None or loop.running.is_generator
 
 
 def _passed_on(special: Routine) -> ast.expr | None:

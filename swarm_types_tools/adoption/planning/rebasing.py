@@ -3,6 +3,9 @@
 So its slices and its copies stay what they were.
 """
 
+import ast
+from itertools import takewhile
+
 from mypy import nodes, types
 
 from swarm_types_mypy import fullnames
@@ -15,6 +18,7 @@ from . import early_calls, obstacles
 from .planner import Planner
 
 _KNOWN_PACKAGES = "builtins", "collections", "abc", "typing", fullnames.PACKAGE
+_BASES_OF_SWARM = "Collection", "Container", "Generic", "Iterable", "Sized", "object"
 _LOOKUP = f"@classmethod\ndef {fullnames.LATE_ELEMENT_TYPE}(cls) -> type:"
 _SIGNS_OF_PYDANTIC = {"arbitrary_types_allowed", "fastapi", "pydantic", "sqlmodel"}
 
@@ -77,13 +81,19 @@ def _check_subscripts(program: Program, cls: Class) -> None:
 def _new_base(planner: Planner, finding: ClassFinding, element: Class) -> NewBase:
     cls = finding.cls
     swarm = planner.importer.spell("swarm_types.Swarm", cls)
+    position = len(list(takewhile(_can_precede_swarm, cls.written.bases)))
     if isinstance(finding.item, types.TypeVarType):
         argument = finding.item.name
     elif spelled := _spelling_in_the_bases(cls, element.info):
-        return NewBase(f"{swarm}[{spelled}]")
+        return NewBase(f"{swarm}[{spelled}]", position=position)
     else:
         argument = f'"{cls.source.variables.name_of(element.info) or element.name}"'
-    return NewBase(f"{swarm}[{argument}]", late_lookup=_late_lookup(planner.program, cls, element))
+    late_lookup = _late_lookup(planner.program, cls, element)
+    return NewBase(f"{swarm}[{argument}]", position=position, late_lookup=late_lookup)
+
+
+def _can_precede_swarm(base: ast.expr) -> bool:
+    return syntax.last_name(base) not in _BASES_OF_SWARM
 
 
 def _spelling_in_the_bases(cls: Class, element: nodes.TypeInfo) -> str:

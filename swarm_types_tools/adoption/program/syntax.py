@@ -159,5 +159,11 @@ def parameters(function: Def) -> list[ast.arg]:
     return [parameter for parameter in everything if parameter]
 
 
+def starred_names(function: Def) -> list[str]:
+    """Return the names of the parameters in order, as in `["self", "*args", "key", "**more"]`."""
+    stars = {function.args.vararg: "*", function.args.kwarg: "**"}
+    return [stars.get(parameter, "") + parameter.arg for parameter in parameters(function)]
+
+
 def defaults(function: Def) -> list[ast.expr]:
     return [*function.args.defaults, *filter(None, function.args.kw_defaults)]

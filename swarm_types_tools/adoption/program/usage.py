@@ -5,9 +5,10 @@ from enum import Enum, auto
 
 from . import syntax
 
+_LAZY_BUILTINS = {"enumerate", "filter", "iter", "map", "zip"}
 _LOOPING_BUILTINS = {
-    *("all", "any", "enumerate", "filter", "frozenset", "iter", "list", "map"),
-    *("max", "min", "set", "sorted", "sum", "tuple", "zip"),
+    *_LAZY_BUILTINS,
+    *("all", "any", "frozenset", "list", "max", "min", "set", "sorted", "sum", "tuple"),
 }
 
 
@@ -61,6 +62,19 @@ class Body:
     def call_of(self, callee: ast.expr) -> ast.Call | None:
         parent = self.parents[callee]
         return parent if isinstance(parent, ast.Call) and parent.func is callee else None
+
+    def keeps_an_iterator(self, collection: ast.expr) -> bool:
+        """Tell if an iterator over `collection` is stored or returned, and not used up at once."""
+        parent = self.parents[collection]
+        match parent:
+            case ast.comprehension() if isinstance(made := self.parents[parent], ast.GeneratorExp):
+                iterator: ast.expr = made
+            case ast.Call(ast.Name(name)) if name in _LAZY_BUILTINS:
+                iterator = parent
+            case _:
+                return False
+        is_used = self.use(iterator) is Use.LOOPS or isinstance(self.parents[iterator], ast.Call)
+        return not is_used or self.keeps_an_iterator(iterator)
 
     def may_repeat(self, node: ast.AST) -> bool:
         """Tell if `node` may run more than once in one call of the function."""

@@ -16,6 +16,7 @@ from ..judging.storage import (
     inherited_method,
     is_named_like_a_collection,
     stand_ins,
+    starts_late,
     storage_of,
 )
 from ..program import Body, Class, Code, Routine, Use, syntax
@@ -93,6 +94,7 @@ class _WrapperSorter(Sorter):
         super().__init__(cls, facts.constraints)
         self._storage = storage
         self._stand_ins = stand_ins(facts.program, cls, storage)
+        self._starts_late = starts_late(facts.program, cls)
 
     def inherits(self, name: str) -> bool:
         return False
@@ -130,10 +132,16 @@ class _WrapperSorter(Sorter):
         """Return `self._items` or `self._items.values()`, if the wrapper could take its place."""
         node: ast.AST | None = attribute
         while isinstance(node, ast.expr):
-            # `in` may ask a set or a mapping, where the wrapper would compare each element.
-            is_searched = isinstance(body.parents[node], ast.Compare)
-            equals = self._stand_ins.get(body.use(node), [])
-            if not is_searched and any(syntax.is_same(node, one) for one in equals):
+            if self._is_stand_in(node, body):
                 return node
             node = body.parents[node]
         return None
+
+    def _is_stand_in(self, node: ast.expr, body: Body) -> bool:
+        # `in` may ask a set or a mapping, where the wrapper would compare each element.
+        if isinstance(body.parents[node], ast.Compare):
+            return False
+        # The storage may have been replaced by the time that the loop starts.
+        if self._starts_late and body.keeps_an_iterator(node):
+            return False
+        return any(syntax.is_same(node, one) for one in self._stand_ins.get(body.use(node), []))

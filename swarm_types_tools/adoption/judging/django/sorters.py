@@ -7,6 +7,7 @@ from ..constraints import Constraints
 from ..methods import Method, Sorter, Tied
 from . import names
 from .families import Families
+from .forwarders import is_forwarder
 from .wiring import Wiring
 
 
@@ -144,26 +145,3 @@ class ManagerSorter(_DjangoSorter):
 def _asks_for_all_rows(body: Body, mention: ast.Name) -> bool:
     call = body.call_of(mention)
     return call is not None and syntax.last_name(body.parents[call]) == "get_queryset"
-
-
-def is_forwarder(method: Routine) -> bool:
-    """Tell if a manager's method only passes its arguments on to its query set's of that name."""
-    match syntax.returned(method.written):
-        case ast.Call(ast.Attribute(ast.Call(start, [], []), method.name)) as call:
-            is_on_all_rows = syntax.dotted_name(start) == ["self", "get_queryset"]
-            return is_on_all_rows and not method.decorators and _passes_all(method.written, call)
-    return False
-
-
-def _passes_all(function: syntax.Def, call: ast.Call) -> bool:
-    """Tell if `call` passes each parameter of `function` in its own place or under its own name."""
-    given = function.args
-    expected = [parameter.arg for parameter in syntax.positional(function)[1:]]
-    expected += [f"*{given.vararg.arg}"] if given.vararg else []
-    expected += [parameter.arg for parameter in given.kwonlyargs]
-    expected += [f"**{given.kwarg.arg}"] if given.kwarg else []
-    passed = [ast.unparse(argument) for argument in call.args]
-    for keyword in call.keywords:
-        is_own_name = syntax.dotted_name(keyword.value) == [keyword.arg]
-        passed.append(str(keyword.arg) if is_own_name else ast.unparse(keyword))
-    return passed == expected

@@ -4,7 +4,7 @@ import ast
 
 from ...findings import ClassFinding
 from ...judging.django.families import Kind, Named
-from ...judging.django.sorters import is_forwarder
+from ...judging.django.forwarders import is_forwarder
 from ...judging.django.wiring import DEFAULT
 from ...judging.facts import Facts
 from ...judging.methods import Method

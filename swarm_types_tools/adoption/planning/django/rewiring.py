@@ -51,7 +51,7 @@ def _give_base(planner: Planner, cls: Class) -> None:
             planner.importer.release(cls.source, *syntax.identifiers(old))
             return
     # Its bases may serve other models, so they stay as they are. mypy needs ours to be the first.
-    planner.plan.bases[cls] = NewBase(swarm + row_types.subscript(planner, cls), is_first=True)
+    planner.plan.bases[cls] = NewBase(swarm + row_types.subscript(planner, cls))
 
 
 def _change_manager(planner: Planner, leftovers: Leftovers, manager: Class) -> None:

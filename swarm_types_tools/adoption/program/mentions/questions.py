@@ -34,11 +34,22 @@ class Questions:
             case ast.Call(ast.Attribute(attr="annotate"), keywords=keywords):
                 for keyword in keywords:  # Django gives only the rows of this query the attribute.
                     self._given.setdefault(str(keyword.arg), file.place(node))
-            case ast.Constant(str(text)) if text.isidentifier():
-                self._given.setdefault(text, file.place(node))
+            case ast.Constant(str(text)):
+                for name in _names_in(text):
+                    self._given.setdefault(name, file.place(node))
             case ast.Try() | ast.With() if _expects_failure(node):
                 for word in syntax.words(*node.body):
                     self.guarded.setdefault(word, file.place(node))
+
+
+def _names_in(text: str) -> list[str]:
+    """Return the attributes that a string may name: alone, in a path, or in a format field."""
+    if text.isidentifier():
+        return [text]
+    is_path = all(part.isidentifier() for part in text.split("."))
+    if is_path or "{" in text:
+        return [word for part in text.split(".")[1:] for word in syntax.words_in(part)[:1]]
+    return []
 
 
 def _expects_failure(block: ast.Try | ast.With) -> bool:

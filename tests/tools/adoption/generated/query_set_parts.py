@@ -98,7 +98,10 @@ METHODS = {
         def bargains$(self) -> int:
             return self._cheap$().count()
         """,
-        ("rows.bargains$()", "rows._cheap$()"),
+        ("rows.bargains$()",),
+    ),
+    "private method in a test": Part(
+        f"def _low$(self) -> ROWS:\n    return {_CHEAP}", test="return rows._low$()"
     ),
     "static helper": Part(
         """

@@ -1,0 +1,99 @@
+"""Whether the code that names an emptied query set or manager can do without that class."""
+
+import ast
+from collections.abc import Collection
+
+from ...judging.django.wiring import Installation, class_around, is_made_for_own_model
+from ...program import Class, Reference, Routine, Source, annotations, syntax
+from ...program.variables import imports_in
+from .. import obstacles
+from ..planner import Planner
+
+
+class Dependents:
+    def __init__(
+        self, planner: Planner, managers: Collection[Class], needless: Collection[Routine]
+    ) -> None:
+        """`managers` are those that may be changed, and `needless` their methods that go."""
+        self._planner = planner
+        self._wiring = planner.facts.wiring
+        self._managers = managers
+        self._needless = needless
+
+    def can_do_without(self, cls: Class) -> bool:
+        if cls.name in self._planner.program.mentions.unparsed:
+            return False
+        references = self._wiring.references(cls)
+        imports = [one for one in references if isinstance(one.node, ast.alias)]
+        uses = [one for one in references if one not in imports]
+        # Once the class has gone, nothing may be left to import its module.
+        if any(one.file is not cls.source for one in uses) and _has_effects(cls.source):
+            return False
+        if not all(_can_be_dropped(one, uses) for one in imports):
+            return False
+        return bool(uses) and all(self._is_rewritten(cls, use) for use in uses)
+
+    def _is_rewritten(self, cls: Class, use: Reference) -> bool:
+        """Tell if the code at `use` goes too, or is of a kind that the rewiring changes."""
+        for installation in self._wiring.installations:
+            if use.is_in(installation.call):
+                return self._can_be_rewritten(installation)
+        if cls in self._managers:
+            return False
+        around = class_around(use)
+        if around is None or cls not in self._wiring.partners(around):
+            return False
+        return use.is_in(*self._signatures_that_change(around), *self._wiring_in(around))
+
+    def _can_be_rewritten(self, installation: Installation) -> bool:
+        """A library's manager may need a query set of its own kind."""
+        model, _, manager = installation
+        is_known = manager.is_plain or manager.is_swarm or manager.cls in self._managers
+        return is_known and obstacles.is_editable(self._planner.program, model)
+
+    def _signatures_that_change(self, cls: Class) -> list[ast.expr]:
+        leaving = [
+            method
+            for method in cls.methods.values()
+            if method in self._needless or self._planner.will_move(method)
+        ]
+        parts = [part for method in leaving for part in method.parts]
+        return [annotation for part in parts for annotation in annotations.of(part).values()]
+
+    def _wiring_in(self, manager: Class) -> list[ast.expr]:
+        """Return the places where a manager names the class of its query sets."""
+        if manager not in self._managers:
+            return []
+        found: list[ast.expr] = [one for one in manager.written.bases if isinstance(one, ast.Call)]
+        if maker := manager.methods.get("get_queryset"):
+            found += [call.func for call in filter(is_made_for_own_model, ast.walk(maker.written))]
+            found += filter(None, [maker.written.returns])
+        return found
+
+
+def _can_be_dropped(imported: Reference, uses: list[Reference]) -> bool:
+    assert isinstance(imported.node, ast.alias)
+    if imported.node.asname or not isinstance(imported.file, Source):
+        return False
+    # An import that its own file makes no use of is there for other files.
+    if not any(use.file is imported.file for use in uses):
+        return False
+    _, _, block, *_ = imported.surroundings()
+    return isinstance(block, ast.Module) or syntax.is_type_checking(block)
+
+
+def _has_effects(source: Source) -> bool:
+    """Tell if an import of `source` may do more than define names, such as connect a signal."""
+    read = annotations.read_by(source.module)
+    return not all(_only_defines(statement, read) for statement in syntax.code(source.module))
+
+
+def _only_defines(statement: ast.stmt, read: set[str]) -> bool:
+    match statement:
+        case ast.ImportFrom("__future__") | ast.Assign([ast.Name()]) | ast.AnnAssign():
+            return True
+        case ast.Import() | ast.ImportFrom():  # One that nothing reads is there for its effects.
+            return all(imported.variable in read for imported in imports_in(statement))
+        case ast.ClassDef() | ast.FunctionDef() | ast.AsyncFunctionDef():
+            return not statement.decorator_list
+    return syntax.is_type_checking(statement)
