@@ -87,9 +87,8 @@ def scan(project: Project, folder: Path) -> list[Finding]:
         sys.exit(f"the scan of {project.name} failed")
     report = json.loads(done.stdout)
     print(
-        f"{project.name} {project.version}: {len(report['findings'])} findings; "
-        f"{report['movable_lines']} of {report['lines']} lines ({report['share']:.1%}) "
-        f"could move; {time.perf_counter() - start:.0f} s",
+        f"{project.name} {project.version}: {len(report['findings'])} findings in "
+        f"{report['lines']} lines; {time.perf_counter() - start:.0f} s",
         flush=True,
     )
     return [

@@ -19,6 +19,7 @@ from ..program.loading import ANYTHING, Request
 from . import edit, trial
 from .trial import Error
 
+_IMPORT_CODES = "import-not-found", "import-untyped"
 Lines = dict[tuple[str, int], Routine]
 """For a path and a line, the moved routine that stands there."""
 Kind = tuple[Routine | str, str]
@@ -61,11 +62,15 @@ class Judge:
             return
         old_lines, new_lines = _lines_before(plan), _lines_after(plan, contents)
         known = Counter(_kind(error, old_lines) for error in self._errors_before)
+        # A module that mypy has no types for is no worse for being imported in one more file.
+        untyped = {error.text for error in self._errors_before if error.code in _IMPORT_CODES}
         for error in errors:
+            if error.text in untyped:
+                continue
             kind = _kind(error, new_lines)
             known[kind] -= 1
             if known[kind] < 0:
-                reason = f"mypy would report in {error.path}: {error.text}"
+                reason = f"mypy would report in {error}"
                 yield Objection(reason, error.path, new_lines.get((error.path, error.line)))
 
     @cached_property

@@ -19,6 +19,12 @@ class Error(NamedTuple):
     path: str
     line: int
     text: str
+    code: str | None = None
+
+    def __str__(self) -> str:
+        return (
+            f"{self.path}: {self.text}  [{self.code}]" if self.code else f"{self.path}: {self.text}"
+        )
 
 
 def errors(request: Request, by_path: dict[str, str]) -> list[Error]:
@@ -35,7 +41,7 @@ def errors(request: Request, by_path: dict[str, str]) -> list[Error]:
     except PluginFailed as failure:
         return [Error(f'its plugin "{failure.plugin}"', 0, failure.summary)]
     return [
-        Error(message.path or path, message.line, f"{message.text}  [{message.code}]")
+        Error(message.path or path, message.line, message.text, message.code)
         for path, messages in result.messages()
         for message in messages
         if message.is_error

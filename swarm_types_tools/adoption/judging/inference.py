@@ -30,7 +30,7 @@ class Inference:
         # A composite, such as a node with children, is one element and not a group of them.
         return None if found in cls.info.mro else found
 
-    def shared_base(self, classes: list[nodes.TypeInfo]) -> nodes.TypeInfo | None:
+    def _shared_base(self, classes: list[nodes.TypeInfo]) -> nodes.TypeInfo | None:
         bases = elements.most_specific_bases(classes) if classes else []
         return next((base for base in bases if is_element(self._program, base)), None)
 
@@ -55,7 +55,7 @@ class Inference:
     def _guessed(self, cls: Class) -> nodes.TypeInfo | None:
         # A collection that is made from another of its class says nothing of its elements.
         added = [one for base in cls.info.mro for one in self._added[base] if one is not base]
-        return self.shared_base(added) or self.namesake(cls) or self._by_attributes(cls)
+        return self._shared_base(added) or self.namesake(cls) or self._by_attributes(cls)
 
     def _by_attributes(self, cls: Class) -> nodes.TypeInfo | None:
         """Return the class that has all the attributes which loops in `cls` read of an element."""
@@ -66,7 +66,7 @@ class Inference:
         fitting = [one for one in fitting if one is not cls.info]
         words = syntax.words(cls.written)
         named = [one for one in fitting if one.name in words]
-        return self.shared_base(named) or self.shared_base(fitting)
+        return self._shared_base(named) or self._shared_base(fitting)
 
     def _filled_by(self, call: nodes.CallExpr) -> nodes.TypeInfo | None:
         """Return the project's class into which `call` may put elements."""

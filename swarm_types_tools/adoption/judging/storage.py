@@ -114,6 +114,8 @@ def stand_ins(program: Program, cls: Class, storage: Storage) -> dict[Use, list[
     looped, measured, indexed = map(passed_on, ["__iter__", "__len__", "__getitem__"])
     if _is_looped_by_index(cls, storage) and not is_overridden("__iter__"):
         looped = indexed
+    if not cls.info.get("__len__"):  # It is to get one, which counts what it loops over.
+        measured = looped
     if cls.info.get("__bool__") or is_overridden("__bool__"):
         measured = None
     return {

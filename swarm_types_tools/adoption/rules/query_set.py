@@ -29,5 +29,5 @@ def _sorter(facts: Facts, cls: Class, kind: Kind) -> Sorter:
 
 def _model(facts: Facts, cls: Class) -> nodes.TypeInfo | None:
     """Return the model that all users of `cls` inherit, or else the one that it is named after."""
-    users = [installation.model.info for installation in facts.wiring.serving(cls)]
-    return facts.inference.shared_base(users) or facts.inference.namesake(cls)
+    model = facts.wiring.shared_model(cls)
+    return model.info if model else facts.inference.namesake(cls)

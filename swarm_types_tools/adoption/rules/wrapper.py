@@ -107,6 +107,8 @@ class _WrapperSorter(Sorter):
     def read_self(self, method: Method, body: Body, mention: ast.Name) -> None:
         if not self._storage.is_iterated or body.use(mention) is Use.HANDS_OVER:
             raise Tied("it needs the wrapper itself")
+        if self._storage.is_mapping and isinstance(body.parents[mention], ast.Subscript):
+            raise Tied("it looks an element up by its key")
         super().read_self(method, body, mention)
 
     def read_attribute(self, method: Method, body: Body, attribute: ast.Attribute) -> None:

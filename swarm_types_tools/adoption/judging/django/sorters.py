@@ -35,6 +35,13 @@ class _DjangoSorter(Sorter):
                 return f'"{other.name}" has it too'
         return None
 
+    def read_attribute(self, method: Method, body: Body, attribute: ast.Attribute) -> None:
+        if attribute.attr != "model" or not isinstance(attribute.ctx, ast.Load):
+            self.read_use_of_rows(method, body, attribute)
+
+    def read_use_of_rows(self, method: Method, body: Body, attribute: ast.Attribute) -> None:
+        super().read_attribute(method, body, attribute)
+
     def read_rest(self, method: Method, body: Body) -> None:
         """A group method runs on any query set of the model, and another would lack an override."""
         super().read_rest(method, body)
@@ -50,8 +57,8 @@ class QuerySetSorter(_DjangoSorter):
         super().__init__(cls, constraints, families, families.family(cls))
 
     def why_pointless(self, method: Method, methods: list[Method]) -> str | None:
-        is_helper = any(method.routine in other.calls for other in methods)
-        return None if method.uses or is_helper else "it does nothing with the rows"
+        """One that ignores the rows moves along with the others, so that the class can go."""
+        return None if any(other.uses for other in methods) else "it does nothing with the rows"
 
 
 class ManagerSorter(_DjangoSorter):
@@ -91,11 +98,9 @@ class ManagerSorter(_DjangoSorter):
                 return
         raise Tied("it needs the manager itself")
 
-    def read_attribute(self, method: Method, body: Body, attribute: ast.Attribute) -> None:
+    def read_use_of_rows(self, method: Method, body: Body, attribute: ast.Attribute) -> None:
         name, call = attribute.attr, body.call_of(attribute)
         callee = self.own_method(name)
-        if name == "model" and isinstance(attribute.ctx, ast.Load):
-            return
         if callee and callee not in self.fixed:
             method.calls.add(callee)
         elif call and self._makes_a_new_query_set(call):

@@ -38,6 +38,14 @@ class Wiring:
         """Return the installations whose manager or query sets inherit `cls`."""
         return [one for one in self.installations if cls in self._classes[one]]
 
+    def shared_model(self, cls: Class) -> Class | None:
+        """Return the most specific model that all users of `cls` inherit. A mixin is none."""
+        lineages = [self._families.lineage(one.model) for one in self.serving(cls)]
+        for base in lineages[0] if lineages else ():
+            if self._families.is_model(base) and all(base in lineage for lineage in lineages):
+                return base
+        return None
+
     def declared_for(self, manager: Class) -> set[Named]:
         """Return what `Manager.get_queryset` makes for `manager`, on any of its models."""
         return {self._declared_query_set(one.manager) for one in self.serving(manager)}

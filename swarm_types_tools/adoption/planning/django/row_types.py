@@ -50,12 +50,11 @@ def _gets_a_model(planner: Planner, cls: Class) -> Class | None:
     """Return the model to name in the base of a class that names none."""
     if _declared_model(cls) or not _mypy_knows_django(planner):
         return None
-    users = [installation.model.info for installation in planner.facts.wiring.serving(cls)]
-    model = planner.facts.inference.shared_base(users)
+    model = planner.facts.wiring.shared_model(cls)
     # django-stubs makes such a class generic, which serves the heirs of the model better.
-    if model is None or (cls.info.type_vars and planner.program.heirs[model]):
+    if model is None or (cls.info.type_vars and planner.program.heirs[model.info]):
         return None
-    return planner.program.classes.get(model)
+    return model
 
 
 def _mypy_knows_django(planner: Planner) -> bool:
