@@ -75,34 +75,32 @@ CASES = {
             from collections.abc import Iterable, Sequence
             from typing import Self, final
 
-            from swarm_types import group
+            from swarm_types import groupmethod
 
 
             class Fish:
                 weight = 2
 
                 # Adds up.
-                @group
-                @classmethod  # No instance needed.
+                @groupmethod  # No instance needed.
                 def total(cls, fishes: "Iterable[Fish]") -> int:
                     return sum(fish.weight for fish in fishes)
 
                 @final
-                @group
-                @classmethod
+                @groupmethod
                 def leader(cls, fishes: Sequence[Self]) -> Self:
                     return fishes[0]
 
-                @group
-                @classmethod
+                @groupmethod
                 def tags(
-                    cls, /, fishes: tuple["Fish", ...],  # Any number.
+                    cls,
+                    /,
+                    fishes: tuple["Fish", ...],  # Any number.
                     **tags: int,
                 ) -> dict[str, int]:
                     return tags | {"all": len(fishes)}
 
-                @group
-                @classmethod
+                @groupmethod
                 def count_of(cls_, fishes: "list[Fish]", cls: type) -> int:
                     return sum(isinstance(fish, cls) for fish in fishes)
 
@@ -173,7 +171,8 @@ CASES = {
         {
             "sea": '''
             from collections.abc import Sequence
-            from swarm_types import Group, Swarm, group
+
+            from swarm_types import Group, Swarm, group, groupmethod
 
 
             # A fish.
@@ -184,9 +183,8 @@ CASES = {
                 def feed(self) -> None:
                     self.weight += 1
 
-                @group(name="mean")
-                @classmethod
-                def mean_all(cls, items: "Swarm[Fish]") -> float:
+                @groupmethod
+                def mean(cls, items: "Swarm[Fish]") -> float:
                     return items.weight / len(items)
 
                 # In grams.
@@ -201,14 +199,12 @@ CASES = {
                     for fish in items:
                         fish.feed()
 
-                @group(name="last")
-                @classmethod
-                def last_all(cls, items: "Sequence[Fish]") -> "Fish":
+                @groupmethod
+                def last(cls, items: "Sequence[Fish]") -> "Fish":
                     return items[-1]
 
-                @group(name="adopt")
-                @classmethod
-                def adopt_all(cls, elements: "Shoal", /, items: "list[Fish]", **options: int) -> "Shoal":
+                @groupmethod
+                def adopt(cls, elements: "Shoal", /, items: "list[Fish]", **options: int) -> "Shoal":
                     elements.extend(items)
                     return elements
 
@@ -277,7 +273,7 @@ CASES = {
 
             from typing import TypeVar, overload
 
-            from swarm_types import Group, Swarm, group
+            from swarm_types import Group, Swarm, group, groupmethod
 
             F = TypeVar("F", bound="Fish")
 
@@ -292,14 +288,13 @@ CASES = {
                 head = 1
 
                 @overload
-                @classmethod
-                def first_all(cls, items: Group[F], default: None = None) -> F | None: ...
+                @groupmethod
+                def first(cls, items: Group[F], default: None = None) -> F | None: ...
                 @overload
-                @classmethod
-                def first_all(cls, items: Group[F], default: int) -> F | int: ...
-                @group(name="first")
-                @classmethod
-                def first_all(cls, items: Group[F], default: int | None = None) -> object:
+                @groupmethod
+                def first(cls, items: Group[F], default: int) -> F | int: ...
+                @groupmethod
+                def first(cls, items: Group[F], default: int | None = None) -> object:
                     return next(iter(items), default)
 
                 # Since 1.0.
@@ -312,17 +307,15 @@ CASES = {
                 @group(name="head")
                 @classmethod
                 def head_all(cls, items: Group[F], default: int | None = None) -> object:
-                    return cls.first_all(items, default)  # Old name.
+                    return cls.first(items, default)  # Old name.
 
-                @group(name="twice")
-                @classmethod
-                def twice_all(cls, items: Shoal[F], *, times: int = 2) -> Shoal[F]:
+                @groupmethod
+                def twice(cls, items: Shoal[F], *, times: int = 2) -> Shoal[F]:
                     return items.__class__(list(items) * times)
 
-                @group(name="double")
-                @classmethod
-                def double_all(cls, items: Shoal[F], *, times: int = 2) -> Shoal[F]:
-                    return cls.twice_all(items, times=times)
+                @groupmethod
+                def double(cls, items: Shoal[F], *, times: int = 2) -> Shoal[F]:
+                    return cls.twice(items, times=times)
             """
         },
         """
@@ -375,15 +368,14 @@ CASES = {
             from collections.abc import Iterable
             from functools import cache
 
-            from swarm_types import Swarm, extend, group
+            from swarm_types import Swarm, extend, groupmethod
 
 
             class Fish:
                 weight = 2
 
-                @group(name="best")
-                @classmethod
-                def best_all(cls, items: "UserList[Fish]") -> "Fish":
+                @groupmethod
+                def best(cls, items: "UserList[Fish]") -> "Fish":
                     return items.data[0]
 
 
@@ -436,29 +428,28 @@ CASES = {
         },
         {
             "fish": """
-            from swarm_types import Group, group
-            from typing import TYPE_CHECKING
             import math
+            from typing import TYPE_CHECKING
+
+            from swarm_types import Group, groupmethod
 
             if TYPE_CHECKING:
-                from two_modules.shoal import Scale
+                from .shoal import Scale
 
 
             class Fish:
                 weight = 2
 
-                @group(name="root")
-                @classmethod
-                def root_all(cls, items: "Group[Fish]", scale: "Scale") -> float:
+                @groupmethod
+                def root(cls, items: "Group[Fish]", scale: "Scale") -> float:
                     return math.sqrt(scale.factor * sum(fish.weight for fish in items))
             """,
             "shoal": """
-            import math
             from typing import List
 
-            from .fish import Fish
-
             from swarm_types import Swarm
+
+            from .fish import Fish
 
 
             class Scale:
@@ -498,17 +489,16 @@ CASES = {
         },
         {
             "fish": """
-            from .shoal import Shoal
+            from swarm_types import Group, groupmethod
 
-            from swarm_types import Group, group
+            from .shoal import Shoal
 
 
             class Fish:
                 young = Shoal()
 
-                @group(name="size")
-                @classmethod
-                async def size_all(cls, items: "Group[Fish]") -> int:
+                @groupmethod
+                async def size(cls, items: "Group[Fish]") -> int:
                     return len(items)
             """,
             "shoal": """
@@ -556,15 +546,14 @@ CASES = {
             "sea": """
             from typing import NamedTuple
 
-            from swarm_types import Group, Swarm, group
+            from swarm_types import Group, Swarm, groupmethod
 
 
             class Fish(NamedTuple):
                 weight: int
 
-                @group(name="heaviest")
-                @classmethod
-                def heaviest_all(cls, items: "Group[Fish]") -> "Fish":
+                @groupmethod
+                def heaviest(cls, items: "Group[Fish]") -> "Fish":
                     return max(items)
 
 
@@ -588,7 +577,7 @@ CASES = {
             import swarm_types
 
 
-            class Fish: group = "cod"  # Its kind.
+            class Fish: group = kinds = "cod"  # Its kind.
 
 
             class Shoal(swarm_types.SwarmList[Fish]):
@@ -602,7 +591,7 @@ CASES = {
 
 
             class Fish:  # Its kind.
-                group = "cod"
+                group = kinds = "cod"
 
                 @swarm_types.group(name="kinds")
                 @classmethod
@@ -635,15 +624,12 @@ if sys.version_info >= (3, 12):
         },
         {
             "sea": """
-            from swarm_types import Group, Swarm, group
+            from swarm_types import Group, Swarm, groupmethod
 
 
             class Fish:
-                ...
-
-                @group(name="size")
-                @classmethod
-                def size_all(cls, items: "Group[Fish]") -> int:
+                @groupmethod
+                def size(cls, items: "Group[Fish]") -> int:
                     return len(items)
 
 
@@ -714,16 +700,16 @@ def test_old_calls_and_group_calls_work_under_plain_python(migrated, name):
 def test_report_names_each_method(migrated):
     shown = "list_sub", "static", "gen", "user"
     assert [line for line in migrated.report if line.startswith(shown)] == [
-        "generic_list_above_its_element/sea.py:13: moved Shoal.first to Fish.first_all, "
+        "generic_list_above_its_element/sea.py:13: moved Shoal.first to Fish.first, "
         'with its alias "head"',
-        "generic_list_above_its_element/sea.py:19: moved Shoal.twice to Fish.twice_all, "
+        "generic_list_above_its_element/sea.py:19: moved Shoal.twice to Fish.twice, "
         'with its alias "double"',
-        "list_subclass/sea.py:17: moved Shoal.mean to Fish.mean_all",
+        "list_subclass/sea.py:17: moved Shoal.mean to Fish.mean",
         "list_subclass/sea.py:22: moved Shoal.weight to Fish.weight_all",
         'list_subclass/sea.py:25: left Shoal.title: it uses the state "name"',
         "list_subclass/sea.py:28: moved Shoal.feed to Fish.feed_all",
-        "list_subclass/sea.py:32: moved Shoal.last to Fish.last_all",
-        "list_subclass/sea.py:35: moved Shoal.adopt to Fish.adopt_all",
+        "list_subclass/sea.py:32: moved Shoal.last to Fish.last",
+        "list_subclass/sea.py:35: moved Shoal.adopt to Fish.adopt",
         "static_helpers/sea.py:12: marked Fish.total as a group method, which allows "
         "Swarm[Fish](fishes).total()",
         "static_helpers/sea.py:17: marked Fish.leader as a group method, which allows "
@@ -732,7 +718,7 @@ def test_report_names_each_method(migrated):
         "Swarm[Fish](fishes).tags(...)",
         "static_helpers/sea.py:28: marked Fish.count_of as a group method, which allows "
         "Swarm[Fish](fishes).count_of(...)",
-        "user_list_and_functions/sea.py:14: moved Catch.best to Fish.best_all",
+        "user_list_and_functions/sea.py:14: moved Catch.best to Fish.best",
         "user_list_and_functions/sea.py:17: left Catch.on_tick: it is named like a hook "
         "that a library looks for",
         "user_list_and_functions/sea.py:22: marked count as a group method, which allows "

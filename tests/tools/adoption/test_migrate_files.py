@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from swarm_types_tools.adoption import requires_python
-from swarm_types_tools.adoption.editing import verify
+from swarm_types_tools.adoption.editing import sifting
 from swarm_types_tools.adoption.migrate import main
 from swarm_types_tools.trouble import Trouble
 
@@ -40,7 +40,7 @@ AFTER = '''\
 """Poissons d'été."""
 import os  # Odd   spacing stays.
 
-from swarm_types import Group, Swarm, group
+from swarm_types import Group, Swarm, groupmethod
 
 
 class Fish :
@@ -48,9 +48,8 @@ class Fish :
              2 )
 
     # Combien, déjà ?
-    @group(name="size")
-    @classmethod
-    def size_all(cls, items: "Group[Fish]") -> int:
+    @groupmethod
+    def size(cls, items: "Group[Fish]") -> int:
         """Count
         them."""
         return len( items ) \\
@@ -97,12 +96,12 @@ def files(root):
 def migrate(tmp_path, monkeypatch, warm_cache):
     """Return a function that migrates files in this process, without the trials of mypy."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(verify, "sift", lambda moves, *_: moves)
+    monkeypatch.setattr(sifting, "sift", lambda *given: given[-1])
 
     def run(contents):
         for name, data in contents.items():
             Path(name).write_bytes(data)
-        return main(Namespace(paths=["."], diff=False))
+        return main(Namespace(config_file=None, paths=["."], diff=False))
 
     return run
 
@@ -122,8 +121,8 @@ def test_method_takes_the_form_of_the_file_that_it_moves_to(migrate):
         APART | {"shoal.py": f"# coding: cp1252\n{shoal}".replace("\n", "\r\n").encode("cp1252")}
     )
     assert Path("fish.py").read_bytes().decode() == (
-        "from swarm_types import group\n\n\nclass Fish:\n    pass\n\n"
-        '    @group(name="size")\n    @classmethod\n    def size_all(cls, items):\n'
+        "from swarm_types import groupmethod\n\n\nclass Fish:\n"
+        "    @groupmethod\n    def size(cls, items):\n"
         '        """é\n"""\n        len(items)\n'
     )
 
@@ -158,7 +157,7 @@ def test_method_stays_if_a_character_would_be_lost(project):
 def test_import_goes_below_the_header_and_the_other_imports(migrate, head, new_head):
     migrate({"sea.py": (head + HELPER).encode()})
     found = Path("sea.py").read_text().partition("class Fish")[0]
-    assert found == new_head.format("from swarm_types import group")
+    assert found == new_head.format("from swarm_types import groupmethod")
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs modes and links")
@@ -169,7 +168,7 @@ def test_mode_and_link_survive(migrate, tmp_path_factory):
     Path("sea.py").symlink_to(target)
     migrate({})
     assert Path("sea.py").readlink() == target
-    assert "@group" in target.read_text()
+    assert "@groupmethod" in target.read_text()
     assert target.stat().st_mode & 0o777 == 0o751
 
 
@@ -184,11 +183,11 @@ def test_failure_at_the_second_file_leaves_both_as_they_were(migrate, monkeypatc
             raise failure
         real(*arguments)
 
-    def sift(moves, *_):  # mypy has written its cache by now.
+    def sift(*given):  # mypy has written its cache by now.
         monkeypatch.setattr(os, step, fail_once)
-        return moves
+        return given[-1]
 
-    monkeypatch.setattr(verify, "sift", sift)
+    monkeypatch.setattr(sifting, "sift", sift)
     with pytest.raises((Trouble, KeyboardInterrupt)) as caught:
         migrate(APART)
     is_interrupt = isinstance(failure, KeyboardInterrupt)
@@ -202,11 +201,11 @@ def test_failure_at_the_second_file_leaves_both_as_they_were(migrate, monkeypatc
 
 
 def test_edit_during_the_run_is_not_overwritten(migrate, monkeypatch):
-    def edit(moves, *_):
+    def edit(*given):
         Path("shoal.py").write_bytes(b"edited")
-        return moves
+        return given[-1]
 
-    monkeypatch.setattr(verify, "sift", edit)
+    monkeypatch.setattr(sifting, "sift", edit)
     with pytest.raises(Trouble, match=r"^shoal\.py has changed meanwhile; run the command again$"):
         migrate(APART)
     assert files(Path()) == APART | {"shoal.py": b"edited"}
@@ -231,9 +230,9 @@ def test_diff_writes_nothing_and_applies_as_a_patch(project):
     assert files(project.root) == before
     assert {path.name for path in project.root.iterdir()} == before.keys()
     assert done.stderr.decode().splitlines() == [
-        "crlf.py:12: would move Shoal.size to Fish.size_all",
-        "latin_1.py:14: would move Shoal.size to Fish.size_all",
-        "no_last_newline.py:12: would move Shoal.size to Fish.size_all",
+        "crlf.py:12: would move Shoal.size to Fish.size",
+        "latin_1.py:14: would move Shoal.size to Fish.size",
+        "no_last_newline.py:12: would move Shoal.size to Fish.size",
         "Would move 3 methods, 15 of 53 lines (28.3%); left 0",
         *CLOSING,
     ]

@@ -6,7 +6,6 @@ from textwrap import dedent, indent
 
 import pytest
 
-from swarm_types_tools.adoption.editing import verify
 from swarm_types_tools.adoption.migrate import main
 
 SIZE = "def size(self): return len(self)"
@@ -42,13 +41,24 @@ MOCK = "{} may replace it with a mock"
 CLASH = 'another group method has the name "size"'
 DECORATED = 'a decorator of "Fish" may replace it, or wrap its methods'
 LATE = cls('Shoal(list["Fish"])', SIZE)
+NO_LIBRARIES = {"mypy.ini": "[mypy]\nno_site_packages = true"}
 OURS = "from swarm_types import SwarmList, extend, group\n"
 
 METHODS = [
     (
         apart("", "def size(self):", "    '>>> Shoal().size()'", "    return len(self)"),
-        "a doctest, `global` or relative import in it is tied to its module",
+        "a doctest ties it to its module",
     ),
+    (
+        {
+            "fish.py": FISH,
+            "deep/__init__.py": "",
+            "deep/sea.py": "from fish import Fish\n"
+            + cls("Shoal(list[Fish])", "def size(self):", "    from . import a", "    len(self)"),
+        },
+        "a relative import ties it to its package",
+    ),
+    (shoal(size(result="vars()")), "vars() would see other variables"),
     (shoal(SIZE, fish="from functools import cache\n@cache\n" + FISH), DECORATED),
     (
         shoal(SIZE, fish=cls("Base", "def __init_subclass__(c): vars(c)") + cls("Fish(Base)")),
@@ -72,8 +82,8 @@ METHODS = [
     (shoal(SIZE, then="TARGET = 'sea.Shoal.size'"), MOCK.format("sea.py:5")),
     (shoal(SIZE, then="getattr(Shoal, input())"), ON_CLASS.format("sea.py:5")),
     (
-        shoal(SIZE, then="Catch = Shoal | None  # A field of a pydantic model."),
-        "pydantic may read the annotation at sea.py:5, and would convert a swarm",
+        shoal(SIZE, then="import pydantic\nCatch = Shoal | None") | NO_LIBRARIES,
+        "pydantic may read the annotation at sea.py:6, and would convert a swarm",
     ),
     (
         apart("import statistics", size(result="statistics.mean"), statistics="import fish"),
@@ -101,7 +111,10 @@ METHODS = [
         shoal(size(', other: "Self"'), then="from typing import Self"),
         '"Self" would mean something else in the element class',
     ),
-    (shoal(size(", other: list[\nFish]")), "an annotation of several lines may need quotes"),
+    (
+        shoal("def size(self) -> typing.Self: return self[:1]", fish="import typing\n" + FISH),
+        '"Self" would mean something else in the element class',
+    ),
     (shoal("@cache", SIZE), "@cache may not work on a group method"),
     (shoal("@cached_property", SIZE), "@cached_property may not work on a group method"),
     (shoal(SIZE, "x = 1", SIZE), "the class body uses it, on line 4"),
@@ -140,7 +153,7 @@ METHODS = [
     (apart("N = 1", size(result="N")), '"N" cannot safely be imported in fish.py'),
     (
         apart("", "def size(self):", "    global n", "    n = len(self)"),
-        "a doctest, `global` or relative import in it is tied to its module",
+        "`global` ties it to its module",
     ),
     *(
         (
@@ -216,16 +229,7 @@ METHODS = [
     ),
     (
         {"sea.py": FISH + cls("Shoal", "fishes: list[Fish]", "def size(self): [*self.fishes]")},
-        "a wrapper is no collection class, so its callers would have to change",
-    ),
-    (
-        {
-            "sea.py": "from django.db import models\n"
-            + cls("Shoal(models.QuerySet)", "def size(self): return self.count()")
-            + cls("Fish", "objects = Shoal.as_manager()"),
-            "mypy.ini": "[mypy]\nno_site_packages = true",
-        },
-        "a model's manager is changed by hand; see docs/django.md of swarm-types",
+        '"Shoal" needs __iter__ and __len__ to become a swarm',
     ),
 ]
 
@@ -290,7 +294,7 @@ def reasons(tmp_path, monkeypatch, capsys, warm_cache):
         for name, text in files.items():
             Path(name).parent.mkdir(exist_ok=True)
             Path(name).write_text(text)
-        assert main(Namespace(paths=list(paths), diff=False)) == 0
+        assert main(Namespace(config_file=None, paths=list(paths), diff=False)) == 0
         assert {name: Path(name).read_text() for name in files} == files
         return [line.partition(": ")[2] for line in capsys.readouterr().out.splitlines()[:-1]]
 
@@ -329,14 +333,10 @@ def test_element_outside_the_given_paths_does_not_change(reasons):
     ]
 
 
-def test_of_two_siblings_only_the_first_becomes_a_swarm(tmp_path, monkeypatch, capsys, warm_cache):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(verify, "sift", lambda moves, *_: moves)
+def test_of_two_siblings_only_the_first_becomes_a_swarm(folder):
     net = cls("Net(list[Fish])", SIZE.replace("size", "haul"))
-    Path("sea.py").write_text(shoal(SIZE, then=net)["sea.py"])
-    main(Namespace(paths=["."], diff=False))
-    assert capsys.readouterr().out.splitlines()[:2] == [
-        "sea.py:4: moved Shoal.size to Fish.size_all",
+    assert folder.migrate(shoal(SIZE, then=net)) == [
+        "sea.py:4: moved Shoal.size to Fish.size",
         'sea.py:6: left Net.haul: "Shoal" would gain the attribute "haul", by which code may tell '
         'it from "Net"',
     ]
@@ -344,22 +344,24 @@ def test_of_two_siblings_only_the_first_becomes_a_swarm(tmp_path, monkeypatch, c
 
 
 @pytest.mark.parametrize(
-    "files",
+    ("name", "files"),
     [
-        shoal(SIZE, then="dispatch('weighed', size)"),
-        shoal(SIZE, then="Mock(return_value=Shoal())"),
-        shoal(SIZE, then="hasattr(anything, 'size')"),
-        shoal(size(", n=60 * 60, top=float('inf')", "vars(self[0]), 'self-test n='")),
-        shoal(SIZE, fish="def tag(cls: type) -> type[object]: ...\n@tag\n" + FISH),
-        {"sea.py": f"import re\nre.compile('')\n{LATE}" + cls("Fish", "def re(f): f.size()")},
+        ("size", shoal(SIZE, then="dispatch('weighed', size)")),
+        ("size", shoal(SIZE, then="Mock(return_value=Shoal())")),
+        ("size", shoal(SIZE, then="Catch = Shoal | None  # No field of a pydantic model.")),
+        ("size", shoal(size(", other: list[\nFish]"))),
+        ("size_all", shoal(SIZE, then="hasattr(anything, 'size')")),
+        ("size", shoal(size(", n=60 * 60, top=float('inf')", "vars(self[0]), 'self-test n='"))),
+        ("size", shoal(SIZE, fish="def tag(cls: type) -> type[object]: ...\n@tag\n" + FISH)),
+        (
+            "size",
+            {"sea.py": f"import re\nre.compile('')\n{LATE}" + cls("Fish", "def re(f): f.size()")},
+        ),
     ],
 )
-def test_code_that_only_looks_risky_moves(tmp_path, monkeypatch, capsys, warm_cache, files):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(verify, "sift", lambda moves, *_: moves)
-    Path("sea.py").write_text(files["sea.py"])
-    main(Namespace(paths=["."], diff=False))
-    assert "moved Shoal.size to Fish.size_all" in capsys.readouterr().out
+def test_code_that_only_looks_risky_moves(folder, name, files):
+    (line,) = folder.migrate(files)
+    assert line.partition(": ")[2] == f"moved Shoal.size to Fish.{name}"
 
 
 def test_an_error_that_mypy_reports_already_stops_no_move(project):
@@ -422,21 +424,18 @@ def test_moves_that_mypy_objects_to_stay_and_the_others_go_ahead(project):
     done = project.swarm_types("migrate", ".")
     assert (done.returncode, done.stderr) == (0, "")
     assert done.stdout.splitlines()[:3] == [
-        "sea.py:4: moved Shoal.size to Fish.size_all",
+        "sea.py:4: moved Shoal.size to Fish.size",
         "sea.py:7: left Shoal.depth: mypy would report in net.py: Incompatible types in "
         'assignment (expression has type "Shoal", variable has type "Deep")  [assignment]',
         "Moved 1 method, 2 of 13 lines (15.4%); left 1",
     ]
     assert (project.root / "sea.py").read_text() == dedent("""\
-        from swarm_types import Group, Swarm, group
+        from swarm_types import Group, Swarm, groupmethod
 
 
         class Fish:
-            ...
-
-            @group(name="size")
-            @classmethod
-            def size_all(cls, items: "Group[Fish]") -> int:
+            @groupmethod
+            def size(cls, items: "Group[Fish]") -> int:
                 return len(items)
 
         class Shoal(list[Fish], Swarm[Fish]):

@@ -13,6 +13,7 @@ PACKAGES = [
     ("python-statemachine==3.2.2", "statemachine", {"swarm-function"}),
     ("rich==14.3.3", "rich", {"swarm-static-helper"}),
 ]
+GROUP_MARK = re.compile(r"@(swarm_types\.)?group|@classmethod")
 
 
 def forms(function):
@@ -22,10 +23,10 @@ def forms(function):
     if len(parameters := [*function.args.posonlyargs, *function.args.args]) > 1:
         count = sum(isinstance(node, ast.arg) for node in ast.walk(function.args))
         cls, receiver = parameters[:2]
-        for text in receiver.arg, ast.unparse(receiver).replace("'", '"'):
+        for text in {receiver.arg, ast.unparse(receiver).replace("'", '"')}:
             head = f"{function.name}({cls.arg}, {text}{', ...' if count > 2 else ''})"
             keyword = "async def" if isinstance(function, ast.AsyncFunctionDef) else "def"
-            yield " ".join([*marks[-2:], keyword, head])
+            yield " ".join([*filter(GROUP_MARK.match, marks), keyword, head])
 
 
 def forms_in(folder):
@@ -57,8 +58,9 @@ def test_each_finding_is_moved_as_printed_or_left_with_a_reason(
         for move in finding["moves"]:
             verb, rest = outcomes.pop((Path(finding["file"]), move["line"]))
             if verb == "left":
-                assert re.fullmatch(r": \S.+", rest)
+                assert (move["form"], f": {move['reason']}") == (None, rest)
             else:
+                assert move["reason"] is None
                 applied.append((finding["code"], move["form"]))
     for _, form in applied:
         assert after.count(form) - before.count(form) == [f for _, f in applied].count(form), form

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -49,7 +50,15 @@ def test_exits_1_on_findings_and_0_without_whatever_the_type_errors(project):
                 "name": "total",
                 "element": "sea.Fish",
                 "message": FOUND,
-                "moves": [{"name": "total", "line": 3, "lines": 2, "form": "@extend(Fish)"}],
+                "moves": [
+                    {
+                        "name": "total",
+                        "line": 3,
+                        "lines": 2,
+                        "form": "@extend(Fish)",
+                        "reason": None,
+                    }
+                ],
             }
         ],
         "files": 2,
@@ -192,8 +201,12 @@ def test_files_as_users_save_them_give_the_same_findings(project):
         '{0}.py:10: Group method "größe" of "Häring" on a plain collection needs compiling; '
         "call it on Swarm[Häring](items), or as größe(items, ...)  [swarm-plain-call]\n"
     )
-    summary = "18 findings in 9 files; 18 of 90 lines (20.0%) could move to group methods\n"
-    assert scan(project, ".") == (1, "".join(map(each.format, saved)) + summary, "")
+    lines = {name: each.format(name) for name in saved}
+    # libcst drops a form feed that starts a statement.
+    reason = "it stays: libcst would change other bytes of feed.py"
+    lines["feed"] = re.sub(r"write .*zähle\(\)", reason, lines["feed"])
+    summary = "18 findings in 9 files; 16 of 90 lines (17.8%) could move to group methods\n"
+    assert scan(project, ".") == (1, "".join(lines.values()) + summary, "")
 
 
 def test_output_is_the_same_cold_warm_and_without_a_cache_and_follows_edits(project):
@@ -211,7 +224,7 @@ def test_output_is_the_same_cold_warm_and_without_a_cache_and_follows_edits(proj
     assert [line.partition(" ")[0] for line in cold[1].splitlines()] == [
         *("a/conftest.py:2:", "a/conftest.py:4:", "b/conftest.py:2:", "b/conftest.py:4:", "4")
     ]
-    assert '@extend(Fish, name="total_all")' in cold[1]
+    assert '@extend(Fish, name="total_all")' in scan(project, "a")[1]
     assert scan(project, "a", "b") == cold
     project.env["MYPY_CACHE_DIR"] = os.devnull
     assert scan(project, "a", "b") == cold
@@ -237,7 +250,9 @@ def test_a_terminal_sees_progress_which_is_then_erased(project):
         os.close(terminal)
         assert process.stdout.read().startswith(b"sea.py:3: Function")
     assert shown.startswith(b"\rType-checking\x1b[K")
-    assert shown.endswith(b"\rScanning sea.py\x1b[K\r\x1b[K")
+    assert shown.endswith(
+        b"\rScanning sea.py\x1b[K\r\x1b[K\r0 of 1 moves tried; type-checking\x1b[K\r\x1b[K"
+    )
 
 
 SPY = """

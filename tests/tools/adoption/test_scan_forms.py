@@ -2,7 +2,6 @@
 
 import json
 import re
-import textwrap
 
 SEA = """
     from collections import deque
@@ -36,15 +35,21 @@ SEA = """
             return sum(fish.weight for fish in self)
         def cull(self, kept: int) -> None:
             del self[kept:]
-    class Bag(set[Fish]):
+    class Crab:
+        legs = 10
+    class Bag(set[Crab]):
         def size(self) -> int:
             return len(self)
-    class Row(tuple[Fish, ...]):
+    class Eel:
+        volts = 600
+    class Row(tuple[Eel, ...]):
         def front(self) -> int:
-            return self[0].weight
-    class Queue(deque[Fish]):
+            return self[0].volts
+    class Ray:
+        span = 4
+    class Queue(deque[Ray]):
         def back(self) -> int:
-            return self.pop().weight
+            return self.pop().span
     class Net:
         def __init__(self, fishes: list[Fish]) -> None:
             self.fishes = fishes
@@ -71,102 +76,126 @@ LATE = """
 """
 FILES = {"harbour.py": HARBOUR, "late.py": LATE, "sea.py": SEA}
 
-G = "@group @classmethod def"
 TAKES = 'takes a collection of "Fish";'
 ALLOW = "to allow Swarm[Fish]"
+TOO_EARLY = 'it stays: @extend needs "Fish" to exist above it, also at run time  [swarm-function]'
 
 
-def moved(name, annotation):
-    return f'@group(name="{name}") @classmethod def {name}_all(cls, items: {annotation})'
+def leaving(cls):
+    reason = f'it would have to leave "{cls}", so its calls would change'
+    return f"it stays: {reason}  [swarm-static-helper]"
 
 
-BASE = "and add the base Swarm[Fish]  [swarm-subclass]"
+def moved(name, container, element):
+    form = f'@groupmethod def {name}(cls, items: "{container}[{element}]")'
+    advice = f'move "{name}" to "{element}", as in {form}, and add the base Swarm[{element}]'
+    return f'of "{element}"; {advice}  [swarm-subclass]'
+
+
 MESSAGES = [
     f'harbour.py:4: Function "price" {TAKES} write @extend(ocean.Fish) above it, '
     f"{ALLOW}(fishes).price()  [swarm-function]",
-    f'harbour.py:8: Static helper "Market.tax" {TAKES} make it a function, and write '
-    f"@extend(ocean.Fish) above it, {ALLOW}(fishes).tax()  [swarm-static-helper]",
-    f'late.py:4: Function "price" {TAKES} move it to "Fish" as {G} price_all(cls, fishes), '
-    f"{ALLOW}(fishes).price_all()  [swarm-function]",
-    f'sea.py:6: Function "early" {TAKES} move it to "Fish" as {G} early(cls, fishes), '
-    f"{ALLOW}(fishes).early()  [swarm-function]",
-    f'sea.py:11: Static helper "Fish.attack" {TAKES} write it as {G} attack(cls, school, ...), '
-    f"{ALLOW}(school).attack(...)  [swarm-static-helper]",
+    f'harbour.py:8: Static helper "Market.tax" {TAKES} {leaving("Market")}',
+    f'late.py:4: Function "price" {TAKES} {TOO_EARLY}',
+    f'sea.py:6: Function "early" {TAKES} {TOO_EARLY}',
+    f'sea.py:11: Static helper "Fish.attack" {TAKES} write it as @groupmethod def '
+    f"attack(cls, school, ...), {ALLOW}(school).attack(...)  [swarm-static-helper]",
     f'sea.py:14: Classmethod "Fish.count" {TAKES} write it as @group(name="count_all") '
     f"@classmethod def count(cls, school), {ALLOW}(school).count_all()  [swarm-static-helper]",
-    f'sea.py:22: Static helper "Scales.weigh" {TAKES} move it to "Fish" as {G} weigh(cls, fishes), '
-    f"{ALLOW}(fishes).weigh()  [swarm-static-helper]",
+    f'sea.py:22: Static helper "Scales.weigh" {TAKES} {leaving("Scales")}',
     f'sea.py:24: Function "girth" {TAKES} write @extend(Fish, name="girth_all") above it, '
     f"{ALLOW}(fishes).girth_all()  [swarm-function]",
     'sea.py:26: Class "School" is a list of "Fish"; move "weight" and "cull" to "Fish", as in '
     '@group(name="weight", property=True) @classmethod def weight_all(cls, items: "Group[Fish]"), '
-    + BASE,
-    'sea.py:32: Class "Bag" is a set of "Fish"; move "size" to "Fish", as in '
-    f"{moved('size', 'Group[Fish]')}, {BASE}",
-    'sea.py:35: Class "Row" is a collection of "Fish"; move "front" to "Fish", as in '
-    f"{moved('front', 'Sequence[Fish]')}, {BASE}",
-    'sea.py:38: Class "Queue" is a collection of "Fish"; move "back" to "Fish", as in '
-    f"{moved('back', 'deque[Fish]')}, {BASE}",
-    'sea.py:41: Class "Net" wraps a collection of "Fish"; move "heaviest" to "Fish", as in '
-    f"{moved('heaviest', 'Group[Fish]')}, and pass self.fishes for items  [swarm-wrapper]",
-    "13 findings in 3 files; 28 of 59 lines (47.5%) could move to group methods",
+    "and add the base Swarm[Fish]  [swarm-subclass]",
+    f'sea.py:34: Class "Bag" is a set {moved("size", "Group", "Crab")}',
+    f'sea.py:39: Class "Row" is a collection {moved("front", "Sequence", "Eel")}',
+    f'sea.py:44: Class "Queue" is a collection {moved("back", "deque", "Ray")}',
+    'sea.py:47: Class "Net" wraps a collection of "Fish"; "heaviest" stays: '
+    '"Net" needs __iter__ and __len__ to become a swarm  [swarm-wrapper]',
+    "13 findings in 3 files; 18 of 65 lines (27.7%) could move to group methods",
 ]
 
 MAIN = """
     import harbour
-    from sea import Bag, Fish, Net, Queue, Row, School
+    from sea import Bag, Crab, Eel, Fish, Queue, Ray, Row, School
     from swarm_types import SwarmList
 
     fishes = SwarmList[Fish]([Fish(), Fish(), Fish()])
-    print(fishes.price(), fishes.tax(), fishes.price_all(), fishes.early(), fishes.attack(1))
-    print(fishes.count_all(), fishes.weigh(), fishes.girth_all(), fishes.girth())
+    print(fishes.price(), fishes.attack(1), fishes.count_all(), fishes.girth_all(), fishes.girth())
     school = School(fishes)
     school.cull(2)
-    print(school.weight, Bag(fishes).size(), Row(fishes).front(), Queue(fishes).back())
-    print(Fish.heaviest_all(Net(fishes).fishes))
+    print(school.weight, Bag([Crab()]).size(), Row([Eel()]).front(), Queue([Ray()]).back())
 """
 
 
-def follow(finding, move, files):
-    """Take a two-line function out of `files`, and return it in the form that `move` gives."""
-    lines, at = files[finding["file"]], move["line"] - 1
-    head, body = lines[at].strip(), lines[at + 1].strip()
-    first = at - lines[at - 1].lstrip().startswith("@")
-    lines[first : at + 2] = [""] * (at + 2 - first)
-    if move["form"].startswith("@extend"):
-        return f"{move['form']}\n{head}\n    {body}\n"
-    decorators, new_head = re.fullmatch(r"(.*) (def .*?)(?:, \.\.\.)?\)", move["form"]).groups()
-    rest = re.match(r"def \w+\((?:cls, )?\w+(.*)", head)[1]
-    body = re.sub(r"\bself(\.fishes)?", "items", body)
-    return f"{decorators.replace(' @', chr(10) + '@')}\n{new_head}{rest}\n    {body}\n"
+def findings(project):
+    return json.loads(project.swarm_types("scan", "--format=json", ".").stdout)["findings"]
+
+
+def on_one_line(project):
+    return " ".join(word for name in FILES for word in (project.root / name).read_text().split())
+
+
+def pattern_of(form):
+    """A form leaves out the other parameters, and the annotation that a helper has already."""
+    if form.startswith("@extend"):
+        return re.escape(f"{form} def ")
+    return re.escape(form.removesuffix(")").removesuffix(", ...")) + "[:,)]"
 
 
 def test_suggested_forms_type_check_and_run(project):
     project.write(FILES)
     assert project.swarm_types("scan", ".").stdout.splitlines() == MESSAGES
+    moves = [move for finding in findings(project) for move in finding["moves"]]
+    patterns = [pattern_of(move["form"]) for move in moves if move["form"]]
+    patterns += [re.escape(f", {one}):") for one in re.findall(r"the base (\S+)", str(MESSAGES))]
+    before = on_one_line(project)
 
-    files = {name: (project.root / name).read_text().splitlines() for name in FILES}
-    sea, methods = files["sea.py"], ""
-    for finding in json.loads(project.swarm_types("scan", "--format=json", ".").stdout)["findings"]:
-        lines, at = files[finding["file"]], finding["line"] - 1
-        if base := re.search(r"add the base (\S+)", finding["message"]):
-            lines[at] = lines[at].replace("):", f", {base[1]}):")
-        for move in finding["moves"]:
-            code = follow(finding, move, files)
-            if code.startswith("@extend"):
-                lines.append(code)
-            else:
-                methods += textwrap.indent(code, "    ")
-    sea[sea.index("class Fish:")] += f"\n{methods}"
-    for name, lines in files.items():
-        text = re.sub(r"(?m)^class .*:$", r"\g<0>\n    pass", "\n".join(lines))
-        project.write({name: f"from __future__ import annotations\n{text}\n"})
+    assert project.swarm_types("migrate", ".").returncode == 0
+    after = on_one_line(project)
+    counts = [(len(re.findall(one, before)), len(re.findall(one, after))) for one in patterns]
+    assert counts == [(0, 1)] * 13
+    left = [move["name"] for finding in findings(project) for move in finding["moves"]]
+    assert left == [move["name"] for move in moves if move["reason"]]
+
     project.write({"main.py": MAIN})
-
     assert project.mypy("--strict", ".") == []
     ran = project.python("main.py")
-    assert (ran.stdout, ran.stderr) == ("15 9 21 3 8\n6 6 30 -1\n4 3 2 2\n2\n", "")
-    assert project.swarm_types("scan", ".").returncode == 0
+    assert (ran.stdout, ran.stderr) == ("15 8 6 30 -1\n4 1 600 4\n", "")
+
+
+def test_move_that_only_mypy_rejects_has_a_reason_and_no_form(project):
+    sea = """
+        from deep import Deep
+        class Fish: ...
+        class Shoal(list[Fish]):
+            def depth(self) -> int: return len(self)
+        deep: Deep = Shoal()
+    """
+    deep = "from typing import Protocol\nclass Deep(Protocol):\n    def depth(self) -> int: ..."
+    project.write({"sea.py": sea, "deep.pyi": deep})
+    reason = (
+        "mypy would report in sea.py: Incompatible types in assignment "
+        '(expression has type "Shoal", variable has type "Deep")  [assignment]'
+    )
+    (found,) = findings(project)
+    assert found["message"] == f'Class "Shoal" is a list of "Fish"; "depth" stays: {reason}'
+    assert found["moves"] == [
+        {"name": "depth", "line": 4, "lines": 1, "form": None, "reason": reason}
+    ]
+
+
+def test_without_libcst_a_finding_has_a_reason_and_no_form(project, environment):
+    python = environment(borrows=lambda name: not name.startswith("libcst")).python
+    project.write({"sea.py": "class Fish: ...\ndef size(fishes: list[Fish]): return len(fishes)"})
+    done = project.run(python, "-m", "swarm_types_tools", "scan", "sea.py")
+    assert (done.returncode, done.stderr) == (1, "")
+    assert done.stdout.splitlines() == [
+        f'sea.py:2: Function "size" {TAKES} it stays: only the extra "migrate" can tell if it '
+        "moves; install that  [swarm-function]",
+        "1 finding in 1 file; 0 of 2 lines (0.0%) could move to group methods",
+    ]
 
 
 def test_both_forms_for_a_call_on_a_plain_collection_run(project):
@@ -218,7 +247,9 @@ def test_long_lists_private_names_coroutines_and_calls_on_one_element(project):
             async def stop(fishes: "list[Fish]") -> int: return len(fishes)
             @staticmethod
             def __size(fishes: "list[Fish]") -> int: return len(fishes)
-            async def halt(self) -> int: return await self.stop([self])
+            @staticmethod
+            def rest(fishes: "list[Fish]") -> int: return len(fishes)
+            def halt(self) -> int: return self.rest([self])
         class School(list[Fish]):
             def a(self): return print(self)
             def b(self): return len(self)
@@ -227,66 +258,65 @@ def test_long_lists_private_names_coroutines_and_calls_on_one_element(project):
     """
     project.write({"sea.py": source})
     assert project.swarm_types("scan", "sea.py").stdout.splitlines()[:-1] == [
-        f'sea.py:3: Static helper "Fish.stop" {TAKES} write it as @group @classmethod async def '
-        "stop(cls, fishes), and call it on the class, not on one element, "
-        f"{ALLOW}(fishes).stop()  [swarm-static-helper]",
-        f'sea.py:5: Static helper "Fish.__size" {TAKES} write it as {G} _size(cls, fishes), '
-        f"{ALLOW}(fishes)._size()  [swarm-static-helper]",
-        'sea.py:7: Class "School" is a list of "Fish"; move "a", "b" and 2 more to "Fish", as in '
-        f'@group(name="a") @classmethod def a_all(cls, items), {BASE}',
+        f'sea.py:3: Static helper "Fish.stop" {TAKES} write it as @groupmethod async def '
+        f"stop(cls, fishes), {ALLOW}(fishes).stop()  [swarm-static-helper]",
+        f'sea.py:5: Static helper "Fish.__size" {TAKES} it stays: Python renames a method that '
+        "starts with two underscores  [swarm-static-helper]",
+        f'sea.py:7: Static helper "Fish.rest" {TAKES} it stays: it is called on one element; '
+        "write Fish.rest there  [swarm-static-helper]",
+        'sea.py:9: Class "School" is a list of "Fish"; move "a", "b" and 2 more to "Fish", as in '
+        "@groupmethod def a(cls, items), and add the base Swarm[Fish]  [swarm-subclass]",
     ]
 
 
 def test_a_new_base_keeps_a_type_variable_or_a_forward_reference(project):
     source = """
         from typing import TypeVar
-        F = TypeVar("F", bound="Fish")
+        E = TypeVar("E", bound="Eel")
         class Early(list["Fish"]):
             def a(self) -> int: return len(self)
         class Fish: ...
-        class Bounded(set[F]):
+        class Eel: ...
+        class Bounded(set[E]):
             def b(self) -> int: return len(self)
     """
-    project.write({"sea.py": source})
+    main = "from sea import *\nprint(Early([Fish()]).a(), Bounded[Eel]().b(), Bounded({Eel()}).b())"
+    project.write({"sea.py": source, "main.py": main})
     lines = project.swarm_types("scan", "sea.py").stdout.splitlines()[:-1]
     assert [line.partition(" the base ")[2] for line in lines] == [
         'Swarm["Fish"], with a classmethod __element_type__ that returns Fish  [swarm-subclass]',
-        "Swarm[F], with a classmethod __element_type__ that returns Fish  [swarm-subclass]",
+        "Swarm[E], with a classmethod __element_type__ that returns Eel  [swarm-subclass]",
     ]
-    followed = """
-        from typing import Self, TypeVar
-        from swarm_types import Group, Swarm, group
-        F = TypeVar("F", bound="Fish")
-        class Early(list["Fish"], Swarm["Fish"]):
-            @classmethod
-            def __element_type__(cls) -> "type[Fish]": return Fish
-        class Fish:
-            @group
-            @classmethod
-            def a(cls, items: Group[Self]) -> int: return len(items)
-        class Bounded(set[F], Swarm[F]): ...
-        print(Early([Fish()]).a(), Bounded[Fish]().a())
-    """
-    project.write({"sea.py": followed})
-    assert (project.mypy("--strict", "sea.py"), project.python("sea.py").stdout) == ([], "1 0\n")
+    project.swarm_types("migrate", "sea.py")
+    assert re.findall(r"class (.*Swarm.*):", (project.root / "sea.py").read_text()) == [
+        'Early(list["Fish"], Swarm["Fish"])',
+        "Bounded(set[E], Swarm[E])",
+    ]
+    assert (project.mypy("--strict", "."), project.python("main.py").stdout) == ([], "1 0 1\n")
 
 
 def test_extend_names_the_class_only_in_a_way_that_runs(project):
     guarded = "import typing\nif typing.TYPE_CHECKING:\n    from sea.fish import Fish\n"
+    absent = '@extend needs "Fish" to exist above it, also at run time'
     cases = {
-        "a": ("from sea.fish import Fish as F", "F", "@extend(F)"),
-        "b": ("import sea.fish", "sea.fish.Fish", "@extend(sea.fish.Fish)"),
-        "c": ("import sea", "sea.Fish", "@extend(sea.Fish)"),
-        "d": ("from sea.fish import *", "Fish", "@swarm_types.extend(Fish)"),
-        "e": ("import sea\nfrom sea import Fish", "Fish", "@extend(Fish)"),
-        "f": (f"import other\n{guarded}", "Fish", "@group @classmethod def f(cls, xs)"),
-        "g": (f"from math import *\n{guarded}", "Fish", "@group @classmethod def g(cls, xs)"),
+        "a": ("from sea.fish import Fish as F", "'list[F]'", "@extend(F)"),
+        "b": ("import sea.fish", "list[sea.fish.Fish]", "@extend(sea.fish.Fish)"),
+        "c": ("import sea", "list[sea.Fish]", "@extend(sea.Fish)"),
+        "d": ("from sea.fish import *", "'list[Fish]'", "@extend(Fish)"),
+        "e": ("import sea\nfrom sea import Fish", "'list[Fish]'", "@extend(Fish)"),
+        "f": (f"import other\n{guarded}", "'list[Fish]'", absent),
+        "g": (f"from math import *\n{guarded}", "'list[Fish]'", absent),
+        "h": (
+            "import sea",
+            "'list[sea.Fish]'",
+            '"sea.Fish" may not exist yet when the def runs; import it by name',
+        ),
     }
     files = {
-        f"{name}.py": f"{imports}\ndef {name}(xs: 'list[{element}]'): return len(xs)"
-        for name, (imports, element, _) in cases.items()
+        f"{name}.py": f"{imports}\ndef {name}(xs: {annotation}): return len(xs)"
+        for name, (imports, annotation, _) in cases.items()
     }
     package = {"sea/__init__.py": "from .fish import Fish", "sea/fish.py": "class Fish: ..."}
     project.write(files | package | {"other.py": guarded})
-    found = json.loads(project.swarm_types("scan", "--format=json", ".").stdout)["findings"]
-    assert [each["moves"][0]["form"] for each in found] == [form for *_, form in cases.values()]
+    moves = [finding["moves"][0] for finding in findings(project)]
+    assert [move["form"] or move["reason"] for move in moves] == [row[2] for row in cases.values()]

@@ -482,8 +482,10 @@ def test_a_generic_container_is_of_the_bound_of_its_type_variable(project):
     }
 
 
-@pytest.mark.parametrize("has_stubs", [True, False])
-def test_a_query_set_or_manager_is_of_the_model_that_uses_it(project, has_stubs):
+@pytest.mark.parametrize(
+    ("has_stubs", "base"), [(True, 'SwarmQuerySet["Order"]'), (False, "SwarmQuerySet")]
+)
+def test_a_query_set_or_manager_is_of_the_model_that_uses_it(project, has_stubs, base):
     source = """
         from django.db import models
 
@@ -513,7 +515,8 @@ def test_a_query_set_or_manager_is_of_the_model_that_uses_it(project, has_stubs)
         class Tag(models.Model): ...
     """
     if not has_stubs:
-        project.write({"pyproject.toml": "[tool.mypy]\nno_site_packages = true"})
+        config = "[tool.mypy]\nno_site_packages = true\nignore_missing_imports = true"
+        project.write({"pyproject.toml": config})
     assert elements(project, source) == {
         name: ("swarm-query-set", model)
         for name, model in [
@@ -523,8 +526,7 @@ def test_a_query_set_or_manager_is_of_the_model_that_uses_it(project, has_stubs)
     }
     assert project.swarm_types("scan", "a.py").stdout.splitlines()[0] == (
         'a.py:3: Class "Sales" is a query set of "Order"; move "paid" and "revenue" to "Order", as '
-        'in @group(name="paid") @classmethod def paid_all(cls, items), and use a SwarmManager  '
-        "[swarm-query-set]"
+        f"in @groupmethod def paid(cls, rows), and change its base to {base}  [swarm-query-set]"
     )
 
 
