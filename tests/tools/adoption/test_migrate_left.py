@@ -320,6 +320,20 @@ def test_helper_stays_as_it_is(reasons, source, reason):
     assert reasons({"sea.py": source}) == [f"left {reason}"]
 
 
+def test_method_of_a_container_or_a_protocol_stays(reasons):
+    deep = "from typing import Protocol\n" + cls("Deep(Protocol)", "def depth(self): ...")
+    others = "def sort(self): return len(self)", "def depth(self): return len(self)"
+    assert reasons(shoal("@cache", SIZE, *others, then=deep))[1:] == [
+        "left Shoal.sort: it is part of the interface of a container",
+        "left Shoal.depth: a protocol has its name",
+    ]
+
+
+def test_call_on_a_plain_collection_is_left(reasons):
+    source = f"{OURS}{FISH}@extend(Fish)\n{COUNT}\n[Fish()].size()"
+    assert reasons({"sea.py": source}) == ["left the call of size: it needs compiling"]
+
+
 def test_extension_stays_if_its_class_may_not_exist_yet(reasons):
     source = 'import fish\ndef size(fishes: "list[fish.Fish]"): return len(fishes)'
     assert reasons({"fish.py": FISH, "sea.py": source}) == [

@@ -66,6 +66,10 @@ OBSTACLES = [
         '"Orders" shares its instances with TreeQuerySet, whose methods are not known',
     ),
     (
+        shop(cls("Orders(models.QuerySet, mixin_for('shop'))", PAID), order("Orders.as_manager()")),
+        '"Orders" shares its instances with a computed class, whose methods are not known',
+    ),
+    (
         manager(PAID, maker("TreeQuerySet"), above="from trees import TreeQuerySet\n"),
         'the query sets of "Orders" are not of a class that can be changed',
     ),
@@ -120,10 +124,14 @@ def test_each_method_that_stays_in_a_query_set_has_its_reason(folder):
         "left Orders.erase: it calls super()",
         'left Orders.purge: it relies on the override "delete"',
         'left Orders.wipe: it needs "erase", which stays',
-        "left Orders.label: it does nothing with the rows",
+        "moved Orders.label to Order.label",
         'left Orders.late: "Rush" overrides it',
         "left Orders.get_by_natural_key: Django calls it on the manager",
     ]
+
+
+def test_query_set_whose_methods_all_ignore_the_rows_is_no_finding(folder):
+    assert reasons(folder, query_set("def label(self): return self.model.__name__")) == []
 
 
 def test_each_method_that_stays_in_a_manager_has_its_reason(folder):

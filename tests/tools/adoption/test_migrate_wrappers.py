@@ -207,3 +207,40 @@ def test_storage_is_not_replaced_by_a_wrapper_that_yields_only_some_of_it(folder
         "sea.py:7: moved Net.living to Fish.living",
         'sea.py:8: left Net.caught: it uses the state "_fishes"',
     ]
+
+
+def test_lookup_by_key_stays_in_the_wrapper(folder):
+    source = """
+        class Fish: ...
+        class Tank:
+            def __init__(self, by_tag: dict[str, Fish]): self._by_tag = by_tag
+            def __iter__(self): return iter(self._by_tag.values())
+            def __len__(self): return len(self._by_tag)
+            def __getitem__(self, tag): return self._by_tag[tag]
+            def names(self): return [str(fish) for fish in self]
+            def mascot(self): return self["nemo"]
+    """
+    assert folder.migrate({"sea.py": source}) == [
+        "sea.py:7: moved Tank.names to Fish.names",
+        "sea.py:8: left Tank.mascot: it looks an element up by its key",
+    ]
+
+
+def test_method_stays_if_a_comment_would_be_lost(project):
+    source = """
+        class Fish: ...
+        class Tank:
+            def __init__(self, by_tag: dict[str, Fish]): self._by_tag = by_tag
+            def __iter__(self): return iter(self._by_tag.values())
+            def __len__(self): return len(self._by_tag)
+            def names(self):
+                return [
+                    str(fish)
+                    for fish in self._by_tag  # Not the tags.
+                    .values()
+                ]
+    """
+    project.write({"sea.py": source})
+    assert project.swarm_types("migrate", "sea.py").stdout.splitlines()[:-1] == [
+        "sea.py:6: left Tank.names: a comment in self._by_tag.values() would be lost"
+    ]

@@ -198,6 +198,22 @@ def test_without_libcst_a_finding_has_a_reason_and_no_form(project, environment)
     ]
 
 
+def test_query_set_that_would_go_gives_way_to_a_swarm_manager(project):
+    source = """
+        from django.db import models
+        class Orders(models.QuerySet):
+            def paid(self): return self.filter(is_paid=True)
+        class Order(models.Model):
+            objects = Orders.as_manager()
+    """
+    config = "[mypy]\nno_site_packages = true\nignore_missing_imports = true"
+    project.write({"shop.py": source, "mypy.ini": config})
+    assert [finding["message"] for finding in findings(project)] == [
+        'Class "Orders" is a query set of "Order"; move "paid" to "Order", as in @groupmethod '
+        "def paid(cls, rows), and use a SwarmManager in place of the class"
+    ]
+
+
 def test_both_forms_for_a_call_on_a_plain_collection_run(project):
     source = """
         from typing import Self
