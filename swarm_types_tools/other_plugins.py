@@ -1,8 +1,10 @@
 """The project's other mypy plugins. One may run the project's code, and fail there."""
 
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path, PurePath
+from tempfile import TemporaryFile
 from traceback import extract_tb, format_exception
 from types import TracebackType
 
@@ -22,6 +24,7 @@ class PluginFailed(Trouble):
         shown = "".join(format_exception(type(error), error, entry)).rstrip()
         super().__init__(f'the mypy plugin "{plugin}" has failed:\n{shown}')
         self.plugin = plugin
+        self.has_exited = isinstance(error, SystemExit)
         self.summary = f"{type(error).__name__}: {error}"
         """The error, and the last line of the user's code on the way to it."""
         frames = [frame for frame in extract_tb(entry) if _is_users(frame.filename)]
@@ -52,16 +55,38 @@ def _known(codes: object) -> list[str]:
 
 @contextmanager
 def naming_a_failure(options: Options) -> Iterator[None]:
-    """Turn an exception that comes out of one of the plugins into `PluginFailed`."""
-    try:
+    """Turn an exception that comes out of one of the plugins into `PluginFailed`.
+
+    What they print goes to stderr in the end, as stdout may be a patch or JSON.
+    """
+    if not options.plugins:
         yield
-    except (Exception, SystemExit) as raised:
-        # mypy exits if a hook raises, and what the hook has raised is then the context.
-        for error in filter(None, (raised, raised.__context__)):
-            for entry in _entries(error.__traceback__):
-                if plugin := _plugin_of(entry, options):
-                    raise PluginFailed(plugin, error, entry) from None
-        raise
+        return
+    # A real file, as the project's settings may ask for its descriptor.
+    with TemporaryFile("w+", encoding="utf-8", errors="backslashreplace") as printed:
+        try:
+            with redirect_stdout(printed), redirect_stderr(printed):
+                yield
+        except (Exception, SystemExit) as raised:
+            failure = _failure_in(raised, options)
+            if failure is None:
+                raise
+            # A plugin that exits has said why. Otherwise mypy has taken the error for its own.
+            if not failure.has_exited:
+                printed.truncate(0)
+            raise failure from None
+        finally:
+            printed.seek(0)
+            sys.stderr.write(printed.read())
+
+
+def _failure_in(raised: BaseException, options: Options) -> PluginFailed | None:
+    # mypy exits if a hook raises, and what the hook has raised is then the context.
+    for error in filter(None, (raised, raised.__context__)):
+        for entry in _entries(error.__traceback__):
+            if plugin := _plugin_of(entry, options):
+                return PluginFailed(plugin, error, entry)
+    return None
 
 
 def _entries(traceback: TracebackType | None) -> Iterator[TracebackType]:

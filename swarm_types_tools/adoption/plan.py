@@ -40,6 +40,8 @@ class Move:
     annotations: dict[ast.AST, dict[str, str]] = field(default_factory=dict)
     """For each def, the annotations that change, by the name of the parameter or as "return"."""
     stand_ins: list[ast.expr] = field(default_factory=list)
+    needless_imports: list[ast.ImportFrom] = field(default_factory=list)
+    """Those in its body of the module that it goes to."""
     aliases: list[Heading] = field(default_factory=list)
 
 
@@ -63,6 +65,14 @@ class Replacement(NamedTuple):
     method: Routine | None = None
 
 
+class Variable(NamedTuple):
+    """A variable of a module, which one line assigns."""
+
+    source: Source
+    name: str
+    line: int
+
+
 class Import(NamedTuple):
     source: Source
     imported: Imported
@@ -77,7 +87,7 @@ class Plan:
     moves: dict[Routine, Move] = field(default_factory=dict)
     bases: dict[Class, NewBase] = field(default_factory=dict)
     replacements: list[Replacement] = field(default_factory=list)
-    removed: dict[Class | Routine, str] = field(default_factory=dict)
+    removed: dict[Class | Routine | Variable, str] = field(default_factory=dict)
     """What the moves make needless, with the reason."""
     imports: set[Import] = field(default_factory=set)
     spare_imports: set[tuple[Source, str]] = field(default_factory=set)

@@ -11,10 +11,8 @@ import libcst.matchers as m
 from ..plan import Import
 from ..program import Imported
 from ..program.variables import imports_in
-from .layout import Statement, blank_lines, spaced, statements
+from .layout import GUARD, IMPORT, Statement, blank_lines, spaced, statements
 
-IMPORT = m.SimpleStatementLine([m.AtLeastN(m.Import() | m.ImportFrom(), n=1)])
-GUARD = m.If(m.Name("TYPE_CHECKING") | m.Attribute(attr=m.Name("TYPE_CHECKING")), orelse=None)
 _DOCSTRING = m.SimpleStatementLine([m.Expr(m.SimpleString() | m.ConcatenatedString())])
 
 

@@ -7,8 +7,7 @@ import libcst as cst
 import libcst.matchers as m
 
 from ..program import annotations
-from .adding_imports import GUARD, IMPORT
-from .layout import Statement, comments, statements, without
+from .layout import GUARD, IMPORT, Statement, comments, statements, without
 
 
 def without_unused(tree: cst.Module, spare: set[str]) -> cst.Module:

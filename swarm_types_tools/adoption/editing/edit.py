@@ -2,7 +2,7 @@
 
 import libcst as cst
 
-from ..plan import Plan, Unsafe
+from ..plan import Plan, Unsafe, Variable
 from ..program import Class, Program, Source
 from . import classes, functions, parsing
 from .adding_imports import with_imports
@@ -18,18 +18,27 @@ def edited(program: Program, plan: Plan) -> dict[Source, bytes]:
 def _content(program: Program, plan: Plan, source: Source) -> bytes:
     tree = parsing.parsed(source)
     changed = _changed_statements(plan, source)
-    removed = [one for one in plan.removed if isinstance(one, Class) and one.source is source]
-    gone = [parsing.class_statement(cls) for cls in removed]
-    body = without([changed.get(statement, statement) for statement in tree.body], gone)
-    tree = tree.with_changes(body=body)
-    tree = with_imports(
-        tree, [one for one in plan.imports if one.source is source], program.packages
+    body = without(
+        [changed.get(statement, statement) for statement in tree.body], _removed(plan, source)
     )
+    tree = tree.with_changes(body=body)
+    imports = [one for one in plan.imports if one.source is source]
+    spare = {name for place, name in plan.spare_imports if place is source}
     try:
-        spare = {name for place, name in plan.spare_imports if place is source}
-        return without_unused(tree, spare).bytes
+        tree = without_unused(with_imports(tree, imports, program.packages), spare)
+        return tree.bytes if tree.code.strip() else b""
     except UnicodeEncodeError:
         raise Unsafe(f"the encoding of {source.path} lacks one of the characters to move") from None
+
+
+def _removed(plan: Plan, source: Source) -> list[Statement]:
+    found: list[Statement] = []
+    for place in plan.removed:
+        if isinstance(place, Class) and place.source is source:
+            found.append(parsing.class_statement(place))
+        elif isinstance(place, Variable) and place.source is source:
+            found.append(parsing.assignment(parsing.parsed(source), place.name))
+    return found
 
 
 def _changed_statements(plan: Plan, source: Source) -> dict[cst.CSTNode, Statement]:

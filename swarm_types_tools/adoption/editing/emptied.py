@@ -1,17 +1,18 @@
 """The modules that have lost all of their code, and that nothing imports any more."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from ..program import Program, Source, syntax
+from ..program.file import File
 from ..program.variables import imports_in
 
 
 def needless_files(program: Program, contents: Mapping[Source, bytes]) -> list[Source]:
     """Return those of the edited files that can be deleted."""
     new = {source.path: ast.parse(content) for source, content in contents.items()}
-    modules = [new.get(file.path, file.module) for file in program.mentions.files]
+    modules = {file: new.get(file.path, file.module) for file in program.mentions.files}
     return [
         source
         for source in contents
@@ -24,18 +25,29 @@ def _is_empty(module: ast.Module) -> bool:
     return all(names and names[0].module == "__future__" for names in imported)
 
 
-def _can_be_deleted(source: Source, program: Program, modules: list[ast.Module]) -> bool:
+def _can_be_deleted(source: Source, program: Program, modules: dict[File, ast.Module]) -> bool:
     name = source.name.rpartition(".")[2]
     if source.tree.is_package_init_file() or Path(source.path).is_symlink():
         return False
     if name in program.mentions.unparsed:
         return False
-    return not any(_may_import(node, name) for node in syntax.walk(*modules))
+    candidates = [file for file in modules if name in file.words]
+    named = [path for file in candidates for path in _paths_in(file, modules[file])]
+    # A loader may be given only the end of the name, as in `load("shop.managers")`.
+    ending = ".".join(source.name.split(".")[-2:])
+    return not any(f".{ending}." in f".{path}." or _is_relative(path, name) for path in named)
 
 
-def _may_import(node: ast.AST, module: str) -> bool:
-    match node:
-        case ast.Constant(str(text)):
-            return module in text.split(".")[1:]
-    paths = [f"{one.module}.{one.name}" for one in imports_in(node)]
-    return any(module in path.split(".") for path in paths)
+def _paths_in(file: File, module: ast.Module) -> Iterator[str]:
+    """Yield what `module` imports, and each of its strings."""
+    for node in ast.walk(module):
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield node.value
+        for imported in imports_in(node):
+            known = file.absolute(imported) if isinstance(file, Source) else imported
+            yield f"{known.module}.{known.name}"
+
+
+def _is_relative(path: str, name: str) -> bool:
+    """Tell if `path` may lead to a module `name` from a package that is not known."""
+    return path.startswith(".") and name in path.split(".")

@@ -31,7 +31,7 @@ def in_place_of(old: cst.BaseExpression, text: str) -> cst.BaseExpression:
 
 def _code(expression: cst.BaseExpression) -> str:
     """Return `expression` as `ast.unparse` would, which is the same for any layout."""
-    return ast.unparse(ast.parse(f"({cst.Module([]).code_for_node(expression)})"))
+    return ast.unparse(ast.parse(f"({cst.Module([]).code_for_node(expression)})", mode="eval"))
 
 
 class _Replacing(cst.CSTTransformer):

@@ -9,6 +9,7 @@ import libcst.matchers as m
 from ..plan import Heading, Move
 from ..program import syntax
 from .expressions import in_place_of, replaced
+from .layout import IMPORT, statements, without
 
 _KIND = m.Decorator(m.Name("staticmethod") | m.Name("classmethod") | m.Name("property"))
 _OVERLOAD = m.Decorator(m.Name("overload") | m.Attribute(attr=m.Name("overload")))
@@ -100,7 +101,18 @@ def _with_receiver(function: cst.FunctionDef, written: syntax.Def, move: Move) -
         function = function.with_changes(
             returns=_annotation(function.returns, annotations["return"])
         )
+    function = _without_imports(function, move.needless_imports)
     return replaced(function, dict.fromkeys([ast.Name(own), *move.stand_ins], move.receiver))
+
+
+def _without_imports(function: cst.FunctionDef, needless: list[ast.ImportFrom]) -> cst.FunctionDef:
+    texts = {ast.unparse(line) for line in needless}
+    body = statements(function.body)
+    imports = [line for line in body if m.matches(line, IMPORT)]
+    gone = [line for line in imports if ast.unparse(ast.parse(cst.Module([line]).code)) in texts]
+    if not gone:
+        return function
+    return function.with_changes(body=function.body.with_changes(body=without(body, gone)))
 
 
 def _annotation(old: cst.Annotation | None, text: str) -> cst.Annotation:

@@ -1,11 +1,14 @@
-"""The blank lines and comments above a statement."""
+"""Statements, with the blank lines and comments above them."""
 
 from collections.abc import Sequence
 from itertools import takewhile
 
 import libcst as cst
+import libcst.matchers as m
 
 Statement = cst.SimpleStatementLine | cst.BaseCompoundStatement
+IMPORT = m.SimpleStatementLine([m.AtLeastN(m.Import() | m.ImportFrom(), n=1)])
+GUARD = m.If(m.Name("TYPE_CHECKING") | m.Attribute(attr=m.Name("TYPE_CHECKING")), orelse=None)
 
 
 def statements(block: cst.BaseSuite) -> list[Statement]:

@@ -37,6 +37,12 @@ def defs(routine: Routine) -> list[cst.FunctionDef]:
 
 
 def alias_line(cls: Class, alias: str) -> cst.SimpleStatementLine:
-    wanted = m.SimpleStatementLine([m.Assign([m.AssignTarget(m.Name(alias))])])
-    found = [line for line in class_statement(cls).body.body if m.matches(line, wanted)]
-    return cst.ensure_type(found[0], cst.SimpleStatementLine)
+    return assignment(class_statement(cls).body, alias)
+
+
+def assignment(block: cst.Module | cst.BaseSuite, name: str) -> cst.SimpleStatementLine:
+    wanted = m.SimpleStatementLine([m.Assign([m.AssignTarget(m.Name(name))])])
+    for line in block.body:
+        if isinstance(line, cst.SimpleStatementLine) and m.matches(line, wanted):
+            return line
+    raise Unsafe(f'the assignment to "{name}" must have a line to itself')

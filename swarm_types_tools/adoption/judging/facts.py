@@ -3,6 +3,7 @@
 from ..program import Program
 from .constraints import Constraints
 from .django.families import Families
+from .django.uses import Uses
 from .django.wiring import Wiring
 from .inference import Inference
 
@@ -14,3 +15,4 @@ class Facts:
         self.inference = Inference(program)
         self.families = Families(program)
         self.wiring = Wiring(program, self.families)
+        self.uses = Uses(program, self.families, self.wiring)

@@ -109,13 +109,17 @@ def stand_ins(program: Program, cls: Class, storage: Storage) -> dict[Use, list[
 
     def passed_on(name: str) -> ast.expr | None:
         method = inherited_method(program, cls, name)
-        return _passed_on(method) if method and not is_overridden(name) else None
+        if method is None or method.decorators - {"overload", "override"} or is_overridden(name):
+            return None
+        return _passed_on(method)
 
     looped, measured, indexed = map(passed_on, ["__iter__", "__len__", "__getitem__"])
     if _is_looped_by_index(cls, storage) and not is_overridden("__iter__"):
         looped = indexed
     if not cls.info.get("__len__"):  # It is to get one, which counts what it loops over.
         measured = looped
+    if measured is None:  # `list(wrapper)` calls `__len__` too, which may then do anything.
+        looped = None
     if cls.info.get("__bool__") or is_overridden("__bool__"):
         measured = None
     return {

@@ -1,7 +1,5 @@
 """The imports that new code needs, under names that hide nothing, and those that old code frees."""
 
-from importlib.util import resolve_name
-
 from swarm_types_mypy.internals.library import is_typeshed
 
 from ..plan import Import, Plan, Unsafe
@@ -87,8 +85,8 @@ class Importer:
         if binding is None:
             return None
         imported = binding.imported or _from_its_module(name, source, target.source)
-        if source.package != target.source.package or not source.package:
-            imported = _absolute(imported, source)
+        if source.package != target.source.package:
+            imported = source.absolute(imported)
         if binding.is_certain and self._adds_no_need(imported, source, target.source):
             return Import(target.source, imported)
         return None if must_run else self._guarded(imported, target.source)
@@ -140,17 +138,17 @@ def _has_the_same(name: str, source: Source, target: Source, must_run: bool) -> 
     """Tell if `name` means in `target` what it means in `source`."""
     if must_run and not target.variables.has(name):
         return False
+    old, new = _imports_of(name, source), _imports_of(name, target)
     # `import a.b` and `import a.c` both bind `a`, and load different modules.
-    old, new = ({_absolute(one, s) for one in s.variables.imports(name)} for s in (source, target))
-    if any("." in one.module and not (one.name or one.alias) for one in old - new):
+    if any(imported.origin != imported.module for imported in old - new if not imported.name):
         return False
     # For a module that it cannot find, mypy gives each import a meaning of its own.
     is_same_import = bool(old) and old == new and len(target.variables.bindings(name)) == len(new)
     return is_same_import or source.variables.meaning(name) == target.variables.meaning(name)
 
 
-def _absolute(imported: Imported, source: Source) -> Imported:
-    return imported._replace(module=resolve_name(imported.module, source.package or source.name))
+def _imports_of(name: str, source: Source) -> set[Imported]:
+    return {source.absolute(imported) for imported in source.variables.imports(name)}
 
 
 def _from_its_module(name: str, source: Source, target: Source) -> Imported:
@@ -175,7 +173,7 @@ def _loads(target: Source, source: Source) -> bool:
     for statement in target.leading_imports:
         for imported in imports_in(statement):
             meaning = target.variables.meaning(imported.variable)
-            is_named = _absolute(imported, target).module == source.name
+            is_named = target.absolute(imported).module == source.name
             if is_named or source.name in (meaning, meaning.rpartition(".")[0]):
                 return True
     return False

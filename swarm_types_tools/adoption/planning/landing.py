@@ -6,7 +6,8 @@ from collections.abc import Collection
 from copy import deepcopy
 
 from ..plan import Unsafe
-from ..program import Class, Source, syntax
+from ..program import Class, Imported, Routine, Source, syntax
+from ..program.variables import imports_in
 from . import signatures
 from .planner import Planner
 
@@ -40,6 +41,25 @@ def land(
             raise Unsafe(f'"{name}" is not defined before "{target.name}"')
 
 
+def needless_imports(method: Routine, target: Class) -> list[ast.ImportFrom]:
+    """Return the imports by which `method` got around a cycle with the module that it goes to."""
+    imports = [node for node in method.written.body if isinstance(node, ast.ImportFrom)]
+    return [
+        line
+        for line in imports
+        if all(_is_at_hand(one, method, target) for one in imports_in(line))
+    ]
+
+
+def _is_at_hand(imported: Imported, method: Routine, target: Class) -> bool:
+    is_from_there = method.source.absolute(imported).module == target.source.name
+    bindings = [
+        node for node in ast.walk(method.written) if syntax.bound_name(node) == imported.name
+    ]
+    is_only_binding = len(bindings) == 1 and not imported.alias
+    return is_from_there and is_only_binding and target.source.variables.has(imported.name)
+
+
 def _is_bound_to_its_class(name: str, owner: Class) -> bool:
     parameters = [parameter.name for parameter in owner.info.defn.type_args or ()]
     is_self = name == "Self" or owner.source.variables.meaning(name).endswith(".Self")
@@ -50,7 +70,9 @@ def _check_receiver(function: syntax.Def) -> None:
     receiver = syntax.positional(function)[0]
     if receiver.annotation:
         raise Unsafe(f'it has an annotation for "{receiver.arg}"')
-    for node in ast.walk(function):
+    for node in syntax.walk(*function.body):
+        if isinstance(node, ast.arg) and node.arg == receiver.arg:
+            raise Unsafe(f'a function inside it has its own "{receiver.arg}"')
         if isinstance(node, ast.JoinedStr) and _may_print(receiver.arg, node):
             raise Unsafe(f'an f-string may print the name "{receiver.arg}"')
 

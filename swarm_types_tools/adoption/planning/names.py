@@ -84,7 +84,8 @@ class Names:
 
     def _django_may_give(self, name: str) -> bool:
         """A relation gives a model an attribute that is named after the other model."""
-        if name in django_names.OF_MODELS or name.endswith(_ACCESSOR_ENDINGS):
+        patterned = filter(None, self._program.mentions.questions.related_endings)
+        if name in django_names.OF_MODELS or name.endswith((*_ACCESSOR_ENDINGS, *patterned)):
             return True
         return any(cls.name.lower() == name for cls in self._program.classes)
 

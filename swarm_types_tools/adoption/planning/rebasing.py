@@ -13,7 +13,7 @@ from swarm_types_mypy import fullnames
 from ..findings import ClassFinding
 from ..judging.containers import is_collection
 from ..plan import NewBase, Unsafe
-from ..program import Class, Program, Routine, syntax
+from ..program import Class, Program, Reference, Routine, Source, syntax
 from . import early_calls, obstacles
 from .planner import Planner
 
@@ -29,7 +29,10 @@ def rebase(planner: Planner, finding: ClassFinding, method: Routine, element: Cl
     if not cls.info.has_base(fullnames.SWARM):
         _check_relatives(planner.program, cls)
         _check_users(planner.program, cls)
-        _check_subscripts(planner.program, cls)
+        if cls.info.is_generic():
+            _check_exactness(planner.program, cls)
+        else:
+            _check_no_subscript(planner.program, cls)
         planner.gains.check_swarm(cls.info, element.info)
         base = planner.plan.bases[cls] = _new_base(planner, finding, element)
         is_late = is_late or bool(base.late_lookup)
@@ -62,20 +65,32 @@ def _check_users(program: Program, cls: Class) -> None:
             raise Unsafe(f"pydantic may read the annotation at {place}, and would convert a swarm")
 
 
-def _check_subscripts(program: Program, cls: Class) -> None:
-    """A generic class of swarms makes instances of a subclass, and any other takes no subscript."""
+def _check_exactness(program: Program, cls: Class) -> None:
+    """A generic class of swarms makes instances of a subclass, which some code can tell apart."""
     uses = program.mentions.classes
-    namesakes = [other for other in program.classes if other.name == cls.name]
-    if not any(other.is_generic() for other in namesakes):
-        if place := uses.taking(cls.name, "__class_getitem__"):
-            raise Unsafe(f'{place} gives "{cls.name}" a subscript, which a swarm would refuse')
-    elif cls.info.is_generic():
-        plain = {one.name for one in program.relatives(cls.info) if not one.is_generic()}
-        for name in uses.spellings(cls.name):
-            if name not in plain and (place := uses.exact.get(name)):
+    plain = {one.name for one in program.relatives(cls.info) if not one.is_generic()}
+    for name in uses.spellings(cls.name):
+        if name not in plain and (place := uses.exact.get(name)):
+            raise Unsafe(f'{place} needs exactly "{name}", and a subscript would make a subclass')
+
+
+def _check_no_subscript(program: Program, cls: Class) -> None:
+    """`list` takes any subscript, also for a subclass that is not generic. A swarm does not."""
+    if any(other.name == cls.name and other.is_generic() for other in program.classes):
+        return  # By its name alone, a subscript may be for that other class.
+    for name in program.mentions.classes.spellings(cls.name):
+        for use in program.mentions.references(name):
+            if _is_a_subscript_that_runs(use):
                 raise Unsafe(
-                    f'{place} needs exactly "{name}", and a subscript would make a subclass'
+                    f'{use.place} gives "{cls.name}" a subscript, which a swarm would refuse'
                 )
+
+
+def _is_a_subscript_that_runs(use: Reference) -> bool:
+    if not (isinstance(use.parent, ast.Subscript) and use.parent.value is use.node):
+        return False
+    is_postponed = isinstance(use.file, Source) and use.file.postpones_annotations
+    return not (is_postponed and use.is_in_an_annotation)
 
 
 def _new_base(planner: Planner, finding: ClassFinding, element: Class) -> NewBase:

@@ -66,6 +66,7 @@ def relocate(
         target=target,
         annotations=changed,
         stand_ins=method.stand_ins,
+        needless_imports=landing.needless_imports(routine, target),
         aliases=aliases,
     )
     if receiver.annotation:

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from . import syntax
@@ -45,6 +46,13 @@ class Reference(NamedTuple):
     @property
     def parent(self) -> ast.AST:
         return self.file.parents[self.node]
+
+    @property
+    def is_in_an_annotation(self) -> bool:
+        for child, node in pairwise(self.surroundings()):
+            if child in (getattr(node, "annotation", None), getattr(node, "returns", None)):
+                return True
+        return False
 
     def surroundings(self) -> Iterator[ast.AST]:
         """Yield its node, and then each node around that."""

@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from functools import cached_property
+from importlib.util import resolve_name
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from swarm_types_mypy.model.syntax import statements
 from . import annotations, syntax
 from .file import File
 from .silence import Silence
-from .variables import Variables, imports_in
+from .variables import Imported, Variables, imports_in
 
 Function = nodes.FuncDef | nodes.Decorator | nodes.OverloadedFuncDef
 
@@ -60,6 +61,13 @@ class Source(File):
     def package(self) -> str:
         """What a relative import with one dot starts from."""
         return self.name if self.tree.is_package_init_file() else self.name.rpartition(".")[0]
+
+    def absolute(self, imported: Imported) -> Imported:
+        """Return one of its imports without leading dots, unless those lead out of its packages."""
+        try:
+            return imported._replace(module=resolve_name(imported.module, self.package))
+        except ImportError:
+            return imported
 
     @cached_property
     def leading_imports(self) -> list[ast.stmt]:

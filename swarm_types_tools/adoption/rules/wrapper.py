@@ -140,9 +140,15 @@ class _WrapperSorter(Sorter):
         return None
 
     def _is_stand_in(self, node: ast.expr, body: Body) -> bool:
-        # `in` may ask a set or a mapping, where the wrapper would compare each element.
-        if isinstance(body.parents[node], ast.Compare):
-            return False
+        match body.parents[node]:
+            case ast.Compare():  # `in` may ask a set, where the wrapper would compare each element.
+                return False
+            case ast.Call(ast.Name("reversed")):  # That would go by several special methods.
+                return False
+            case ast.Call(ast.Name("len")):
+                pass
+            case _ if body.use(node) is Use.MEASURES and self._storage.type is None:
+                return False  # The storage may be `None`, which is false but has no length.
         # The storage may have been replaced by the time that the loop starts.
         if self._starts_late and body.keeps_an_iterator(node):
             return False

@@ -7,7 +7,7 @@ from argparse import Namespace
 import pytest
 
 from swarm_types_tools.adoption import migrate
-from swarm_types_tools.adoption.editing import verify
+from swarm_types_tools.adoption.editing import sifting
 from swarm_types_tools.adoption.planning import gains, landing, names, rebasing
 from swarm_types_tools.adoption.program import mentions
 
@@ -46,13 +46,13 @@ def test_programs_behave_the_same_after_a_migration(tmp_path, kind):
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_the_programs_show_a_planted_fault(tmp_path, monkeypatch, warm_cache, fault):
-    monkeypatch.setattr(verify, "sift", lambda moves, *_: moves)
+    monkeypatch.setattr(sifting, "sift", lambda *given: given[-1])
     monkeypatch.setattr(*FAULTS[fault])
 
     def changes(numbers):
         batch = Batch(tmp_path / f"from-{numbers[0]}", numbers)
         monkeypatch.chdir(batch.root)
-        migrate.main(Namespace(paths=["src"], diff=False))
+        migrate.main(Namespace(config_file=None, paths=["src"], diff=False))
         return batch.changes()
 
     # The search ends with the first part that shows the fault.

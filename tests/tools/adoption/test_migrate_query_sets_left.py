@@ -88,7 +88,7 @@ OBSTACLES = [
     ),
     (
         manager("def paid(self): return list(self.all()), self.count()"),
-        "it starts several queries, which would then share a cache",
+        "it starts several queries, which would then share a cache or a database",
     ),
 ]
 

@@ -58,8 +58,8 @@ class Families:
     def named(self, source: Source, expression: ast.expr) -> Named:
         """Return the class that `expression` names, also through variables."""
         query_set, seen = None, set()
-        while expression not in seen:
-            seen.add(expression)
+        while (step := (source, ast.dump(expression))) not in seen:
+            seen.add(step)
             match expression:
                 case ast.Subscript(generic):
                     expression = generic
@@ -67,20 +67,29 @@ class Families:
                     query_set = query_set or self.named(source, given)
                     expression = manager
                 case _:
-                    source, expression = self.value_of(source, expression) or (source, expression)
+                    source, expression = self._value_of(source, expression) or (source, expression)
         symbol = source.variables.symbol(expression)
         if isinstance(symbol, nodes.TypeInfo) and (cls := self._program.classes.get(symbol)):
             return Named(cls, query_set=query_set)
         return Named(origin=source.variables.origin(expression), query_set=query_set)
 
-    def value_of(self, source: Source, variable: ast.expr) -> tuple[Source, ast.expr] | None:
-        """Return the one value that the project assigns to a variable of a module."""
-        symbol = source.variables.symbol(variable)
-        module, _, name = (symbol.fullname if symbol else "").rpartition(".")
-        home = self._program.sources.get(module)
-        binding = home.variables.only_binding(name) if home else None
-        assigned = syntax.assignment(binding.statement) if binding else None
-        return (home, assigned[1]) if home and assigned else None
+    def _value_of(self, source: Source, variable: ast.expr) -> tuple[Source, ast.expr] | None:
+        """Take one step from a variable of a module: to its value, or to where it is imported from.
+
+        mypy's symbol would not do, as django-stubs puts a class of its own in such a variable.
+        """
+        match variable:
+            case ast.Attribute(owner, name):
+                module = source.variables.symbol(owner)
+                home = self._program.sources.get(module.fullname) if module else None
+                return (home, ast.Name(name)) if home else None
+            case ast.Name(name) if binding := source.variables.only_binding(name):
+                if binding.imported and binding.imported.name:
+                    home = self._program.sources.get(source.absolute(binding.imported).module)
+                    return (home, ast.Name(binding.imported.name)) if home else None
+                assigned = syntax.assignment(binding.statement)
+                return (source, assigned[1]) if assigned else None
+        return None
 
     def bases(self, cls: Class) -> dict[ast.expr, Named]:
         return self._bases[cls]

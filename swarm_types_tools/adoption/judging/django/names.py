@@ -20,6 +20,8 @@ QUERIES = _names("""
 CREATING = _names("acreate aget_or_create aupdate_or_create create get_or_create update_or_create")
 """A related manager has its own of these, which also link the new row to the related object."""
 
+WRITING = _names("abulk_create abulk_update adelete aupdate bulk_create bulk_update delete update")
+
 _OTHERS_OF_QUERY_SET = _names("""
     _add_hints _annotate _avoid_cloning _batched_insert _chain _check_bulk_create_options
     _check_operator_queryset _check_ordering_first_last_queryset_aggregation

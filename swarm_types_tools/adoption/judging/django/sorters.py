@@ -8,6 +8,7 @@ from ..methods import Method, Sorter, Tied
 from . import names
 from .families import Families
 from .forwarders import is_forwarder
+from .sharing import Sharing
 from .wiring import Wiring
 
 
@@ -58,26 +59,23 @@ class QuerySetSorter(_DjangoSorter):
 
     def why_pointless(self, method: Method, methods: list[Method]) -> str | None:
         """One that ignores the rows moves along with the others, so that the class can go."""
-        return None if any(other.uses for other in methods) else "it does nothing with the rows"
+        return None if any(other.uses for other in methods) else "no method uses the rows"
 
 
 class ManagerSorter(_DjangoSorter):
-    """After a move, `self` is one query set, where the manager made a new one for each query."""
+    """After a move, `self` is a query set, which has only what the manager passes on to one."""
 
     def __init__(
         self, cls: Class, constraints: Constraints, families: Families, wiring: Wiring
     ) -> None:
-        super().__init__(cls, constraints, families, wiring.query_sets_behind(cls))
-        self._queries: dict[Routine, int] = {}
-        """How often each method itself goes to the rows. A loop counts as twice."""
-        self._filling: set[Routine] = set()
-        """The methods that may fill the cache of the query set that they start from."""
+        query_sets = wiring.query_sets_behind(cls)
+        super().__init__(cls, constraints, families, query_sets)
+        self._sharing = Sharing(families.family(cls), query_sets)
 
     def sort_out(self) -> tuple[list[Method], dict[Routine, str]]:
         methods, staying = super().sort_out()
         for method in methods:
-            if self._would_read_a_cache(method):
-                method.obstacle = "it starts several queries, which would then share a cache"
+            method.obstacle = method.obstacle or self._sharing.obstacle(method)
         return methods, staying
 
     def why_fixed(self, routine: Routine) -> str | None:
@@ -106,13 +104,9 @@ class ManagerSorter(_DjangoSorter):
         elif call and self._makes_a_new_query_set(call):
             method.uses.add(Use.OPERATES)
             method.stand_ins.append(call)
-            if not isinstance(body.parents[call], ast.Attribute):
-                self._filling.add(method.routine)
         else:
             self._check_passed_on(name, callee)
             method.uses.add(Use.OPERATES)
-        count = 2 if body.may_repeat(attribute) else 1
-        self._queries[method.routine] = self._queries.get(method.routine, 0) + count
 
     def read_rest(self, method: Method, body: Body) -> None:
         supers = body.mentions("super")
@@ -140,11 +134,6 @@ class ManagerSorter(_DjangoSorter):
         is_query = name in names.QUERIES or name not in names.OF_QUERY_SETS_AND_MANAGERS
         if name in self._own_names or "__getattr__" in self._own_names or not is_query:
             raise Tied(f'it needs "{name}" of the manager')
-
-    def _would_read_a_cache(self, method: Method) -> bool:
-        reached = {method.routine, *method.calls}
-        has_several = any(self._queries.get(routine, 0) > 1 for routine in reached)
-        return has_several and not reached.isdisjoint(self._filling)
 
 
 def _asks_for_all_rows(body: Body, mention: ast.Name) -> bool:

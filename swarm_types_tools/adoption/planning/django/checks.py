@@ -3,22 +3,24 @@
 import ast
 
 from ...findings import ClassFinding
+from ...judging.django import names
 from ...judging.django.families import Kind, Named
-from ...judging.django.forwarders import is_forwarder
-from ...judging.django.wiring import DEFAULT
+from ...judging.django.makers import DEFAULT
 from ...judging.facts import Facts
 from ...judging.methods import Method
 from ...plan import Unsafe
 from ...program import Class, Reference, Routine, syntax
 from .. import obstacles
 from ..planner import Planner
+from . import migrations
 
 
 def check(planner: Planner, finding: ClassFinding, method: Method) -> None:
     facts, cls, routine = planner.facts, finding.cls, method.routine
     _check_models(facts, finding)
     _check_bases(facts, cls)
-    _check_migrations(planner, cls, routine)
+    _check_combinations(facts, finding)
+    migrations.check(planner, cls, routine)
     if facts.families.kind(cls) is Kind.MANAGER:
         for query_set in facts.wiring.made_by(cls):
             _check_query_set(facts, cls, query_set)
@@ -31,17 +33,42 @@ def check(planner: Planner, finding: ClassFinding, method: Method) -> None:
 def _check_models(facts: Facts, finding: ClassFinding) -> None:
     """Check that the methods reach every model that had them, and are at home in the new class."""
     cls, model = finding.cls, finding.element
-    if stray := facts.wiring.stray_use(cls, model):
+    if stray := facts.uses.stray(cls, model):
         raise Unsafe(f'{stray.place} may use "{cls.name}" for a model that cannot be told')
     users = [installation.model.info for installation in facts.wiring.serving(cls)]
     if not users:
         raise Unsafe(f'no model in the given paths uses "{cls.name}"')
     if others := [user for user in users if model not in user.mro]:
         raise Unsafe(f'"{others[0].name}" uses "{cls.name}" too, and is no "{model.name}"')
-    if model not in users:
-        for heir in facts.program.heirs[model]:
-            if not any(user in heir.mro or heir in user.mro for user in users):
-                raise Unsafe(f'"{heir.name}" would inherit it, and does not use "{cls.name}"')
+    for heir in facts.program.heirs[model]:
+        if not any(user in heir.mro or heir in user.mro for user in users):
+            raise Unsafe(f'"{heir.name}" would inherit it, and does not use "{cls.name}"')
+
+
+def _check_combinations(facts: Facts, finding: ClassFinding) -> None:
+    """For `none() | other`, Django returns `other`, and a swarm returns one of its own class."""
+    models = facts.program.relatives(finding.element)
+    installed = [one for one in facts.wiring.installations if one.model.info in models]
+    made = [one.cls for use in installed for one in facts.wiring.query_sets(use.manager) if one.cls]
+    if any(_overrides_a_query(facts, query_set) for query_set in made):
+        for use in facts.program.mentions.references("none"):
+            if _is_beside_a_union(use):
+                raise Unsafe(f"{use.place} may combine query sets, and get other overrides")
+
+
+def _overrides_a_query(facts: Facts, query_set: Class) -> bool:
+    own = {name for cls in facts.families.lineage(query_set) for name in cls.methods}
+    return not own.isdisjoint(names.QUERIES | names.WRITING)
+
+
+def _is_beside_a_union(use: Reference) -> bool:
+    """Tell if the function or the module around `use` may join query sets."""
+    scope = next(one for one in use.surroundings() if isinstance(one, syntax.Def | ast.Module))
+    for node in syntax.evaluated(scope.body):
+        match node:
+            case ast.BitOr() | ast.BitXor() | ast.Attribute(attr="union" | "or_") | ast.Name("or_"):
+                return True
+    return False
 
 
 def _check_bases(facts: Facts, cls: Class) -> None:
@@ -77,22 +104,3 @@ def _check_private(planner: Planner, manager: Class, routine: Routine) -> None:
 
 def _is_on_self(reference: Reference) -> bool:
     return syntax.dotted_name(reference.node)[:-1] == ["self"]
-
-
-def _check_migrations(planner: Planner, cls: Class, routine: Routine) -> None:
-    """The models in a migration have no group methods, though they may have the real manager."""
-    facts = planner.facts
-    involved = facts.wiring.partners(cls)
-    if not any(_is_used_in_migrations(facts, one) for one in involved):
-        return
-    methods = [method for one in involved for method in one.methods.values()]
-    staying = [m.written for m in methods if not (planner.will_move(m) or is_forwarder(m))]
-    for reference in facts.program.mentions.references(routine.name):
-        may_run = reference.file.is_django_migration or reference.is_in(*staying)
-        if may_run and isinstance(reference.node, ast.Attribute):
-            raise Unsafe(f"a migration may call it at {reference.place}, on a model without it")
-
-
-def _is_used_in_migrations(facts: Facts, cls: Class) -> bool:
-    is_marked = "use_in_migrations" in cls.info.names
-    return is_marked or any(one.file.is_django_migration for one in facts.wiring.references(cls))

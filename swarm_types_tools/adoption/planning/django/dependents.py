@@ -3,7 +3,9 @@
 import ast
 from collections.abc import Collection
 
-from ...judging.django.wiring import Installation, class_around, is_made_for_own_model
+from ...judging.django.makers import is_made_for_own_model
+from ...judging.django.uses import class_around, manager_variable_around
+from ...judging.django.wiring import Installation
 from ...program import Class, Reference, Routine, Source, annotations, syntax
 from ...program.variables import imports_in
 from .. import obstacles
@@ -21,23 +23,30 @@ class Dependents:
         self._needless = needless
 
     def can_do_without(self, cls: Class) -> bool:
-        if cls.name in self._planner.program.mentions.unparsed:
+        references = self._planner.facts.uses.of(cls)
+        uses = _without_imports(references)
+        if not self._can_be_unbound(cls.name, cls.source, references):
             return False
-        references = self._wiring.references(cls)
-        imports = [one for one in references if isinstance(one.node, ast.alias)]
-        uses = [one for one in references if one not in imports]
-        # Once the class has gone, nothing may be left to import its module.
-        if any(one.file is not cls.source for one in uses) and _has_effects(cls.source):
+        return all(self._is_rewritten(cls, use) for use in uses)
+
+    def _can_be_unbound(self, name: str, home: Source, references: list[Reference]) -> bool:
+        """Tell if the imports of a class or a variable can go, once its other uses have gone."""
+        uses = _without_imports(references)
+        if not uses or name in self._planner.program.mentions.unparsed:
             return False
-        if not all(_can_be_dropped(one, uses) for one in imports):
+        # Nothing may then be left to import its module.
+        if any(use.file is not home for use in uses) and _has_effects(home):
             return False
-        return bool(uses) and all(self._is_rewritten(cls, use) for use in uses)
+        return all(_can_be_dropped(one, uses) for one in references if one not in uses)
 
     def _is_rewritten(self, cls: Class, use: Reference) -> bool:
         """Tell if the code at `use` goes too, or is of a kind that the rewiring changes."""
-        for installation in self._wiring.installations:
-            if use.is_in(installation.call):
-                return self._can_be_rewritten(installation)
+        if installation := self._installation_around(use):
+            # An annotation gives way to that of a `SwarmManager`, so its class must be the manager.
+            is_replaced = use.is_in(installation.call) or installation.manager.cls is cls
+            return is_replaced and self._can_be_rewritten(installation)
+        if line := manager_variable_around(use):
+            return self._can_variable_go(line, use)
         if cls in self._managers:
             return False
         around = class_around(use)
@@ -47,9 +56,28 @@ class Dependents:
 
     def _can_be_rewritten(self, installation: Installation) -> bool:
         """A library's manager may need a query set of its own kind."""
-        model, _, manager = installation
+        manager = installation.manager
         is_known = manager.is_plain or manager.is_swarm or manager.cls in self._managers
-        return is_known and obstacles.is_editable(self._planner.program, model)
+        return is_known and obstacles.is_editable(self._planner.program, installation.model)
+
+    def _installation_around(self, use: Reference) -> Installation | None:
+        for installation in self._wiring.installations:
+            if use.is_in(installation.call, *filter(None, [installation.annotation])):
+                return installation
+        return None
+
+    def _can_variable_go(self, line: ast.Assign, use: Reference) -> bool:
+        """Tell if a variable for `Manager.from_queryset(Sales)` only serves to install that."""
+        home, name = use.file, syntax.last_name(line.targets[0])
+        if not isinstance(home, Source) or not home.variables.only_binding(name):
+            return False
+        if not self._planner.facts.families.named(home, line.value).is_plain:
+            return False
+        references = self._planner.facts.uses.of_variable(line)
+        installations = map(self._installation_around, _without_imports(references))
+        if not all(one and self._can_be_rewritten(one) for one in installations):
+            return False
+        return self._can_be_unbound(name, home, references)
 
     def _signatures_that_change(self, cls: Class) -> list[ast.expr]:
         leaving = [
@@ -69,6 +97,10 @@ class Dependents:
             found += [call.func for call in filter(is_made_for_own_model, ast.walk(maker.written))]
             found += filter(None, [maker.written.returns])
         return found
+
+
+def _without_imports(references: list[Reference]) -> list[Reference]:
+    return [one for one in references if not isinstance(one.node, ast.alias)]
 
 
 def _can_be_dropped(imported: Reference, uses: list[Reference]) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ...judging.django import forwarders
 from ...judging.django.families import Kind
-from ...judging.django.wiring import DEFAULT, is_made_for_own_model
+from ...judging.django.makers import DEFAULT, is_made_for_own_model
 from ...plan import Unsafe
 from ...program import Class, Code, Routine, syntax
 from .. import obstacles

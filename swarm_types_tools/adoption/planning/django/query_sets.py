@@ -11,7 +11,7 @@ from ..relocation import Receiver
 from . import checks, rewiring, row_types
 from .leftovers import Leftovers
 
-_RECEIVER_NAMES = "rows", "queryset"
+_RECEIVER_NAMES = "rows", "queryset", "all_rows"
 """The first is as long as `self`, so that the lines of the body keep their alignment."""
 
 

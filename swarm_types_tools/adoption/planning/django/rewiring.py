@@ -5,9 +5,11 @@ import ast
 from swarm_types_mypy.fullnames import MANAGER, QUERY_SET
 
 from ...judging.django.families import Kind
-from ...judging.django.wiring import Installation, is_made_for_own_model
-from ...plan import NewBase, Replacement
-from ...program import Class, Routine, Source, annotations, syntax
+from ...judging.django.makers import is_made_for_own_model
+from ...judging.django.uses import manager_variable_around
+from ...judging.django.wiring import Installation
+from ...plan import NewBase, Replacement, Variable
+from ...program import Class, Reference, Routine, Source, annotations, syntax
 from ..planner import Planner
 from . import row_types
 from .leftovers import Leftovers
@@ -33,9 +35,20 @@ def _remove(planner: Planner, cls: Class) -> None:
     needless = [one.written for one in cls.methods.values() if not planner.will_move(one)]
     for part in *cls.written.bases, *needless:
         planner.importer.release(cls.source, *annotations.read_by(part))
-    for reference in planner.facts.wiring.references(cls):
-        if isinstance(reference.node, ast.alias) and isinstance(reference.file, Source):
-            planner.plan.spare_imports.add((reference.file, cls.name))
+    uses = planner.facts.uses.of(cls)
+    _drop_imports(planner, uses)
+    for use in uses:
+        if (line := manager_variable_around(use)) and isinstance(use.file, Source):
+            variable = Variable(use.file, syntax.last_name(line.targets[0]), line.lineno)
+            planner.plan.removed[variable] = "a SwarmManager does the same"
+            planner.importer.release(use.file, *annotations.read_by(line.value))
+            _drop_imports(planner, planner.facts.uses.of_variable(line))
+
+
+def _drop_imports(planner: Planner, uses: list[Reference]) -> None:
+    for file, node in uses:
+        if isinstance(node, ast.alias) and isinstance(file, Source):
+            planner.plan.spare_imports.add((file, node.name))
 
 
 def _give_base(planner: Planner, cls: Class) -> None:
@@ -89,7 +102,9 @@ def _change_result(planner: Planner, leftovers: Leftovers, manager: Class, maker
     if result is None:
         return
     declared = planner.facts.families.named(manager.source, annotations.unquoted(result))
-    names_a_gone_class = any(cls.name in syntax.words(result) for cls in leftovers.gone)
+    names_a_gone_class = _names_a_gone_class(
+        planner, leftovers, manager, annotations.unquoted(result)
+    )
     is_swarm = any(cls in leftovers.new_swarms for cls in planner.facts.families.lineage(manager))
     if names_a_gone_class or (declared.is_plain and is_swarm):
         text = row_types.result_of_get_queryset(planner, manager, result)
@@ -100,9 +115,12 @@ def _change_result(planner: Planner, leftovers: Leftovers, manager: Class, maker
 def _change_installation(
     planner: Planner, leftovers: Leftovers, installation: Installation
 ) -> None:
-    model, call, manager = installation
-    named = {planner.facts.families.named(model.source, one).cls for one in _names_in(call)}
-    if named.isdisjoint(leftovers.gone):
+    model, call, manager, annotation = installation
+    if annotation and _names_a_gone_class(
+        planner, leftovers, model, annotations.unquoted(annotation)
+    ):
+        _replace(planner, model, annotation, row_types.of_manager(planner, model))
+    if not _names_a_gone_class(planner, leftovers, model, call):
         return
     if manager.cls and manager.cls not in leftovers.gone:
         _rename_query_sets(planner, leftovers, model, call)
@@ -113,6 +131,16 @@ def _change_installation(
             _replace(planner, model, call, f"{ast.unparse(query_set)}.as_manager()")
         case _:
             _replace(planner, model, call, f"{planner.importer.spell(MANAGER, model)}()")
+
+
+def _names_a_gone_class(planner: Planner, leftovers: Leftovers, cls: Class, code: ast.expr) -> bool:
+    for name in _names_in(code):
+        named = planner.facts.families.named(cls.source, name)
+        if named.cls in leftovers.gone or (
+            named.query_set and named.query_set.cls in leftovers.gone
+        ):
+            return True
+    return False
 
 
 def _rename_query_sets(planner: Planner, leftovers: Leftovers, cls: Class, code: ast.expr) -> None:

@@ -20,8 +20,7 @@ def of_receiver(
     # A chain must keep the methods that stay in the project's own class.
     if own and own not in leftovers.gone and _can_hold(planner, own, model):
         planner.importer.bring(own.name, own.source, model)
-        is_generic = own.info.type_vars and not _gets_a_model(planner, own)
-        return f"{own.name}[{_self(planner, model)}]" if is_generic else own.name
+        return f"{own.name}[{_self(planner, model)}]" if _is_generic(planner, own) else own.name
     # django-stubs checks the names of fields only for a named model. `Self` serves its heirs.
     written = [*cls.written.bases, *annotations.of(method.written).values()]
     is_named = model.name in syntax.words(*written) or not planner.program.heirs[model.info]
@@ -44,6 +43,20 @@ def result_of_get_queryset(planner: Planner, manager: Class, old: ast.expr) -> s
     model = _gets_a_model(planner, manager)
     argument = _argument(old) or _declared_model(manager) or (model and model.name)
     return signatures.fitted(planner, f"{swarm}[{argument}]" if argument else swarm, manager)
+
+
+def of_manager(planner: Planner, model: Class) -> str:
+    """Return the annotation for `objects = SwarmManager()`."""
+    class_var = planner.importer.spell("typing.ClassVar", model)
+    swarm = planner.importer.spell(fullnames.MANAGER, model)
+    return f"{class_var}[{swarm}[{_self(planner, model)}]]"
+
+
+def _is_generic(planner: Planner, query_set: Class) -> bool:
+    """Tell if the class still takes a model as its type argument, once it has its new base."""
+    if declared := _declared_model(query_set):
+        return declared in query_set.info.type_vars
+    return bool(query_set.info.type_vars) and not _gets_a_model(planner, query_set)
 
 
 def _gets_a_model(planner: Planner, cls: Class) -> Class | None:

@@ -37,8 +37,6 @@ class ClassUses:
             case ast.Attribute(owner, name):
                 cls = _ANY_CLASS if _is_class_of(owner) else syntax.last_name(owner)
                 self._taken[cls, name] = file.place(node)
-            case ast.Subscript(owner):
-                self._taken[syntax.last_name(owner), "__class_getitem__"] = file.place(node)
             case ast.Call(ast.Name("getattr" | "hasattr"), [owner, given, *_]):
                 name = str(given.value) if isinstance(given, ast.Constant) else _ANY_ATTRIBUTE
                 self._taken[syntax.last_name(owner), name] = file.place(node)

@@ -18,6 +18,8 @@ class Questions:
         """The names that `getattr` or `hasattr` gets as a literal."""
         self.guarded: dict[str, str] = {}
         """The words in code that expects an `AttributeError`."""
+        self.related_endings: set[str] = set()
+        """What follows the placeholders in Django's `related_name`, as in `%(class)s_notes`."""
         self._given: dict[str, str] = {}
         """The names that are given as data."""
 
@@ -34,12 +36,25 @@ class Questions:
             case ast.Call(ast.Attribute(attr="annotate"), keywords=keywords):
                 for keyword in keywords:  # Django gives only the rows of this query the attribute.
                     self._given.setdefault(str(keyword.arg), file.place(node))
+            case ast.ClassDef(body=body):  # A serializer reads each of its fields if it is there.
+                for line in body:
+                    if field := _field_name(line):
+                        self._given.setdefault(field, file.place(line))
+            case ast.keyword("related_name", ast.Constant(str(text))) if "%(" in text:
+                self.related_endings.add(text.rpartition(")s")[2])
             case ast.Constant(str(text)):
                 for name in _names_in(text):
                     self._given.setdefault(name, file.place(node))
             case ast.Try() | ast.With() if _expects_failure(node):
                 for word in syntax.words(*node.body):
                     self.guarded.setdefault(word, file.place(node))
+
+
+def _field_name(line: ast.stmt) -> str | None:
+    match line:
+        case ast.AnnAssign(ast.Name(name)) | ast.Assign([ast.Name(name)], ast.Call()):
+            return name
+    return None
 
 
 def _names_in(text: str) -> list[str]:
