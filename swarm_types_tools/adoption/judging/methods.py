@@ -41,19 +41,22 @@ class Sorter(ABC):
 
     def sort_out(self) -> tuple[list[Method], dict[Routine, str]]:
         """Return the methods that could move, and for each of the others the reason."""
-        routines = list(self.cls.methods.values())
-        self.fixed = {one: why for one in routines if (why := self.why_fixed(one))}
-        methods = {one: Method(one) for one in routines if one not in self.fixed}
+        methods: dict[Routine, Method] = {}
+        for routine in self.cls.methods.values():
+            if reason := self.why_fixed(routine):
+                self.fixed[routine] = reason
+            else:
+                methods[routine] = Method(routine)
         tied = {one: why for one, method in methods.items() if (why := self._read(method))}
         _include_callees(methods)
 
-        staying = self.fixed | tied
+        free, staying = [], dict(self.fixed)
         for routine, method in methods.items():
-            if needed := [callee.name for callee in method.calls if callee in tied]:
-                staying.setdefault(routine, f'it needs "{min(needed)}", which stays')
-            elif why := self.why_pointless(method, list(methods.values())):
-                staying.setdefault(routine, why)
-        return [methods[one] for one in methods if one not in staying], staying
+            if reason := _why_tied(method, tied) or self.why_pointless(method, [*methods.values()]):
+                staying[routine] = reason
+            else:
+                free.append(method)
+        return free, staying
 
     def why_fixed(self, routine: Routine) -> str | None:
         if routine.name in CONTAINER_NAMES or self.inherits(routine.name):
@@ -120,6 +123,14 @@ class Sorter(ABC):
         except Tied as reason:
             return str(reason)
         return None
+
+
+def _why_tied(method: Method, tied: dict[Routine, str]) -> str | None:
+    """Return what ties `method` to its class, be that in its own body or in a callee's."""
+    if method.routine in tied:
+        return tied[method.routine]
+    needed = [callee.name for callee in method.calls if callee in tied]
+    return f'it needs "{min(needed)}", which stays' if needed else None
 
 
 def _include_callees(methods: dict[Routine, Method]) -> None:

@@ -1,4 +1,4 @@
-"""The attribute in which a wrapper keeps its elements, and when the wrapper can stand for it."""
+"""The attribute in which a wrapper keeps its elements."""
 
 import ast
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from mypy import nodes, types
 
 from swarm_types_mypy.model import elements
 
-from ..program import Class, Program, Routine, Use, syntax
+from ..program import Class, Program, Routine, syntax
 from .containers import is_collection
 from .plurals import is_plural
 
@@ -96,77 +96,3 @@ def _looped_over(cls: Class) -> set[str]:
     loops = [node.iter for node in ast.walk(cls.written) if isinstance(node, syntax.Loop)]
     paths = [syntax.dotted_name(syntax.without_call(source)) for source in loops]
     return {path[1] for path in paths if len(path) > 1 and path[0] == "self"}
-
-
-def stand_ins(program: Program, cls: Class, storage: Storage) -> dict[Use, list[ast.expr]]:
-    """Return for each use the expressions that behave as the wrapper does, such as `self._items`.
-
-    That is known only where a special method does nothing but pass the use on.
-    """
-
-    def is_overridden(name: str) -> bool:
-        return program.mentions.classes.taking(cls.name, name) is not None
-
-    def passed_on(name: str) -> ast.expr | None:
-        method = inherited_method(program, cls, name)
-        if method is None or method.decorators - {"overload", "override"} or is_overridden(name):
-            return None
-        return _passed_on(method)
-
-    looped, measured, indexed = map(passed_on, ["__iter__", "__len__", "__getitem__"])
-    if _is_looped_by_index(cls, storage) and not is_overridden("__iter__"):
-        looped = indexed
-    if not cls.info.get("__len__"):  # It is to get one, which counts what it loops over.
-        measured = looped
-    if measured is None:  # `list(wrapper)` calls `__len__` too, which may then do anything.
-        looped = None
-    if cls.info.get("__bool__") or is_overridden("__bool__"):
-        measured = None
-    return {
-        Use.LOOPS: _spellings(looped, storage) if looped else [],
-        Use.MEASURES: [measured] if measured else [],
-        Use.INDEXES: [indexed] if indexed and not storage.is_mapping else [],
-    }
-
-
-def starts_late(program: Program, cls: Class) -> bool:
-    """Tell if an iterator of the wrapper reads the storage only at its first step."""
-    loop = inherited_method(program, cls, "__iter__")
-    return loop is None or loop.running.is_generator
-
-
-def _passed_on(special: Routine) -> ast.expr | None:
-    """Return the collection to which a special method leaves all of its work."""
-    match special.name, syntax.code(special.written):
-        case "__iter__", [ast.Return(ast.Call(ast.Name("iter"), [collection]))]:
-            return collection
-        case "__iter__", [ast.Return(ast.Call(ast.Attribute(collection, "__iter__")))]:
-            return collection
-        case "__iter__", [ast.Return(collection) | ast.Expr(ast.YieldFrom(collection))]:
-            return collection
-        case "__iter__", [ast.For(ast.Name(item), collection, [ast.Expr(ast.Yield(value))], [])]:
-            return collection if value and syntax.dotted_name(value) == [item] else None
-        case "__len__", [ast.Return(ast.Call(ast.Name("len"), [collection]))]:
-            return collection
-        case "__getitem__", [ast.Return(ast.Subscript(collection, ast.Name(index)))]:
-            return collection if special.positional[1:] == [index] else None
-    return None
-
-
-def _is_looped_by_index(cls: Class, storage: Storage) -> bool:
-    """`Sequence` supplies an `__iter__` that counts up until `__getitem__` fails."""
-    owner = cls.info.get_containing_type_info("__iter__")
-    is_supplied = owner is not None and owner.fullname == "typing.Sequence"
-    return is_supplied and not storage.is_mapping
-
-
-def _spellings(looped: ast.expr, storage: Storage) -> list[ast.expr]:
-    """A loop over a mapping is one over its keys."""
-    if not storage.is_mapping:
-        return [looped]
-    match looped:
-        case ast.Call(ast.Attribute(mapping, "keys")):
-            return [looped, mapping]
-        case ast.Attribute():
-            return [looped, ast.Call(ast.Attribute(looped, "keys", ast.Load()), [], [])]
-    return [looped]

@@ -1,10 +1,9 @@
 """The imports that new code needs, under names that hide nothing, and those that old code frees."""
 
-from swarm_types_mypy.internals.library import is_typeshed
-
 from ..plan import Import, Plan, Unsafe
 from ..program import Class, Imported, Program, Routine, Source, syntax
 from ..program.variables import imports_in
+from . import carrying
 
 
 class Importer:
@@ -29,8 +28,8 @@ class Importer:
         if source is target.source:
             return
         if must_run:
-            self._check_not_replaced(name, source, target.source)
-        if not _has_the_same(name, source, target.source, must_run):
+            carrying.check_not_replaced(self._program, name, source, target.source)
+        if not carrying.has_the_same(name, source, target.source, must_run):
             new = self._carried(name, source, target, must_run)
             if new is None or not self._add(new):
                 raise Unsafe(f'"{name}" cannot safely be imported in {target.source.path}')
@@ -42,7 +41,7 @@ class Importer:
     def name_for_typing(self, cls: Class, place: Class) -> None:
         """Let the annotations of `place` name `cls`."""
         if place.source.variables.name_of(cls.info) != cls.name:
-            imported = _from_its_module(cls.name, cls.source, place.source)
+            imported = carrying.import_of(cls.name, cls.source, place.source)
             if not self._add(self._guarded(imported, place.source)):
                 raise Unsafe(f'"{cls.name}" cannot safely be imported in {place.source.path}')
 
@@ -73,37 +72,19 @@ class Importer:
             self._plan.imports.add(Import(source, Imported(module)))
         return fullname
 
-    def _check_not_replaced(self, name: str, source: Source, target: Source) -> None:
-        mentions = self._program.mentions
-        patch = mentions.mocks.patch_of(name, [source.name, target.name])
-        if place := patch or mentions.modules.replaced.get(name):
-            raise Unsafe(f'{place} may replace "{name}" in {source.path} alone')
-
     def _carried(self, name: str, source: Source, target: Class, must_run: bool) -> Import | None:
         """Return an import of `name` that can close no cycle, if there is one."""
         binding = source.variables.only_binding(name)
         if binding is None:
             return None
-        imported = binding.imported or _from_its_module(name, source, target.source)
-        if source.package != target.source.package:
-            imported = source.absolute(imported)
-        if binding.is_certain and self._adds_no_need(imported, source, target.source):
+        imported = carrying.import_of(name, source, target.source)
+        if binding.is_certain and carrying.can_run(self._program, imported, source, target.source):
             return Import(target.source, imported)
         return None if must_run else self._guarded(imported, target.source)
 
     def _guarded(self, imported: Imported, source: Source) -> Import:
-        line = syntax.code(source.module)[len(source.leading_imports)].lineno
+        line = next(one.lineno for one in syntax.code(source.module) if not imports_in(one))
         return Import(source, imported, self._spell("typing.TYPE_CHECKING", source, line, set()))
-
-    def _adds_no_need(self, imported: Imported, source: Source, target: Source) -> bool:
-        """Tell if `target` can run an import of `source` wherever it could be imported before."""
-        module = self._program.modules.get(imported.module)
-        if module and is_typeshed(module.path):  # The standard library.
-            return True
-        # No model can be imported without Django, and its core imports nothing of the project.
-        if _is_djangos_core(imported) and "django" in target.words:
-            return True
-        return _loads(target, source)
 
     def _add(self, new: Import) -> bool:
         """Plan the import `new`, and tell if its variable is free for it."""
@@ -121,10 +102,9 @@ class Importer:
         # Through `import *`, a new name could hide one that no statement shows.
         if source.variables.bindings("*") and name in source.words:
             return False
-        is_limited = source.variables.has("__all__")
-        return is_limited or not self._program.mentions.modules.reaches_through_a_star(
-            source.name, name
-        )
+        if source.variables.has("__all__"):
+            return True
+        return not self._program.mentions.modules.reaches_through_a_star(source.name, name)
 
 
 def _has_imported(source: Source, package: str, name: str, line: int) -> bool:
@@ -132,48 +112,3 @@ def _has_imported(source: Source, package: str, name: str, line: int) -> bool:
     parts = source.variables.meaning(name).split(".")
     is_same = parts[0] in (package, "typing", "typing_extensions") and parts[-1] == name
     return is_same and source.variables.has(name, line)
-
-
-def _has_the_same(name: str, source: Source, target: Source, must_run: bool) -> bool:
-    """Tell if `name` means in `target` what it means in `source`."""
-    if must_run and not target.variables.has(name):
-        return False
-    old, new = _imports_of(name, source), _imports_of(name, target)
-    # `import a.b` and `import a.c` both bind `a`, and load different modules.
-    if any(imported.origin != imported.module for imported in old - new if not imported.name):
-        return False
-    # For a module that it cannot find, mypy gives each import a meaning of its own.
-    is_same_import = bool(old) and old == new and len(target.variables.bindings(name)) == len(new)
-    return is_same_import or source.variables.meaning(name) == target.variables.meaning(name)
-
-
-def _imports_of(name: str, source: Source) -> set[Imported]:
-    return {source.absolute(imported) for imported in source.variables.imports(name)}
-
-
-def _from_its_module(name: str, source: Source, target: Source) -> Imported:
-    """Return an import from `source`. It is a relative one if the two modules have such."""
-    imports = [
-        one
-        for line in [*source.leading_imports, *target.leading_imports]
-        for one in imports_in(line)
-    ]
-    if source.package == target.package and any(one.module.startswith(".") for one in imports):
-        return Imported(source.name.removeprefix(source.package) or ".", name)
-    return Imported(source.name, name)
-
-
-def _is_djangos_core(imported: Imported) -> bool:
-    parts = imported.origin.split(".")
-    return parts[0] == "django" and "contrib" not in parts
-
-
-def _loads(target: Source, source: Source) -> bool:
-    """Tell if `target` starts by running `source`. The imports of that then add nothing new."""
-    for statement in target.leading_imports:
-        for imported in imports_in(statement):
-            meaning = target.variables.meaning(imported.variable)
-            is_named = target.absolute(imported).module == source.name
-            if is_named or source.name in (meaning, meaning.rpartition(".")[0]):
-                return True
-    return False

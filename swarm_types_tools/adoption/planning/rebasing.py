@@ -68,6 +68,8 @@ def _check_users(program: Program, cls: Class) -> None:
 def _check_exactness(program: Program, cls: Class) -> None:
     """A generic class of swarms makes instances of a subclass, which some code can tell apart."""
     uses = program.mentions.classes
+    if use := next(program.mentions.references("__orig_class__"), None):
+        raise Unsafe(f"{use.place} reads __orig_class__, which a swarm does not have")
     plain = {one.name for one in program.relatives(cls.info) if not one.is_generic()}
     for name in uses.spellings(cls.name):
         if name not in plain and (place := uses.exact.get(name)):

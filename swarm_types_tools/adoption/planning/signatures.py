@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from ..program import Class, Source, annotations, syntax
 from .planner import Planner
 
+_PLAIN_TYPES = {"bool", "bytes", "dict", "float", "int", "list", "object", "set", "str", "tuple"}
+
 
 def needed_names(written: Iterable[ast.expr], renamed: Iterable[str] = ()) -> set[str]:
     """Return the variables that annotations read, less the `renamed`. `typing.Self` is `Self`."""
@@ -48,9 +50,10 @@ def _runs_as_it_is(planner: Planner, annotation: ast.expr, source: Source, targe
     if target.source.postpones_annotations or isinstance(annotation, ast.Constant):
         return True
     # What has never run may not be able to, as some classes are generic only in their stubs.
-    if source.postpones_annotations and not isinstance(annotation, ast.Name):
-        return False
     names = syntax.identifiers(annotation)
+    is_simple = isinstance(annotation, ast.Name) or names <= _PLAIN_TYPES
+    if source.postpones_annotations and not is_simple:
+        return False
     # In an import cycle, one of the project's modules may not have its classes yet.
     if any(source.variables.meaning(name) in planner.program.sources for name in names):
         return False

@@ -70,8 +70,9 @@ class Source(File):
             return imported
 
     @cached_property
-    def leading_imports(self) -> list[ast.stmt]:
-        return list(takewhile(imports_in, syntax.code(self.module)))
+    def leading_imports(self) -> list[Imported]:
+        lines = takewhile(imports_in, syntax.code(self.module))
+        return [imported for line in lines for imported in imports_in(line)]
 
 
 class Routine:

@@ -11,14 +11,8 @@ from ..findings import ClassFinding, Finding
 from ..judging.containers import container_base, is_known, item_type
 from ..judging.facts import Facts
 from ..judging.methods import Method, Sorter, Tied
-from ..judging.storage import (
-    Storage,
-    inherited_method,
-    is_named_like_a_collection,
-    stand_ins,
-    starts_late,
-    storage_of,
-)
+from ..judging.stand_ins import StandIns
+from ..judging.storage import Storage, inherited_method, is_named_like_a_collection, storage_of
 from ..program import Body, Class, Code, Routine, Use, syntax
 
 
@@ -35,12 +29,17 @@ def find(facts: Facts, cls: Class) -> Finding | None:
     element = facts.inference.element(cls, item)
     if element is None:
         return None
-    if lacking := [name for name in ("__iter__", "__len__") if not cls.info.get(name)]:
-        for method in methods:
-            method.obstacle = f'"{cls.name}" needs {" and ".join(lacking)} to become a swarm'
+    _note_lacking_methods(cls, methods)
     finding = ClassFinding.of(cls, element, Code.WRAPPER, "wraps a collection", (methods, staying))
     finding.item = item
     return finding
+
+
+def _note_lacking_methods(cls: Class, methods: list[Method]) -> None:
+    """`migrate` adds neither, as a `__len__` would make an empty wrapper false."""
+    lacking = [name for name in ("__iter__", "__len__") if not cls.info.get(name)]
+    for method in methods if lacking else ():
+        method.obstacle = f'"{cls.name}" needs {" and ".join(lacking)} to become a swarm'
 
 
 def _may_be_a_wrapper(facts: Facts, cls: Class) -> bool:
@@ -93,8 +92,7 @@ class _WrapperSorter(Sorter):
     def __init__(self, cls: Class, facts: Facts, storage: Storage) -> None:
         super().__init__(cls, facts.constraints)
         self._storage = storage
-        self._stand_ins = stand_ins(facts.program, cls, storage)
-        self._starts_late = starts_late(facts.program, cls)
+        self._stand_ins = StandIns(facts.program, cls, storage)
 
     def inherits(self, name: str) -> bool:
         return False
@@ -134,22 +132,7 @@ class _WrapperSorter(Sorter):
         """Return `self._items` or `self._items.values()`, if the wrapper could take its place."""
         node: ast.AST | None = attribute
         while isinstance(node, ast.expr):
-            if self._is_stand_in(node, body):
+            if self._stand_ins.has(node, body):
                 return node
             node = body.parents[node]
         return None
-
-    def _is_stand_in(self, node: ast.expr, body: Body) -> bool:
-        match body.parents[node]:
-            case ast.Compare():  # `in` may ask a set, where the wrapper would compare each element.
-                return False
-            case ast.Call(ast.Name("reversed")):  # That would go by several special methods.
-                return False
-            case ast.Call(ast.Name("len")):
-                pass
-            case _ if body.use(node) is Use.MEASURES and self._storage.type is None:
-                return False  # The storage may be `None`, which is false but has no length.
-        # The storage may have been replaced by the time that the loop starts.
-        if self._starts_late and body.keeps_an_iterator(node):
-            return False
-        return any(syntax.is_same(node, one) for one in self._stand_ins.get(body.use(node), []))

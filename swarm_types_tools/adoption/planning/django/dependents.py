@@ -6,7 +6,7 @@ from collections.abc import Collection
 from ...judging.django.makers import is_made_for_own_model
 from ...judging.django.uses import class_around, manager_variable_around
 from ...judging.django.wiring import Installation
-from ...program import Class, Reference, Routine, Source, annotations, syntax
+from ...program import Class, Program, Reference, Routine, Source, annotations, syntax
 from ...program.variables import imports_in
 from .. import obstacles
 from ..planner import Planner
@@ -35,7 +35,7 @@ class Dependents:
         if not uses or name in self._planner.program.mentions.unparsed:
             return False
         # Nothing may then be left to import its module.
-        if any(use.file is not home for use in uses) and _has_effects(home):
+        if any(use.file is not home for use in uses) and _has_effects(self._planner.program, home):
             return False
         return all(_can_be_dropped(one, uses) for one in references if one not in uses)
 
@@ -114,18 +114,21 @@ def _can_be_dropped(imported: Reference, uses: list[Reference]) -> bool:
     return isinstance(block, ast.Module) or syntax.is_type_checking(block)
 
 
-def _has_effects(source: Source) -> bool:
+def _has_effects(program: Program, source: Source) -> bool:
     """Tell if an import of `source` may do more than define names, such as connect a signal."""
+    if not all(map(_only_defines, syntax.code(source.module))):
+        return True
+    # An import of one of the project's modules that nothing reads is there for its effects.
     read = annotations.read_by(source.module)
-    return not all(_only_defines(statement, read) for statement in syntax.code(source.module))
+    imports = [source.absolute(one) for line in source.module.body for one in imports_in(line)]
+    unread = [one.module.partition(".")[0] for one in imports if one.variable not in read]
+    return not program.packages.isdisjoint(unread)
 
 
-def _only_defines(statement: ast.stmt, read: set[str]) -> bool:
+def _only_defines(statement: ast.stmt) -> bool:
     match statement:
-        case ast.ImportFrom("__future__") | ast.Assign([ast.Name()]) | ast.AnnAssign():
+        case ast.Import() | ast.ImportFrom() | ast.Assign([ast.Name()]) | ast.AnnAssign():
             return True
-        case ast.Import() | ast.ImportFrom():  # One that nothing reads is there for its effects.
-            return all(imported.variable in read for imported in imports_in(statement))
         case ast.ClassDef() | ast.FunctionDef() | ast.AsyncFunctionDef():
             return not statement.decorator_list
     return syntax.is_type_checking(statement)

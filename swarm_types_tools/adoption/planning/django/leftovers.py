@@ -116,15 +116,17 @@ class Leftovers:
     def _needing_a_base(self, involved: list[Class], losing: Sequence[Class]) -> list[Class]:
         """Return the classes that stay, and must become swarms for the group calls to work."""
         managers = [cls for cls in involved if self._families.kind(cls) is Kind.MANAGER]
-        found = [cls for cls in losing if cls not in managers]
-        for manager in managers:
-            if manager in losing:
-                found += [made.cls for made in self._wiring.made_by(manager) if made.cls]
-            if self._must_be_a_swarm_manager(manager):
-                found.append(manager)
+        found = [query_set for cls in losing for query_set in self._query_sets_of(cls)]
+        found += filter(self._must_be_a_swarm_manager, managers)
         found = [cls for cls in found if cls not in self.gone and not self._families.is_swarm(cls)]
         # The heirs of one of them inherit its new base.
         return [cls for cls in found if set(found).isdisjoint(self._families.lineage(cls)[1:])]
+
+    def _query_sets_of(self, losing: Class) -> list[Class]:
+        """Return the classes whose instances the moved methods of `losing` will get."""
+        if self._families.kind(losing) is Kind.QUERY_SET:
+            return [losing]
+        return [made.cls for made in self._wiring.made_by(losing) if made.cls]
 
     def _must_be_a_swarm_manager(self, manager: Class) -> bool:
         # A manager that is given its query set passes group calls on, whatever its base is.

@@ -30,6 +30,8 @@ def of_receiver(
 
 def subscript(planner: Planner, cls: Class) -> str:
     """Return `["Order"]` for the new base of `cls`, if mypy needs that."""
+    if declared := _declared_model(cls):
+        return f"[{declared}]" if declared in cls.info.type_vars else f'["{declared}"]'
     model = _gets_a_model(planner, cls)
     if model is None:
         return ""
