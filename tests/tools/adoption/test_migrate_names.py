@@ -21,6 +21,7 @@ TAKEN = {
     "a format field names it": f"{FISH}ROW = '{{fish.total}} g'\n",
     "code expects to miss it": f"{FISH}def ask(one):\n"
     "    try: return one.total\n    except AttributeError: return 0\n",
+    "a serializer has such a field": f"{FISH}class Row:\n    total = Field(required=False)\n",
     "code assigns it": f"{FISH}def mark(one): one.total = 0\n",
     "an annotation of the element reads it": "class total: ...\nclass Fish:\n    sum: total\n",
     "the element probes itself": "class Fish:\n    def has(self, key): hasattr(self, key)\n",
@@ -38,6 +39,7 @@ MODEL = """
     class Receipt(models.Model): ...
 
     Order.objects.annotate(margin=1)
+    owner = models.ForeignKey(Order, related_name="%(class)s_notes")
 """
 
 
@@ -88,7 +90,8 @@ def test_second_choice_gives_way_too(folder):
 
 
 @pytest.mark.parametrize(
-    "name", ["clean", "line_set", "get_state_display", "receipt", "natural_key", "margin"]
+    "name",
+    ["clean", "line_set", "get_state_display", "receipt", "natural_key", "margin", "bill_notes"],
 )
 def test_model_does_not_gain_a_name_that_django_may_give_it_or_ask_it_for(folder, name):
     folder.hide_django()

@@ -83,6 +83,12 @@ CASES = {
     "from_queryset_in_a_line": Case(
         with_manager("models.Manager.from_queryset(Orders)()"), ONLY_THE_MODEL, MOVED, PAID
     ),
+    "from_queryset_in_a_variable": Case(
+        with_manager("Till()", "Till = models.Manager.from_queryset(Orders)"),
+        ONLY_THE_MODEL,
+        [*MOVED, "removed Till: a SwarmManager does the same"],
+        PAID,
+    ),
     "from_queryset_as_a_base": Case(
         with_manager(
             "Till()",
@@ -379,6 +385,40 @@ def test_emptied_module_is_deleted(folder):
     ]
 
 
+def test_import_of_the_model_inside_a_method_goes_and_another_apps_module_does_not_count(folder):
+    managers = """
+        from django.db import models
+
+
+        class Orders(models.QuerySet):
+            def paid(self):
+                from .models import Order
+
+                return self.filter(cents__gt=Order.FREE)
+    """
+    blog = {"blog/__init__.py": "from . import managers\n", "blog/managers.py": ""}
+    folder.hide_django()
+    folder.migrate(APART | blog | {"shop/managers.py": managers})
+    after = ONLY_THE_MODEL.replace("cents__gt=0", "cents__gt=Order.FREE")
+    assert folder.read() == folder.texts(TOGETHER | blog | {"shop/models.py": after})
+
+
+def test_import_without_types_may_move_to_another_file(project):
+    managers = APART["shop/managers.py"].replace("import models", "import models, transaction")
+    managers = managers.replace("cents__gt=0", "cents__gt=0, using=transaction.get_connection()")
+    project.write(APART | {"shop/managers.py": managers})
+    # These stand in for a Django that has no stubs, and for a swarm-types that mypy can read.
+    project.write(
+        {
+            "pyproject.toml": "[tool.mypy]\nno_site_packages = true",
+            "swarm_types/__init__.pyi": "groupmethod = classmethod",
+            "swarm_types/django.pyi": "class SwarmManager: ...",
+        }
+    )
+    done = project.swarm_types("migrate", "shop")
+    assert "moved Orders.paid to Order.paid" in done.stdout, done.stdout + done.stderr
+
+
 def test_emptied_module_stays_while_something_imports_it(folder):
     folder.hide_django()
     folder.migrate(APART | {"shop/apps.py": "from . import managers\n"})
@@ -511,3 +551,68 @@ def test_project_with_the_plugin_of_django_stubs_still_passes_strict_mypy(projec
     assert not (project.root / "shop/managers.py").exists()
     assert project.mypy("shop") == []
     run_on_sqlite("from shop.views import takings\nassert takings() == 7", project.root)
+
+
+@pytest.mark.slow
+def test_typed_class_that_stays_is_the_type_of_the_rows(project):
+    models = """\
+        from typing import ClassVar, Self
+
+        from django.db import models
+
+
+        class Orders(models.QuerySet["Order"]):
+            def paid(self) -> Self:
+                return self.filter(cents__gt=0)
+
+            def delete(self) -> tuple[int, dict[str, int]]:
+                return self.update(cents=0), {}
+
+
+        class Bills(models.Manager["Bill"]):
+            def size(self) -> int:
+                return self.count()
+
+
+        class Order(models.Model):
+            cents = models.IntegerField()
+            objects = Orders.as_manager()
+
+
+        class Bill(models.Model):
+            objects: ClassVar[Bills] = Bills()
+    """
+    project.write({name: TYPED[name] for name in ("pyproject.toml", "settings.py")})
+    project.write({"shop/__init__.py": "", "shop/models.py": models})
+    project.env["PYTHONPATH"] = "."
+    done = project.swarm_types("migrate", "shop")
+    assert (project.root / "shop/models.py").read_text() == dedent("""\
+        from typing import ClassVar, Self
+
+        from django.db import models
+        from swarm_types import groupmethod
+        from swarm_types.django import SwarmManager, SwarmQuerySet
+
+
+        class Orders(SwarmQuerySet["Order"]):
+            def delete(self) -> tuple[int, dict[str, int]]:
+                return self.update(cents=0), {}
+
+
+        class Order(models.Model):
+            cents = models.IntegerField()
+            objects = Orders.as_manager()
+
+            @groupmethod
+            def paid(cls, rows: Orders) -> Orders:
+                return rows.filter(cents__gt=0)
+
+
+        class Bill(models.Model):
+            objects: ClassVar[SwarmManager[Self]] = SwarmManager()
+
+            @groupmethod
+            def size(cls, rows: "SwarmQuerySet[Bill]") -> int:
+                return rows.count()
+        """), done.stdout
+    assert project.mypy("shop") == []

@@ -90,6 +90,34 @@ OBSTACLES = [
         manager("def paid(self): return list(self.all()), self.count()"),
         "it starts several queries, which would then share a cache or a database",
     ),
+    (
+        manager("def paid(self): return self.update(is_paid=True), self.filter(is_paid=True)"),
+        "it starts several queries, which would then share a cache or a database",
+    ),
+    *(
+        (
+            manager(
+                f"def get_queryset(self): return super().get_queryset().filter(shop={current})",
+                "def paid(self, shop):\n    with acting_for(shop): return self.count()",
+            ),
+            "its get_queryset() would run before its body, and may then give other rows",
+        )
+        for current in ("SHOP.get()", "current_shop()", "local.shop", "self.shop")
+    ),
+    (
+        manager(
+            "use_in_migrations = True",
+            PAID,
+            repairs="def repair(model): model.objects.paid()",
+            migration="from repairs import repair\n"
+            + cls("Migration", "steps = RunPython(repair)"),
+        ),
+        "a migration may call it at repairs.py:1, on a model without it",
+    ),
+    (
+        query_set("def paid(self): return self.filter(key=lambda self: self.key)"),
+        'a function inside it has its own "self"',
+    ),
 ]
 
 
@@ -128,6 +156,26 @@ def test_each_method_that_stays_in_a_query_set_has_its_reason(folder):
         'left Orders.late: "Rush" overrides it',
         "left Orders.get_by_natural_key: Django calls it on the manager",
     ]
+
+
+def test_method_of_several_steps_moves_if_its_manager_always_gives_the_same_rows(folder):
+    files = manager(
+        "def get_queryset(self): return super().get_queryset().filter(models.Q(state=OPEN))",
+        "def paid(self):\n    big = self.filter(cents__gt=9)\n    return big | self.filter(pk=1)",
+    )
+    assert reasons(folder, files)[1:] == ["moved Orders.paid to Order.paid"]
+
+
+def test_class_with_an_override_stays_plain_if_its_empty_query_set_is_combined(folder):
+    files = query_set(
+        PAID,
+        "def delete(self): return self.update(is_gone=True)",
+        then="def purge(others): (Order.objects.none() | others).delete()",
+    )
+    assert reasons(folder, files)[0] == (
+        "left Orders.paid: shop.py:7 may combine query sets, and get other overrides"
+    )
+    assert folder.read() == files
 
 
 def test_query_set_whose_methods_all_ignore_the_rows_is_no_finding(folder):

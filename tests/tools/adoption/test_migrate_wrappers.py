@@ -209,6 +209,45 @@ def test_storage_is_not_replaced_by_a_wrapper_that_yields_only_some_of_it(folder
     ]
 
 
+ITER = "def __iter__(self): return iter(self._fishes)"
+LEN = "def __len__(self): return len(self._fishes)"
+
+
+@pytest.mark.parametrize(
+    ("members", "use"),
+    [
+        ([ITER, "def __len__(self): return len(self.size())"], "sorted(self._fishes)"),
+        ([f"@cached\n    {ITER}", LEN], "sorted(self._fishes)"),
+        ([ITER, LEN, "def __getitem__(self, i): return self._fishes[i]"], "reversed(self._fishes)"),
+        ([ITER, LEN, "def __bool__(self): return True"], "not self._fishes"),
+        ([ITER, LEN, "def put(self, fishes=None): self._fishes = fishes"], "not self._fishes"),
+        ([ITER, LEN], "Fish() in self._fishes"),
+        (["def __iter__(self): yield from self._fishes", LEN], "map(str, self._fishes)"),
+    ],
+    ids=["length hint", "decorator", "reversed", "truth", "None", "membership", "late start"],
+)
+def test_storage_stays_where_the_wrapper_would_do_something_else(folder, members, use):
+    body = ["_fishes: list[Fish]", *members, "def all(self): return [*self]"]
+    body.append(f"def size(self): return {use}")
+    source = "class Fish: ...\nclass Net:\n" + "".join(f"    {line}\n" for line in body)
+    *_, last = folder.migrate({"sea.py": source})
+    assert last.partition(": ")[2] == 'left Net.size: it uses the state "_fishes"'
+
+
+def test_subscript_in_an_annotation_that_never_runs_is_no_obstacle(folder):
+    source = f"""
+        from __future__ import annotations
+        class Fish: ...
+        class Net:
+            _fishes: list[Fish]
+            {ITER}
+            {LEN}
+            def names(self): return [str(fish) for fish in self]
+        def haul(net: Net[Fish]): ...
+    """
+    assert folder.migrate({"sea.py": source}) == ["sea.py:7: moved Net.names to Fish.names"]
+
+
 def test_lookup_by_key_stays_in_the_wrapper(folder):
     source = """
         class Fish: ...

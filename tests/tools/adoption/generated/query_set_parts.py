@@ -332,6 +332,7 @@ MANAGER_METHODS = {
         """,
         ("rows.drain$()",),
     ),
+    "count after a loop": _returning("census$", "[o.cents for o in self.all()], self.count()"),
     "factory": Part(
         """
         def place$(self, cents: int) -> typing.Any:
