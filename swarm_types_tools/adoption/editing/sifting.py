@@ -17,25 +17,40 @@ Planning = Callable[[Mapping[Routine, str]], Plan]
 
 
 def sift(request: Request, program: Program, planning: Planning, hoped: Plan) -> Plan:
-    """Return `hoped` less the moves that fail. A trial adds one batch to those that have passed."""
+    """Return `hoped` less the moves that fail."""
     judge = Judge(request, program)
-    left = dict(hoped.left)
-    batches = [list(hoped.moves.values())]
+    failed = _failures(judge, planning, hoped.left, list(hoped.moves.values()))
+    # A move may have failed for want of one that has passed since, such as that of its caller.
+    while 0 < len(failed) < len(hoped.moves):
+        doubted = [move for routine, move in hoped.moves.items() if routine in failed]
+        again = _failures(judge, planning, hoped.left, doubted)
+        if len(again) >= len(failed):
+            break
+        failed = again
+    return planning(hoped.left | failed)
+
+
+def _failures(
+    judge: Judge, planning: Planning, left: dict[Routine, str], pending: list[Move]
+) -> dict[Routine, str]:
+    """Return the moves that fail, with the reasons. A trial adds a batch to those that passed."""
+    failed: dict[Routine, str] = {}
+    batches = [pending]
     with progress() as show:
         while batches:
-            total, untried = len(hoped.moves), sum(map(len, batches))
-            show(f"{total - untried} of {total} moves tried; type-checking")
+            untried = sum(map(len, batches))
+            show(f"{len(pending) - untried} of {len(pending)} moves tried; type-checking")
             batch = batches.pop()
             later = {move.routine: "it has not been tried" for rest in batches for move in rest}
-            plan = planning(left | later)
+            plan = planning(left | failed | later)
             if objections := judge.objections(plan):
                 # If only the loss of a move is new, it is the passed ones that needed it.
                 batch = batch or list(plan.moves.values())
                 blamed = _blamed(objections, batch)
-                left |= blamed
+                failed |= blamed
                 rest = [move for move in batch if move.routine not in blamed]
                 batches += [rest] if blamed else reversed(_halves(batch))
-    return planning(left)
+    return failed
 
 
 def _blamed(objections: list[Objection], batch: list[Move]) -> dict[Routine, str]:

@@ -19,6 +19,12 @@ plugins = mypy_django_plugin.main
 [mypy.plugins.django-stubs]
 django_settings_module = settings
 """
+NO_STUBS = """\
+[mypy]
+[mypy-django.*]
+follow_imports = skip
+follow_imports_for_stubs = true
+"""
 SETTINGS = """\
 import pathlib, sys
 sys.path.append(str(pathlib.Path(__file__).with_name("src")))
@@ -59,6 +65,8 @@ class Batch:
         if django_stubs:
             apps = [f"shop{program.number}" for program in self.programs]
             self._write({"mypy.ini": DJANGO_STUBS, "settings.py": SETTINGS.format(apps)})
+        else:
+            self._write({"mypy.ini": NO_STUBS})
 
     def _write(self, files):
         for name, text in files.items():
