@@ -13,7 +13,7 @@ from ._menu import menu
 from ._swarm import LazySwarm, Swarm, element_type
 from ._typing import Group
 
-__version__ = "0.11.0"
+__version__ = "0.12.0"
 
 __all__ = [
     "Chainable",

@@ -112,6 +112,8 @@ class _WrapperSorter(Sorter):
     def read_attribute(self, method: Method, body: Body, attribute: ast.Attribute) -> None:
         if attribute.attr != self._storage.name:
             super().read_attribute(method, body, attribute)
+            if self.own_method(attribute.attr) not in method.calls:
+                raise Tied(f'it needs "{attribute.attr}" of the wrapper')
         elif not self._storage.is_iterated:
             method.uses.add(body.use(attribute))
         elif stand_in := self._stand_in_around(attribute, body):

@@ -234,6 +234,22 @@ def test_storage_stays_where_the_wrapper_would_do_something_else(folder, members
     assert last.partition(": ")[2] == 'left Net.size: it uses the state "_fishes"'
 
 
+def test_method_that_rebuilds_the_wrapper_stays(folder):
+    source = f"""
+        class Fish: ...
+        class Net:
+            def __init__(self, fishes: list[Fish]): self._fishes = fishes
+            {ITER}
+            {LEN}
+            def names(self): return [str(fish) for fish in self]
+            def thin(self): self.__init__([fish for fish in self if fish])
+    """
+    assert folder.migrate({"sea.py": source}) == [
+        "sea.py:6: moved Net.names to Fish.names",
+        'sea.py:7: left Net.thin: it needs "__init__" of the wrapper',
+    ]
+
+
 def test_subscript_in_an_annotation_that_never_runs_is_no_obstacle(folder):
     source = f"""
         from __future__ import annotations

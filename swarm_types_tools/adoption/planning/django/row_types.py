@@ -5,6 +5,7 @@ import ast
 from swarm_types_mypy import fullnames
 
 from ...judging.django.families import Kind
+from ...judging.django.makers import model_given_to
 from ...program import Class, Routine, annotations, syntax
 from .. import signatures
 from ..planner import Planner
@@ -63,7 +64,7 @@ def _is_generic(planner: Planner, query_set: Class) -> bool:
 
 def _gets_a_model(planner: Planner, cls: Class) -> Class | None:
     """Return the model to name in the base of a class that names none."""
-    if _declared_model(cls) or not _mypy_knows_django(planner):
+    if _declared_model(cls) or not _mypy_needs_a_model(planner, cls):
         return None
     model = planner.facts.wiring.shared_model(cls)
     # django-stubs makes such a class generic, which serves the heirs of the model better.
@@ -72,8 +73,11 @@ def _gets_a_model(planner: Planner, cls: Class) -> Class | None:
     return model
 
 
-def _mypy_knows_django(planner: Planner) -> bool:
-    return fullnames.PLAIN_QUERY_SET.rpartition(".")[0] in planner.program.modules
+def _mypy_needs_a_model(planner: Planner, cls: Class) -> bool:
+    """Without django-stubs, it asks for one only where code makes a query set of the class."""
+    if fullnames.PLAIN_QUERY_SET.rpartition(".")[0] in planner.program.modules:
+        return True
+    return any(model_given_to(use.parent) for use in planner.facts.uses.of(cls))
 
 
 def _can_hold(planner: Planner, query_set: Class, model: Class) -> bool:
