@@ -105,7 +105,7 @@ def _passed_on(special: Routine) -> ast.expr | None:
     match special.name, syntax.code(special.written):
         case "__iter__", [ast.Return(ast.Call(ast.Name("iter"), [collection]))]:
             return collection
-        case "__iter__", [ast.Return(ast.Call(ast.Attribute(collection, "__iter__")))]:
+        case _, [ast.Return(ast.Call(ast.Attribute(collection, special.name), []))]:
             return collection
         case "__iter__", [ast.Return(collection) | ast.Expr(ast.YieldFrom(collection))]:
             return collection

@@ -234,6 +234,19 @@ def test_storage_stays_where_the_wrapper_would_do_something_else(folder, members
     assert last.partition(": ")[2] == 'left Net.size: it uses the state "_fishes"'
 
 
+def test_special_methods_may_pass_a_use_on_by_their_own_names(folder):
+    source = """
+        class Fish: ...
+        class Net:
+            _fishes: list[Fish]
+            def __iter__(self): return self._fishes.__iter__()
+            def __len__(self): return self._fishes.__len__()
+            def mean(self): return sum(map(hash, self._fishes)) / len(self._fishes)
+    """
+    assert folder.migrate({"sea.py": source}) == ["sea.py:6: moved Net.mean to Fish.mean"]
+    assert "return sum(map(hash, items)) / len(items)" in folder.read()["sea.py"]
+
+
 def test_method_that_rebuilds_the_wrapper_stays(folder):
     source = f"""
         class Fish: ...
