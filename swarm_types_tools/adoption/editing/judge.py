@@ -61,9 +61,10 @@ class Judge:
         if not errors:
             return
         old_lines, new_lines = _lines_before(plan), _lines_after(plan, contents)
-        known = Counter(_kind(error, old_lines) for error in self._errors_before)
+        before = self._errors_before
         # A module that mypy has no types for is no worse for being imported in one more file.
-        untyped = {error.text for error in self._errors_before if error.code in _IMPORT_CODES}
+        untyped = {error.text for error in before if error.code in _IMPORT_CODES}
+        known = Counter(_kind(error, old_lines) for error in before if error.text not in untyped)
         for error in errors:
             if error.text in untyped:
                 continue

@@ -383,6 +383,15 @@ def test_an_error_that_mypy_reports_already_stops_no_move(project):
     assert project.swarm_types("migrate", ".").stdout.startswith("sea.py:4: moved Shoal.size")
 
 
+def test_an_import_without_types_hides_no_new_one(project):
+    project.write({"pyproject.toml": "[tool.mypy]\nno_site_packages = true"})
+    project.write(shoal(SIZE, then="import missing"))
+    assert project.swarm_types("migrate", ".").stdout.splitlines()[0] == (
+        "sea.py:4: left Shoal.size: mypy would report in sea.py: Cannot find implementation or "
+        'library stub for module named "swarm_types"  [import-not-found]'
+    )
+
+
 def test_tests_that_nobody_has_named_count_as_users(reasons):
     files = shoal(SIZE) | {"tests/test_sea.py": cls("Big(Shoal)", SIZE)}
     path = Path("tests", "test_sea.py")
