@@ -34,7 +34,7 @@ class PluginFailed(Trouble):
 
 
 def _is_users(path: str) -> bool:
-    return Path(path).is_file() and Path(path).is_relative_to(Path.cwd()) and not is_installed(path)
+    return Path(path).is_relative_to(Path.cwd()) and not is_installed(path)
 
 
 def leave_out(options: Options) -> None:

@@ -63,9 +63,8 @@ def _moved(move: Move, is_trial: bool) -> str:
 
 def _left(finding: Finding, plan: Plan) -> Iterator[_Note]:
     if not finding.routines:
-        yield _Note(
-            finding.file, finding.line, f"left the call of {finding.name}: it needs compiling"
-        )
+        text = f"left the call of {finding.name}: it needs compiling"
+        yield _Note(finding.file, finding.line, text)
     reasons = {routine: plan.left[routine] for routine in finding.routines if routine in plan.left}
     if isinstance(finding, ClassFinding) and finding.cls not in plan.removed:
         for routine, reason in finding.staying.items():
@@ -77,9 +76,7 @@ def _left(finding: Finding, plan: Plan) -> Iterator[_Note]:
 
 
 def _closing(findings: list[Finding], plan: Plan) -> list[str]:
-    codes = {
-        finding.code for finding in findings if not plan.moves.keys().isdisjoint(finding.routines)
-    }
+    codes = {finding.code for finding in findings if plan.moves.keys() & finding.routines}
     found = [_CLOSING] if codes else []
     if Code.WRAPPER in codes:
         found.append(_FOR_WRAPPERS)

@@ -13,6 +13,7 @@ from ..program import Imported
 from ..program.variables import imports_in
 from .layout import GUARD, IMPORT, Statement, blank_lines, spaced, statements
 
+_ONE_FROM_IMPORT = m.SimpleStatementLine([m.ImportFrom()])
 _DOCSTRING = m.SimpleStatementLine([m.Expr(m.SimpleString() | m.ConcatenatedString())])
 
 
@@ -73,9 +74,7 @@ def _line(imported: Imported, blank_lines: int) -> Statement:
 def _inserted(lines: list[Statement], new: Imported, own: Collection[str]) -> list[Statement]:
     present = [_first_import(line) for line in lines]
     for index, old in enumerate(present):
-        if _can_share_a_line(old, new) and m.matches(
-            lines[index], m.SimpleStatementLine([m.ImportFrom()])
-        ):
+        if _can_share_a_line(old, new) and m.matches(lines[index], _ONE_FROM_IMPORT):
             return [*lines[:index], _with_name(lines[index], new), *lines[index + 1 :]]
 
     # The new line follows the last one that sorts before it.
@@ -109,10 +108,9 @@ def _with_name(line: Statement, new: Imported) -> Statement:
     index = sum(_name_order(one.evaluated_name) < _name_order(new.name) for one in names)
     added = cst.ImportAlias(cst.Name(new.name), comma=_comma_between_names(statement))
     if index == len(names):  # The last name passes its comma on, or its lack of one.
-        names[-1], added = (
-            names[-1].with_changes(comma=added.comma),
-            added.with_changes(comma=names[-1].comma),
-        )
+        last = names.pop()
+        names.append(last.with_changes(comma=added.comma))
+        added = added.with_changes(comma=last.comma)
     names.insert(index, added)
     return line.with_changes(body=[statement.with_changes(names=names)])
 

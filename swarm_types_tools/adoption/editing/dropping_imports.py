@@ -31,16 +31,16 @@ def _without(tree: cst.Module, spare: set[str]) -> cst.Module:
 def _block_without(body: Sequence[Statement], unused: set[str]) -> list[Statement]:
     kept: list[Statement] = []
     emptied: list[Statement] = []
+    heading: Sequence[cst.EmptyLine] = ()
     for statement in body:
         new = _statement_without(statement, unused)
         if new is None:
             emptied.append(statement)
-        elif (
-            emptied and emptied[-1] is kept[-1] and comments(emptied[-1]) and m.matches(new, IMPORT)
-        ):
-            # A comment above an import is as often a heading for those after it.
-            new = new.with_changes(leading_lines=[*comments(emptied[-1]), *new.leading_lines])
+        elif heading and m.matches(new, IMPORT):
+            new = new.with_changes(leading_lines=[*heading, *new.leading_lines])
         kept.append(new or statement)
+        # A comment above an import is as often a heading for those after it.
+        heading = () if new else comments(statement)
     return without(kept, emptied)
 
 
@@ -48,9 +48,8 @@ def _statement_without(statement: Statement, unused: set[str]) -> Statement | No
     """Return what is left of `statement`, if anything is."""
     if m.matches(statement, GUARD) and isinstance(statement.body, cst.IndentedBlock):
         inner = _block_without(statements(statement.body), unused)
-        return (
-            statement.with_changes(body=statement.body.with_changes(body=inner)) if inner else None
-        )
+        block = statement.body.with_changes(body=inner)
+        return statement.with_changes(body=block) if inner else None
     if not (isinstance(statement, cst.SimpleStatementLine) and m.matches(statement, IMPORT)):
         return statement
     parts = [_import_without(part, unused) for part in statement.body]

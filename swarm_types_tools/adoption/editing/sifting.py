@@ -73,12 +73,10 @@ def _suspects(objection: Objection, batch: list[Move]) -> list[Move]:
     words = syntax.words_in(objection.reason)
     found = []
     for move in batch:
-        owner, sources = (
-            move.routine.owner,
-            [move.routine.source, (move.target or move.routine).source],
-        )
-        is_named = move.routine.name in words or (owner and owner.name in words)
-        if is_named or any(source.path == objection.path for source in sources):
+        routine = move.routine
+        is_named = routine.name in words or (routine.owner and routine.owner.name in words)
+        paths = routine.source.path, (move.target or routine).source.path
+        if is_named or objection.path in paths:
             found.append(move)
     return found or batch
 

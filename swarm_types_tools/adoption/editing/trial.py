@@ -22,9 +22,8 @@ class Error(NamedTuple):
     code: str | None = None
 
     def __str__(self) -> str:
-        return (
-            f"{self.path}: {self.text}  [{self.code}]" if self.code else f"{self.path}: {self.text}"
-        )
+        code = f"  [{self.code}]" if self.code else ""
+        return f"{self.path}: {self.text}{code}"
 
 
 def errors(request: Request, by_path: dict[str, str]) -> list[Error]:

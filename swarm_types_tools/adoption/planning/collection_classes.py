@@ -23,17 +23,16 @@ def plan(planner: Planner, finding: ClassFinding) -> None:
 def _move(planner: Planner, finding: ClassFinding, method: Method) -> None:
     target = relocation.target_of(planner, finding, method)
     rebasing.rebase(planner, finding, method.routine, target)
-    annotation = (
-        _annotation(planner, finding, method, target) if method.routine.is_annotated else ""
-    )
-    receiver = Receiver(_RECEIVER_NAMES, annotation)
+    receiver = Receiver(_RECEIVER_NAMES, _annotation(planner, finding, method, target))
     move = relocation.relocate(planner, finding.cls, method, target, receiver)
     for heading in move.heading, *move.aliases:
         planner.gains.add(finding.cls, finding.element, heading.name)
 
 
 def _annotation(planner: Planner, finding: ClassFinding, method: Method, target: Class) -> str:
-    """Return the type of the receiver, such as `Group[Fish]`."""
+    """Return the type of the receiver, such as `Group[Fish]`, if the method has types."""
+    if not method.routine.is_annotated:
+        return ""
     cls, importer = finding.cls, planner.importer
     widest = _widest(planner, finding, method)
     if widest is None:

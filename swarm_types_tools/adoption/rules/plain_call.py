@@ -48,14 +48,11 @@ def _fix(chk: Checker, call: GroupCall) -> str:
     """Return the two ways to make the call without compiling."""
     definition = call.definition
     assert definition and call.cls
-    if parameter := class_parameter(
-        chk, call.element
-    ):  # In a classmethod, `cls` may be a subclass.
+    # In a classmethod, `cls` may be a subclass.
+    if parameter := class_parameter(chk, call.element):
         owner, swarm = parameter.name, f"Swarm(items, of={parameter.name})"
     else:
         owner, swarm = call.cls.name, f"Swarm[{call.cls.name}](items)"
-    function = (
-        definition.attribute if definition.is_extension else f"{owner}.{definition.attribute}"
-    )
+    prefix = "" if definition.is_extension else f"{owner}."
     arguments = "items" if definition.is_property else "items, ..."
-    return f"call it on {swarm}, or as {function}({arguments})"
+    return f"call it on {swarm}, or as {prefix}{definition.attribute}({arguments})"

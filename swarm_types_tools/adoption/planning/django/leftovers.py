@@ -58,14 +58,12 @@ class Leftovers:
         query_set = self._wiring.sole_query_set(manager)
         for name, method in manager.methods.items():
             callee = query_set.methods.get(name) if query_set else None
-            if (
-                callee
-                and self._planner.will_move(callee)
-                and self._is_spare(manager, method, callee)
-            ):
+            if callee and self._is_spare(manager, method, callee):
                 self.methods[method] = "the manager passes the call on by itself"
 
     def _is_spare(self, manager: Class, method: Routine, callee: Routine) -> bool:
+        if not self._planner.will_move(callee):
+            return False
         if not (forwarders.is_forwarder(method) and forwarders.takes_the_same(method, callee)):
             return False
         if method.name.startswith("_"):  # A manager withholds a private group method.
@@ -81,11 +79,9 @@ class Leftovers:
 
     def _drop_default_get_queryset(self, manager: Class) -> None:
         maker = manager.methods.get("get_queryset")
-        if (
-            maker
-            and not maker.decorators
-            and self.is_default(manager, syntax.returned(maker.written))
-        ):
+        if maker is None or maker.decorators:
+            return
+        if self.is_default(manager, syntax.returned(maker.written)):
             self.methods[maker] = "a SwarmManager does the same"
 
     def _can_go(self, cls: Class) -> bool:

@@ -53,9 +53,8 @@ def _drop_imports(planner: Planner, uses: list[Reference]) -> None:
 
 def _give_base(planner: Planner, cls: Class) -> None:
     families = planner.facts.families
-    swarm = planner.importer.spell(
-        MANAGER if families.kind(cls) is Kind.MANAGER else QUERY_SET, cls
-    )
+    is_manager = families.kind(cls) is Kind.MANAGER
+    swarm = planner.importer.spell(MANAGER if is_manager else QUERY_SET, cls)
     for written, base in families.bases(cls).items():
         old = syntax.without_subscript(written)
         if base.is_plain and cls.source.variables.origin(old) == base.origin:
@@ -102,9 +101,7 @@ def _change_result(planner: Planner, leftovers: Leftovers, manager: Class, maker
     if result is None:
         return
     declared = planner.facts.families.named(manager.source, annotations.unquoted(result))
-    names_a_gone_class = _names_a_gone_class(
-        planner, leftovers, manager, annotations.unquoted(result)
-    )
+    names_a_gone_class = _names_a_gone_class(planner, leftovers, manager, result)
     is_swarm = any(cls in leftovers.new_swarms for cls in planner.facts.families.lineage(manager))
     if names_a_gone_class or (declared.is_plain and is_swarm):
         text = row_types.result_of_get_queryset(planner, manager, result)
@@ -116,9 +113,7 @@ def _change_installation(
     planner: Planner, leftovers: Leftovers, installation: Installation
 ) -> None:
     model, call, manager, annotation = installation
-    if annotation and _names_a_gone_class(
-        planner, leftovers, model, annotations.unquoted(annotation)
-    ):
+    if annotation and _names_a_gone_class(planner, leftovers, model, annotation):
         _replace(planner, model, annotation, row_types.of_manager(planner, model))
     if not _names_a_gone_class(planner, leftovers, model, call):
         return
@@ -134,11 +129,11 @@ def _change_installation(
 
 
 def _names_a_gone_class(planner: Planner, leftovers: Leftovers, cls: Class, code: ast.expr) -> bool:
-    for name in _names_in(code):
+    """Tell if `code` names one, also in quotes or through a variable."""
+    for name in _names_in(annotations.unquoted(code)):
         named = planner.facts.families.named(cls.source, name)
-        if named.cls in leftovers.gone or (
-            named.query_set and named.query_set.cls in leftovers.gone
-        ):
+        given = named.query_set.cls if named.query_set else None
+        if named.cls in leftovers.gone or given in leftovers.gone:
             return True
     return False
 
