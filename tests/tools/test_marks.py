@@ -59,7 +59,7 @@ class Fish:
 def test_scan_lists_only_the_classmethod_that_has_no_mark(project):
     project.write({"sea.py": HELPERS})
     assert project.swarm_types("scan", "sea.py").stdout.splitlines()[:-1] == [
-        'sea.py:18: Classmethod "Fish.least" takes a collection of "Fish"; write it as @group '
-        "@classmethod def least(cls, school), to allow Swarm[Fish](school).least()  "
+        'sea.py:18: Classmethod "Fish.least" takes a collection of "Fish"; write it as '
+        "@groupmethod def least(cls, school), to allow Swarm[Fish](school).least()  "
         "[swarm-static-helper]"
     ]

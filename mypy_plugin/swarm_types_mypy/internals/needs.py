@@ -196,8 +196,8 @@ COMMAND_NEEDS = {
     "modulefinder:FindModuleCache": "results",
     "modulefinder:SearchPaths": "mypy_path package_path",
     "nodes": """
-        ARG_POS Argument AssertStmt ConditionalExpr FloatExpr LambdaExpr UnaryExpr
-        get_member_expr_fullname""",
+        ARG_POS Argument AssertStmt ConditionalExpr FloatExpr LambdaExpr ListComprehension
+        SetComprehension UnaryExpr get_member_expr_fullname""",
     "nodes:ArgKind": "is_named is_optional",
     "nodes:Argument": "kind",
     "nodes:AssertStmt": "expr",
@@ -206,13 +206,16 @@ COMMAND_NEEDS = {
     "nodes:ClassDef": "decorators line type_args",
     "nodes:ConditionalExpr": "cond",
     "nodes:FloatExpr": "value",
-    "nodes:FuncDef": "docstring line",
+    "nodes:FuncDef": "docstring is_generator line",
     "nodes:GeneratorExpr": "left_expr",
     "nodes:IntExpr": "value",
     "nodes:ListComprehension": "generator",
+    "nodes:ListExpr": "items",
     "nodes:MemberExpr": "column",
     "nodes:MypyFile": "ignored_lines is_future_flag_set",
     "nodes:SetComprehension": "generator",
+    "nodes:SetExpr": "items",
+    "nodes:Statement": "line",
     "nodes:SuperExpr": "info",
     "nodes:SymbolNode": "fullname",
     "nodes:SymbolTableNode": "fullname module_hidden",
@@ -224,7 +227,7 @@ COMMAND_NEEDS = {
     "options:Options": """
         _per_module_cache always_false always_true apply_changes cache_dir check_untyped_defs
         clone_for_module config_file disable_error_code enable_error_code exclude export_types
-        follow_imports ignore_errors include_docstrings incremental many_errors_threshold
+        files follow_imports ignore_errors include_docstrings incremental many_errors_threshold
         mypy_path output platform preserve_asts pretty python_executable python_version
         report_dirs sqlite_cache""",
     "plugin:ReportConfigContext": "is_check path",
