@@ -66,19 +66,23 @@ class Wiring:
                     return found if declared is DEFAULT else [*found, declared]
         return [*found, declared]
 
-    def made_by(self, manager: Class) -> list[Named]:
-        """Return each class of query sets that `manager` or an heir makes for some model."""
-        uses = [one.manager for one in self.serving(manager)] or [Named(manager)]
+    def made_by(self, cls: Class) -> list[Named]:
+        """Return each class of query sets that a manager or an heir makes for some model.
+
+        A query set makes more of its own class.
+        """
+        if self._families.kind(cls) is Kind.QUERY_SET:
+            return [Named(cls)]
+        uses = [one.manager for one in self.serving(cls)] or [Named(cls)]
         return list(dict.fromkeys(one for use in uses for one in self.query_sets(use)))
 
-    def sole_query_set(self, manager: Class) -> Class | None:
-        made = self.made_by(manager)
+    def sole_query_set(self, cls: Class) -> Class | None:
+        made = self.made_by(cls)
         return made[0].cls if len(made) == 1 else None
 
-    def query_sets_behind(self, manager: Class) -> list[Class]:
-        """Return the project's query sets that `manager` makes, with their bases."""
-        made = self.made_by(manager)
-        return list(dict.fromkeys(cls for one in made for cls in self._lineage(one)))
+    def query_sets_behind(self, cls: Class) -> list[Class]:
+        """Return the project's query sets that `cls` makes, with their bases."""
+        return list(dict.fromkeys(base for one in self.made_by(cls) for base in self._lineage(one)))
 
     def partners(self, cls: Class) -> list[Class]:
         """Return `cls`, and the query sets and managers that serve some model together with it."""

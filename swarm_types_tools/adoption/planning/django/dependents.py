@@ -1,7 +1,7 @@
 """Whether the code that names an emptied query set or manager can do without that class."""
 
 import ast
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from ...judging.django.makers import is_made_for_own_model
 from ...judging.django.uses import class_around, manager_variable_around
@@ -14,13 +14,13 @@ from ..planner import Planner
 
 class Dependents:
     def __init__(
-        self, planner: Planner, managers: Collection[Class], needless: Collection[Routine]
+        self, planner: Planner, managers: Collection[Class], leaves: Callable[[Routine], bool]
     ) -> None:
-        """`managers` are those that may be changed, and `needless` their methods that go."""
+        """`managers` are those that may be changed. `leaves` tells if a method moves or goes."""
         self._planner = planner
         self._wiring = planner.facts.wiring
         self._managers = managers
-        self._needless = needless
+        self._leaves = leaves
 
     def can_do_without(self, cls: Class) -> bool:
         references = self._planner.facts.uses.of(cls)
@@ -80,11 +80,7 @@ class Dependents:
         return self._can_be_unbound(name, home, references)
 
     def _signatures_that_change(self, cls: Class) -> list[ast.expr]:
-        leaving = [
-            method
-            for method in cls.methods.values()
-            if method in self._needless or self._planner.will_move(method)
-        ]
+        leaving = filter(self._leaves, cls.methods.values())
         parts = [part for method in leaving for part in method.parts]
         return [annotation for part in parts for annotation in annotations.of(part).values()]
 

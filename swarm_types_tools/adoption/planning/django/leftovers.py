@@ -26,7 +26,7 @@ class Leftovers:
         involved = list(dict.fromkeys(one for cls in losing for one in self._wiring.partners(cls)))
         query_sets = self._changeable(involved, Kind.QUERY_SET)
         managers = self._changeable(involved, Kind.MANAGER)
-        self._dependents = Dependents(planner, managers, self.methods)
+        self._dependents = Dependents(planner, managers, self._leaves)
         # Each step may free the next: a manager needs its query set until that has gone.
         for manager in managers:
             self._drop_forwarders(manager)
@@ -112,17 +112,11 @@ class Leftovers:
     def _needing_a_base(self, involved: list[Class], losing: Sequence[Class]) -> list[Class]:
         """Return the classes that stay, and must become swarms for the group calls to work."""
         managers = [cls for cls in involved if self._families.kind(cls) is Kind.MANAGER]
-        found = [query_set for cls in losing for query_set in self._query_sets_of(cls)]
+        found = [made.cls for cls in losing for made in self._wiring.made_by(cls) if made.cls]
         found += filter(self._must_be_a_swarm_manager, managers)
         found = [cls for cls in found if cls not in self.gone and not self._families.is_swarm(cls)]
         # The heirs of one of them inherit its new base.
         return [cls for cls in found if set(found).isdisjoint(self._families.lineage(cls)[1:])]
-
-    def _query_sets_of(self, losing: Class) -> list[Class]:
-        """Return the classes whose instances the moved methods of `losing` will get."""
-        if self._families.kind(losing) is Kind.QUERY_SET:
-            return [losing]
-        return [made.cls for made in self._wiring.made_by(losing) if made.cls]
 
     def _must_be_a_swarm_manager(self, manager: Class) -> bool:
         # A manager that is given its query set passes group calls on, whatever its base is.

@@ -41,13 +41,11 @@ def _receiver(
     if not method.is_annotated:
         return Receiver(_RECEIVER_NAMES, "")
     annotation = row_types.of_receiver(planner, leftovers, method, cls, model)
-    is_query_set = planner.facts.families.kind(cls) is Kind.QUERY_SET
-    query_sets = [cls] if is_query_set else planner.facts.wiring.query_sets_behind(cls)
+    wiring = planner.facts.wiring
     # Its annotations must name the rows as the receiver's does, so that the calls can be chained.
-    is_sole = is_query_set or planner.facts.wiring.sole_query_set(cls)
-    renamed = [one.name for one in query_sets if one in leftovers.gone]
-    if is_sole:
-        renamed.append(query_sets[0].name)
-    if is_query_set:
+    renamed = [one.name for one in wiring.query_sets_behind(cls) if one in leftovers.gone]
+    if sole := wiring.sole_query_set(cls):
+        renamed.append(sole.name)
+    if planner.facts.families.kind(cls) is Kind.QUERY_SET:
         renamed.append("Self")
     return Receiver(_RECEIVER_NAMES, annotation, dict.fromkeys(renamed, annotation))

@@ -4,7 +4,6 @@ import ast
 
 from swarm_types_mypy import fullnames
 
-from ...judging.django.families import Kind
 from ...judging.django.makers import model_given_to
 from ...program import Class, Routine, annotations, syntax
 from .. import signatures
@@ -16,8 +15,7 @@ def of_receiver(
     planner: Planner, leftovers: Leftovers, method: Routine, cls: Class, model: Class
 ) -> str:
     """Return the annotation for the rows that `method` gets once it has left `cls`."""
-    is_query_set = planner.facts.families.kind(cls) is Kind.QUERY_SET
-    own = cls if is_query_set else planner.facts.wiring.sole_query_set(cls)
+    own = planner.facts.wiring.sole_query_set(cls)
     # A chain must keep the methods that stay in the project's own class.
     if own and own not in leftovers.gone and _can_hold(planner, own, model):
         planner.importer.bring(own.name, own.source, model)
